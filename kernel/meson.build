@@ -1,0 +1,1 @@
+kernel = declare_dependency(include_directories: 'include', dependencies: abi)

@@ -1,0 +1,41 @@
+project(
+  'cadre',
+  'c',
+  version: '0.1.0',
+  meson_version: '>=1.0.0',
+  # Release means -O3; gcc 12 does not vectorise a plain update loop at -O2.
+  default_options: ['buildtype=release', 'c_std=c17', 'cpp_std=c++17', 'warning_level=3'],
+)
+
+cc = meson.get_compiler('c')
+has_cpp = add_languages('cpp', required: false, native: false)
+python = find_program('python3', required: get_option('tests'))
+
+add_project_arguments(
+  '-D_GNU_SOURCE',
+  '-Wshadow',
+  '-Wstrict-prototypes',
+  '-Wmissing-prototypes',
+  '-Wvla',
+  '-Wformat=2',
+  '-Wno-format-nonliteral',
+  # Messages are cut to fit their buffers on purpose.
+  cc.get_supported_arguments('-Wno-format-truncation'),
+  language: 'c',
+)
+
+libm = cc.find_library('m')
+threads = dependency('threads')
+xxhash = dependency('libxxhash')
+jansson = dependency('jansson')
+stb = dependency('stb')
+
+subdir('abi')
+subdir('kernel')
+subdir('plugins')
+subdir('hosts')
+subdir('examples')
+
+if get_option('tests').allowed()
+  subdir('tests')
+endif

@@ -1,0 +1,37 @@
+# Each folder adds itself to `plugins`, as {name: {'sources', 'dependencies'}}. A plugin with a
+# dependency that was not found is left out of the build.
+plugins = {}
+
+# The header-only contracts that plugins publish to each other.
+contracts = declare_dependency(dependencies: abi)
+
+foreach folder : [
+]
+  subdir(folder)
+endforeach
+
+plugin_options = {
+  'name_prefix': '',
+  'gnu_symbol_visibility': 'hidden',
+  'link_args': '-Wl,--version-script=' + meson.current_source_dir() / 'exports.map',
+}
+
+plugin_libraries = {}
+foreach name, plugin : plugins
+  libraries = plugin.get('dependencies', [])
+  buildable = true
+  foreach library : libraries
+    buildable = buildable and library.found()
+  endforeach
+  if buildable
+    plugin_libraries += {
+      name: shared_library(
+        name,
+        plugin['sources'],
+        dependencies: [contracts, libraries],
+        kwargs: plugin_options,
+      ),
+    }
+  endif
+  summary(name, buildable ? 'built' : 'left out: a library is missing', section: 'Plugins')
+endforeach

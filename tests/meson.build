@@ -1,0 +1,15 @@
+check = dependency('check', required: get_option('tests'))
+if not check.found() or not python.found()
+  subdir_done()
+endif
+
+test_environment = {
+  'CADRE_BUILD': meson.project_build_root(),
+  'CADRE_SOURCE': meson.project_source_root(),
+  'PYTHONDONTWRITEBYTECODE': '1',
+  'UBSAN_OPTIONS': 'halt_on_error=1:print_stacktrace=1',
+  'LSAN_OPTIONS': 'print_suppressions=0:suppressions=' + meson.current_source_dir() / 'leaks.supp',
+}
+
+subdir('unit')
+subdir('scenario')

@@ -1,0 +1,13 @@
+# Each name is a unittest module, test_NAME.py, that drives the built host.
+foreach name : [
+]
+  test(
+    name,
+    python,
+    args: [files('run.py'), 'test_' + name],
+    env: test_environment,
+    protocol: 'tap',
+    suite: 'scenario',
+    timeout: 900,
+  )
+endforeach

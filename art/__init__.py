@@ -1,0 +1,1 @@
+"""The scripts that make every model, map and sound that Cadre ships. See docs/art.md."""

@@ -6,6 +6,7 @@ plugins = {}
 contracts = declare_dependency(dependencies: abi)
 
 foreach folder : [
+  'render_null',
 ]
   subdir(folder)
 endforeach

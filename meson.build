@@ -36,6 +36,14 @@ subdir('plugins')
 subdir('hosts')
 subdir('examples')
 
+# It finds plugins/ and games/ beside itself.
+cadre = executable(
+  'cadre',
+  cli_sources,
+  c_args: '-DCADRE_VERSION="@0@"'.format(meson.project_version()),
+  dependencies: cli_dependencies,
+)
+
 if get_option('tests').allowed()
   subdir('tests')
 endif

@@ -1,1 +1,3 @@
 # The game library, and the programs over it.
+subdir('game')
+subdir('cli')

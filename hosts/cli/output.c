@@ -1,0 +1,70 @@
+// Lines and JSON for stdout and stderr.
+#include "output.h"
+
+#include <cadre/host.h>
+#include <game/json_values.h>
+
+#include <float.h>
+#include <stdlib.h>
+
+enum {
+    LONGEST_LINE = 8192
+};
+
+/// Either of Unicode's two ranges, since a terminal obeys both.
+static bool is_control(const char *character) {
+    uint8_t first = (uint8_t)character[0];
+    return first < 0x20 || first == 0x7f || (first == 0xc2 && (uint8_t)character[1] < 0xa0);
+}
+
+static void write_line(FILE *stream, const char *prefix, const char *format, va_list arguments) {
+    char line[LONGEST_LINE];
+    char escaped[4 * LONGEST_LINE];
+    vsnprintf(line, sizeof line, format, arguments);
+    char *end = escaped;
+    for (const char *next = line; *next;) {
+        uint32_t length = cadre_utf8_length(next);
+        if (length == 0 || is_control(next)) {
+            end += sprintf(end, "\\x%02x", (uint8_t)*next++);
+        } else {
+            end = mempcpy(end, next, length);
+            next += length;
+        }
+    }
+    // One call, so that lines from several threads do not mix.
+    fprintf(stream, "%s%.*s\n", prefix, (int)(end - escaped), escaped);
+}
+
+void cli_print(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    write_line(stdout, "", format, arguments);
+    va_end(arguments);
+}
+
+void cli_report(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    write_line(stderr, "cadre: ", format, arguments);
+    va_end(arguments);
+}
+
+void cli_log(void *user, const char *plugin, uint32_t severity, const char *text) {
+    (void)user;
+    cli_report("%s%s%s%s", severity == CADRE_LOG_WARNING ? "warning: " : "", plugin ? plugin : "",
+               plugin ? ": " : "", text);
+}
+
+cli_status cli_print_json(json_t *value, cadre_error *error) {
+    // With more digits, 0.1 would be written as 0.10000000000000001.
+    size_t style = JSON_INDENT(2) | JSON_ENCODE_ANY | JSON_REAL_PRECISION(DBL_DIG);
+    char *text = value ? json_dumps(value, style) : NULL;
+    json_decref(value);
+    if (!text) {
+        cadre_fail(error, "out of memory");
+        return CLI_REFUSED;
+    }
+    puts(text);
+    free(text);
+    return CLI_DONE;
+}

@@ -1,0 +1,19 @@
+// What the commands print. Text from files may hold anything, so control characters and bytes that
+// are not UTF-8 are written as escapes. `main` reports a failed write to stdout.
+#pragma once
+
+#include "command.h"
+
+#include <jansson.h>
+
+/// One line on stdout; the newline is added.
+CADRE_PRINTF(1) void cli_print(const char *format, ...);
+
+/// One line on stderr, after "cadre: ".
+CADRE_PRINTF(1) void cli_report(const char *format, ...);
+
+/// A `log` for cadre_registry_options.
+void cli_log(void *user, const char *plugin, uint32_t severity, const char *text);
+
+/// Writes a value to stdout and releases it. Null means that there was no memory to build it.
+cli_status cli_print_json(json_t *value, cadre_error *error);

@@ -1,0 +1,68 @@
+// A game: the plugins, assets and world that a game file describes. All on one thread.
+#pragma once
+
+#include <cadre/assets.h>
+#include <kernel/world.h>
+
+typedef struct cadre_game cadre_game;
+
+/// Lists end with a null entry, and every member is optional. Paths here are relative to the
+/// current folder.
+typedef struct cadre_game_options {
+    /// A JSON file, a folder with a game.json, or the name of a shipped game. With `text`, only
+    /// what messages call it.
+    const char *game;
+    const char *text;   ///< The game file itself, instead of one on disk.
+    const char *folder; ///< What the paths in `text` are relative to; the current folder if null.
+
+    const uint64_t *seed;
+    const char *level;
+    const char *const *sets;      ///< Each is "NAME.FIELD=JSON".
+    const char *const *plugins;   ///< Names or paths, besides the game's own.
+    const char *const *providers; ///< Each is "INTERFACE=PLUGIN", by name or path.
+    uint32_t players;             ///< Bit N is set if player N is present from the start.
+    bool view;                    ///< Loads the provider of CADRE_VIEW, which a server does not.
+
+    /// The folder of the host's executable, beside which our plugins and games are found.
+    const char *home;
+    cadre_registry_options registry; ///< Warnings about the game's files go to its `log` too.
+} cadre_game_options;
+
+/// Reads the files, opens the plugins, and spawns and commits the entities of tick 0. It does not
+/// sync the view. The options are borrowed for the call. Null on failure.
+cadre_game *cadre_game_open(const cadre_game_options *options, cadre_error *error);
+
+/// Destroys the world and the registry. Null is ignored.
+void cadre_game_close(cadre_game *game);
+
+cadre_registry *cadre_game_registry(const cadre_game *game);
+cadre_world *cadre_game_world(const cadre_game *game);
+const cadre_assets *cadre_game_assets(const cadre_game *game);
+
+/// The game's file, as messages name it.
+const char *cadre_game_file(const cadre_game *game);
+
+/// Ticks per second.
+uint32_t cadre_game_tick_rate(const cadre_game *game);
+
+/// The most game time that one frame may add: the game's `max_frame_step`, or 1/15 s rounded up.
+uint64_t cadre_game_max_frame_step_ns(const cadre_game *game);
+
+/// The controls of one of the world's actions, such as "key:d -key:a pad:left_x": the game's
+/// `bindings` entry, or else the plugin's default, or else "". Valid until the game closes.
+const char *cadre_game_binding(const cadre_game *game, const char *action);
+
+/// Loads and opens one more plugin, by name or path, with whatever it needs; or returns the one
+/// that is already loaded. Read its interfaces with cadre_module_find. The world does not learn of
+/// its entity types. On failure the registry is as it was.
+cadre_module *cadre_game_load_plugin(cadre_game *game, const char *plugin, cadre_error *error);
+
+/// The name or path of the plugin that `providers` picks for an interface, or null.
+const char *cadre_game_provider(const cadre_game *game, const char *interface);
+
+/// Replaces the world by an empty one, with the game's prefabs, to load a saved state into. After
+/// a failure there is no world.
+bool cadre_game_make_world(cadre_game *game, cadre_error *error);
+
+/// Spawns and commits the entities of the game's level and files, in a world that is empty.
+bool cadre_game_populate(cadre_game *game, cadre_error *error);

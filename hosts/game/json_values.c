@@ -1,0 +1,84 @@
+// Plain C values as JSON, including those that Jansson would refuse.
+#include <game/json_values.h>
+
+#include <float.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+uint32_t cadre_utf8_length(const char *text) {
+    static const uint32_t lowest[] = {0, 0, 0x80, 0x800, 0x10000};
+    uint8_t first = (uint8_t)text[0];
+    if (first < 0xc0 || first > 0xf4) {
+        return first < 0x80;
+    }
+    uint32_t length = first < 0xe0 ? 2 : first < 0xf0 ? 3 : 4;
+    uint32_t code = first & (0x7fu >> length);
+    for (uint32_t i = 1; i < length; i++) {
+        if (((uint8_t)text[i] & 0xc0) != 0x80) {
+            return 0;
+        }
+        code = code << 6 | ((uint8_t)text[i] & 0x3f);
+    }
+    return code >= lowest[length] && code <= 0x10ffff && (code < 0xd800 || code > 0xdfff) ? length
+                                                                                          : 0;
+}
+
+json_t *cadre_json_text(const char *text) {
+    json_t *value = text ? json_string(text) : json_null();
+    char *mended = value ? NULL : malloc(3 * strlen(text) + 1);
+    if (mended) {
+        char *end = mended;
+        while (*text) {
+            uint32_t length = cadre_utf8_length(text);
+            end = length ? mempcpy(end, text, length) : stpcpy(end, "\xef\xbf\xbd");
+            text += length ? length : 1;
+        }
+        value = json_stringn(mended, (size_t)(end - mended));
+        free(mended);
+    }
+    return value;
+}
+
+json_t *cadre_json_number(double value) {
+    if (isfinite(value)) {
+        return json_real(value);
+    }
+    return json_string(isnan(value) ? "NaN" : value > 0 ? "Infinity" : "-Infinity");
+}
+
+json_t *cadre_json_float(float value) {
+    for (int digits = FLT_DIG; isfinite(value) && digits <= FLT_DECIMAL_DIG; digits++) {
+        char text[32];
+        snprintf(text, sizeof text, "%.*g", digits, (double)value);
+        double shorter = strtod(text, NULL);
+        if (fabs(shorter) <= FLT_MAX && (float)shorter == value) {
+            return json_real(shorter);
+        }
+    }
+    return cadre_json_number(value);
+}
+
+json_t *cadre_json_floats(const float *values, uint32_t count) {
+    json_t *array = json_array();
+    for (uint32_t i = 0; i < count; i++) {
+        array = cadre_json_append(array, cadre_json_float(values[i]));
+    }
+    return array;
+}
+
+json_t *cadre_json_append(json_t *array, json_t *item) {
+    if (json_array_append_new(array, item) != 0) {
+        json_decref(array);
+        return NULL;
+    }
+    return array;
+}
+
+json_t *cadre_json_set(json_t *object, const char *key, json_t *value) {
+    if (json_object_set_new(object, key, value) != 0) {
+        json_decref(object);
+        return NULL;
+    }
+    return object;
+}

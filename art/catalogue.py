@@ -1,12 +1,17 @@
 """Every generated file, by its path in the source tree, with the function that makes it."""
 
 from collections.abc import Callable
+from functools import partial
 
 from .field import field
 from .gltf import encode
 from .palette import GREEN_TEAM, TAN_TEAM
 from .rig import detailed_rig, soldier_rig
 from .soldier import soldier
+from .sounds import SOUNDS
+from .synthesis import wav
+from .village import village
+from .weapons import barrel, grenade, mounted_gun, rifle
 
 MODELS = "examples/skirmish/models"
 
@@ -17,4 +22,11 @@ ASSETS: dict[str, Callable[[], bytes]] = {
         lambda: encode(soldier(detailed_rig(), GREEN_TEAM, armed=True)),
     f"{MODELS}/soldier_green.glb": lambda: encode(soldier(soldier_rig(), GREEN_TEAM, armed=False)),
     f"{MODELS}/soldier_tan.glb": lambda: encode(soldier(soldier_rig(), TAN_TEAM, armed=False)),
+    f"{MODELS}/rifle.glb": lambda: encode(rifle()),
+    f"{MODELS}/grenade.glb": lambda: encode(grenade()),
+    f"{MODELS}/barrel.glb": lambda: encode(barrel()),
+    f"{MODELS}/mounted_gun.glb": lambda: encode(mounted_gun()),
+    "examples/skirmish/village.glb": lambda: encode(village()),
+    **{f"examples/skirmish/sounds/{sound.__name__}.wav": partial(wav, sound, peak)
+       for sound, peak in SOUNDS.items()},
 }

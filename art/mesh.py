@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from random import Random
 
 from .palette import Colour
 from .space import Transform, Vec
@@ -48,6 +49,11 @@ class Mesh:
     def bound(self, *binding: str) -> Mesh:
         return Mesh([Face(tuple(Corner(corner.position, binding) for corner in face.corners),
                           face.colour) for face in self.faces])
+
+    def mottled(self, chance: Random, amount: float = 0.12) -> Mesh:
+        """Makes each face a little lighter or darker."""
+        return Mesh([Face(face.corners, face.colour * chance.uniform(1 - amount, 1 + amount))
+                     for face in self.faces])
 
 
 def join(meshes: Iterable[Mesh]) -> Mesh:

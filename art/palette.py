@@ -40,3 +40,34 @@ WALNUT = srgb(0x8A5530)
 
 GRASS = srgb(0x7E9F52)
 DRY_GRASS = srgb(0x9CAB5C)
+DIRT = srgb(0xB39468)
+PAVING = srgb(0xBDB09A)
+STONE = srgb(0xA39C8E)
+TIMBER = srgb(0x6A4A32)
+PLANKS = srgb(0xAE8452)
+BURLAP = srgb(0xC2AE80)
+STRAW = srgb(0xD8B95E)
+CANVAS = srgb(0xEDE3C8)
+WATER = srgb(0x3F7585)
+PINE = srgb(0x3F6B4A)
+FAR_HILLS = srgb(0x7F9C94)
+OLIVE = srgb(0x55603C)
+DANGER = srgb(0xC23B29)
+WARNING = srgb(0xF0C53C)
+
+
+@dataclass(frozen=True)
+class Quarter:
+    """The colours of one team's half of the village, by which a player knows where he is."""
+    plaster: Colour
+    dado: Colour
+    roof: Colour
+    paint: Colour
+    leaves: Colour
+    flag: Colour
+
+
+WEST = Quarter(plaster=srgb(0xECE5D3), dado=srgb(0xA9B2B0), roof=srgb(0x66788A),
+               paint=srgb(0x4380B0), leaves=srgb(0x5E9144), flag=GREEN_TEAM.badge)
+EAST = Quarter(plaster=srgb(0xEBCF9C), dado=srgb(0xBE8F62), roof=srgb(0xB85C3C),
+               paint=srgb(0xA8402F), leaves=srgb(0xA9A440), flag=TAN_TEAM.badge)

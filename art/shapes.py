@@ -9,6 +9,9 @@ from .space import Transform, Vec, centre, facing, X, Y
 
 Ring = list[Corner]
 
+# Which ends of a shape are closed: the first ring, the last ring.
+OPEN, CAPPED = (False, False), (False, True)
+
 
 def oval(middle: Vec, half_width: float, half_depth: float, sides: int,
          binding: Binding = ()) -> Ring:

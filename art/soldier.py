@@ -5,11 +5,10 @@ from .mesh import Binding, Corner, Mesh, join
 from .palette import BRASS, INK, LEATHER, LIPS, Colour, Uniform
 from .rig import FINGERS, HEEL, PHALANX, SIDES, TOE, Rig, joint_tree
 from .scene import Node, Scene
-from .shapes import Ring, block, loft, oval, polygon, rectangle, rod, section
+from .shapes import OPEN, Ring, block, loft, oval, polygon, rectangle, rod, section
 from .space import Vec, X, Y, Z, at
 from .weapons import rifle_mesh
 
-OPEN = (False, False)
 FACE_Z = 0.107  # The plane of the face.
 
 

@@ -9,6 +9,24 @@ WIDTHS = {"SCALAR": 1, "VEC3": 3, "VEC4": 4, "MAT4": 16}
 CODES = {5121: "B", 5123: "H", 5126: "f"}
 
 
+def minus(a, b):
+    return a[0] - b[0], a[1] - b[1], a[2] - b[2]
+
+
+def dot(a, b):
+    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
+
+
+def cross(a, b):
+    return a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]
+
+
+def normal(triangle):
+    a, b, c = triangle
+    area = cross(minus(b, a), minus(c, a))
+    return tuple(part / math.hypot(*area) for part in area)
+
+
 def compose(translation, rotation):
     """The top three rows of a 4x4 matrix."""
     x, y, z, w = rotation

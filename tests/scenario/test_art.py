@@ -2,13 +2,15 @@
 
 import itertools
 import math
+import struct
 import subprocess
 import sys
 import tempfile
 import unittest
+import wave
 from pathlib import Path
 
-from glb_model import Model, ahead, apply
+from glb_model import Model, ahead, apply, dot, normal
 
 ROOT = Path(__file__).resolve().parents[2]
 MODELS = ROOT / "examples/skirmish/models"
@@ -49,6 +51,17 @@ class Scripts(unittest.TestCase):
         result = run_art("unicorn")
         self.assertEqual(result.returncode, 2)
         self.assertIn("unicorn", result.stderr)
+
+
+class Meshes(unittest.TestCase):
+    def test_every_triangle_has_an_area_and_winds_as_its_normal_says(self):
+        for path in (*MODELS.parent.rglob("*.glb"), *(ROOT / "examples/crowd").glob("*.glb")):
+            model = Model(path)
+            for name in model.mesh_nodes():
+                points, normals = model.attribute(name, "POSITION"), model.attribute(name, "NORMAL")
+                agreement = min(dot(normal([points[index] for index in face]), normals[face[0]])
+                                for face in model.faces(name))
+                self.assertGreater(agreement, 0.5, (path.name, name))
 
 
 class Soldier(unittest.TestCase):
@@ -125,6 +138,48 @@ class Clips(unittest.TestCase):
         self.assertGreater(min(map(min, frames)), -0.03)
         self.assertLess(min(frames[-1]), 0.01)
         self.assertLess(max(frames[-1]), 0.55)
+
+
+class Weapons(unittest.TestCase):
+    def test_muzzles_are_at_the_tips_of_their_barrels(self):
+        for file, mesh in (("rifle", "rifle"), ("mounted_gun", "gun")):
+            model = Model(MODELS / f"{file}.glb")
+            muzzle = apply(model.pose()["muzzle"])
+            vertices = model.vertices(mesh, model.pose())
+            self.assertAlmostEqual(muzzle[2], max(z for _, _, z in vertices), places=3)
+            self.assertLess(min(math.dist(muzzle, vertex) for vertex in vertices), 0.05)
+
+    def test_mounted_gun_turns_by_yaw_then_pitch_from_rest(self):
+        gun = Model(MODELS / "mounted_gun.glb")
+        self.assertEqual(gun.lineage("muzzle"), ["muzzle", "pitch", "yaw", "tripod"])
+        self.assertEqual([gun.parents["gun"], gun.parents["seat"]], ["pitch", "yaw"])
+        self.assertFalse([node for node in gun.nodes.values() if "rotation" in node])
+
+    def test_gunner_at_the_seat_holds_both_handles(self):
+        gun = Model(MODELS / "mounted_gun.glb")
+        wood = [vertex for vertex, (red, _, blue, _) in zip(gun.vertices("gun", gun.pose()),
+                                                            gun.attribute("gun", "COLOR_0"))
+                if red > 4 * blue and vertex[2] < -0.3]
+        for joint, sign in (("grip", -1), ("off_grip", 1)):
+            handle = {vertex for vertex in wood if vertex[0] * sign > 0}
+            middle = [sum(axis) / len(handle) for axis in zip(*handle)]
+            for _, world in poses("man_gun", 4):
+                hand = apply(gun.pose()["seat"], apply(world[joint]))
+                self.assertLess(math.dist(hand, middle), 0.01)
+
+
+class Sounds(unittest.TestCase):
+    def test_sounds_are_short_mono_audible_unclipped_and_free_of_end_clicks(self):
+        for name in ("rifle machine_gun impact hit explosion step reload pickup throw death "
+                     "round_end").split():
+            with self.subTest(name), wave.open(f"{MODELS.parent}/sounds/{name}.wav") as file:
+                self.assertEqual(file.getparams()[:3], (1, 2, 22050))
+                samples = [value / 32768 for value, in
+                           struct.iter_unpack("=h", file.readframes(file.getnframes()))]
+                self.assertLess(len(samples), 2 * 22050)
+                self.assertTrue(0.2 < max(map(abs, samples)) < 0.99)
+                self.assertLess(max(abs(samples[0]), abs(samples[-1])), 0.002)
+                self.assertLess(abs(sum(samples)) / len(samples), 0.01)
 
 
 if __name__ == "__main__":

@@ -1,0 +1,37 @@
+// What the files of the SDL platform share.
+#pragma once
+
+#include <cadre/platform.h>
+
+#include <SDL.h>
+
+#define MAX_PADS 16
+
+typedef struct sdl_pad {
+    SDL_GameController *controller; ///< Null for a free entry.
+    SDL_JoystickID instance;
+    uint64_t identity;
+} sdl_pad;
+
+typedef struct sdl_platform {
+    bool video_started, pads_started;
+    SDL_Window *window;
+    SDL_GLContext gl;
+    cadre_window native;
+    sdl_pad pads[MAX_PADS];
+    // One of SDL's events may be several of ours.
+    float pending_rise;      ///< The second half of a mouse movement.
+    int32_t pending_notches; ///< Of the wheel; upwards is positive.
+    bool wheel_is_down;
+    cadre_vec2 cursor;
+} sdl_platform;
+
+const cadre_window *sdl_open_window(void *self, const cadre_window_desc *desc, cadre_error *error);
+void sdl_close_window(void *self);
+void sdl_describe_window(void *self, cadre_window_state *state);
+
+/// Pixels to one of SDL's window coordinates; more than 1 on a dense display.
+float sdl_pixel_density(const sdl_platform *platform);
+
+bool sdl_next_event(void *self, cadre_device_event *event);
+void sdl_close_pads(sdl_platform *platform);

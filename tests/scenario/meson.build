@@ -1,5 +1,7 @@
 # Each name is a unittest module, test_NAME.py, that drives the built host.
 foreach name : [
+  'art',
+  'art_village',
 ]
   test(
     name,

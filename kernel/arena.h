@@ -1,0 +1,25 @@
+// Memory that is freed all at once: the kernel's copies of what plugins declare.
+#pragma once
+
+#include <cadre/host.h>
+
+typedef struct arena {
+    const cadre_host *host;
+    void *last_block;
+    size_t used, capacity; // Of the last block.
+    bool exhausted;        // Stays set, so that a run of allocations is checked once.
+} arena;
+
+/// Zeroed, and aligned for any field. Null if there is no memory.
+void *arena_allocate(arena *memory, size_t size);
+
+/// Null stays null.
+const char *arena_copy_text(arena *memory, const char *text);
+
+void arena_free(arena *memory);
+
+/// Copies a struct that another build wrote: a missing tail becomes zero, and an extra one is cut.
+static inline void copy_sized(void *target, size_t target_size, const void *source, size_t size) {
+    memset(target, 0, target_size);
+    memcpy(target, source, size < target_size ? size : target_size);
+}

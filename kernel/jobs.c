@@ -1,0 +1,113 @@
+#include "jobs.h"
+
+#include "float_mode.h"
+
+#include <signal.h>
+
+// 0 for the thread that owns the pool.
+static uint32_t worker_number(const job_pool *pool) {
+    for (uint32_t i = 0; i < pool->worker_count; i++) {
+        if (pthread_equal(pool->workers[i], pthread_self())) {
+            return i + 1;
+        }
+    }
+    return 0;
+}
+
+static void take_jobs(job_pool *pool, uint32_t worker) {
+    uint64_t index;
+    while ((index = atomic_fetch_add(&pool->next, 1)) < pool->count) {
+        pool->job(pool->data, (uint32_t)index, worker);
+    }
+}
+
+static void *work(void *argument) {
+    job_pool *pool = argument;
+    uint64_t joined = 0;
+    pthread_mutex_lock(&pool->lock);
+    while (!pool->stopping) {
+        if (!pool->job || joined == pool->loop) {
+            pthread_cond_wait(&pool->work_posted, &pool->lock);
+            continue;
+        }
+        joined = pool->loop;
+        pool->helping++;
+        pthread_mutex_unlock(&pool->lock);
+        float_mode_reset();
+        take_jobs(pool, worker_number(pool));
+        pthread_mutex_lock(&pool->lock);
+        if (--pool->helping == 0) {
+            pthread_cond_signal(&pool->work_done);
+        }
+    }
+    pthread_mutex_unlock(&pool->lock);
+    return NULL;
+}
+
+bool jobs_start(job_pool *pool, uint32_t threads, cadre_error *error) {
+    pthread_mutex_init(&pool->lock, NULL);
+    pthread_cond_init(&pool->work_posted, NULL);
+    pthread_cond_init(&pool->work_done, NULL);
+    if (threads > MAX_THREADS) {
+        return cadre_fail(error, "%u threads are more than the limit of %d", threads, MAX_THREADS);
+    }
+    // Workers inherit this mask, which leaves requests to stop to the host's own thread.
+    sigset_t requests, before;
+    sigemptyset(&requests);
+    sigaddset(&requests, SIGINT);
+    sigaddset(&requests, SIGTERM);
+    pthread_sigmask(SIG_BLOCK, &requests, &before);
+    int failure = 0;
+    while (!failure && pool->worker_count + 1 < threads) {
+        failure = pthread_create(&pool->workers[pool->worker_count], NULL, work, pool);
+        pool->worker_count += !failure;
+    }
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    return !failure || cadre_fail(error, "cannot start %u threads: %s", threads, strerror(failure));
+}
+
+void jobs_stop(job_pool *pool) {
+    pthread_mutex_lock(&pool->lock);
+    pool->stopping = true;
+    pthread_cond_broadcast(&pool->work_posted);
+    pthread_mutex_unlock(&pool->lock);
+    for (uint32_t i = 0; i < pool->worker_count; i++) {
+        pthread_join(pool->workers[i], NULL);
+    }
+    pthread_cond_destroy(&pool->work_done);
+    pthread_cond_destroy(&pool->work_posted);
+    pthread_mutex_destroy(&pool->lock);
+}
+
+// False if a loop is already running, which means that the caller is one of its jobs.
+static bool post(job_pool *pool, cadre_job *job, void *data, uint32_t count) {
+    pthread_mutex_lock(&pool->lock);
+    bool idle = !pool->job;
+    if (idle) {
+        pool->job = job;
+        pool->data = data;
+        pool->count = count;
+        pool->loop++;
+        atomic_store(&pool->next, 0);
+        pthread_cond_broadcast(&pool->work_posted);
+    }
+    pthread_mutex_unlock(&pool->lock);
+    return idle;
+}
+
+void jobs_run(job_pool *pool, cadre_job *job, void *data, uint32_t count) {
+    if (count < 2 || !pool->worker_count || !post(pool, job, data, count)) {
+        uint32_t worker = worker_number(pool);
+        for (uint32_t index = 0; index < count; index++) {
+            job(data, index, worker);
+        }
+        return;
+    }
+    take_jobs(pool, 0);
+    pthread_mutex_lock(&pool->lock);
+    while (pool->helping) {
+        pthread_cond_wait(&pool->work_done, &pool->lock);
+    }
+    pool->job = NULL;
+    pthread_mutex_unlock(&pool->lock);
+}

@@ -1,0 +1,88 @@
+#include "services.h"
+
+#include <kernel/layout.h>
+
+#include <malloc.h>
+#include <sched.h>
+#include <stdlib.h>
+
+// Beyond this, waking the workers costs a typical game more than they save.
+enum {
+    MOST_THREADS_BY_DEFAULT = 16
+};
+
+static const cadre_module *caller(const cadre_host *host) {
+    return (const cadre_module *)host;
+}
+
+static void *reallocate(const cadre_host *host, void *block, uint64_t size) {
+    const cadre_registry_options *options = &caller(host)->registry->options;
+    if (options->reallocate) {
+        return options->reallocate(options->user, caller(host)->library.plugin.name, block, size);
+    }
+    void *moved = NULL;
+    if (size && posix_memalign(&moved, 64, size) != 0) {
+        return NULL;
+    }
+    if (moved && block) {
+        size_t old_size = malloc_usable_size(block);
+        memcpy(moved, block, old_size < size ? old_size : size);
+    }
+    free(block);
+    return moved;
+}
+
+static void log_line(const cadre_host *host, uint32_t severity, const char *text) {
+    const cadre_registry_options *options = &caller(host)->registry->options;
+    if (options->log && text) {
+        options->log(options->user, caller(host)->library.plugin.name, severity, text);
+    }
+}
+
+static cadre_name intern(const cadre_host *host, const char *text) {
+    return names_intern(&caller(host)->registry->names, text);
+}
+
+static const char *spell(const cadre_host *host, cadre_name name) {
+    return names_spell(&caller(host)->registry->names, name);
+}
+
+static void run_jobs(const cadre_host *host, cadre_job *job, void *data, uint32_t count) {
+    jobs_run(&caller(host)->registry->jobs, job, data, count);
+}
+
+static void profile(const cadre_host *host, const char *span) {
+    profile_span(caller(host), span, NULL);
+}
+
+static uint32_t default_threads(void) {
+    cpu_set_t allowed;
+    int count = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
+    return count < MOST_THREADS_BY_DEFAULT ? (uint32_t)count : MOST_THREADS_BY_DEFAULT;
+}
+
+static cadre_simd best_simd(void) {
+#if defined(__x86_64__)
+    if (__builtin_cpu_supports("avx2")) {
+        return CADRE_SIMD_AVX2;
+    }
+#endif
+    return CADRE_SIMD_SCALAR;
+}
+
+void services_init(cadre_registry *registry) {
+    const cadre_registry_options *options = &registry->options;
+    registry->kernel.registry = registry;
+    registry->kernel.host = (cadre_host){
+        .size = sizeof(cadre_host),
+        .simd = options->scalar ? CADRE_SIMD_SCALAR : best_simd(),
+        .thread_count = options->threads ? options->threads : default_threads(),
+        .reallocate = reallocate,
+        .log = log_line,
+        .intern = intern,
+        .spell = spell,
+        .run_jobs = run_jobs,
+        .convert = cadre_layout_convert,
+        .profile = profile,
+    };
+}

@@ -6,6 +6,7 @@ plugins = {}
 contracts = declare_dependency(dependencies: abi)
 
 foreach folder : [
+  'animation',
   'platform_sdl',
   'render_null',
 ]

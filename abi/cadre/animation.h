@@ -29,10 +29,12 @@ typedef struct cadre_animation {
     void (*sample)(const cadre_rig *rig, const cadre_pose *pose, cadre_affine *palette,
                    float *weights);
 
-    /// One node in model space, at the cost of its ancestors alone. [any thread]
+    /// One node in model space, at the cost of its ancestors alone. Times its bone's inverse bind
+    /// matrix, it is exactly what `sample` gives. The identity if there is no such node.
+    /// [any thread]
     cadre_affine (*sample_node)(const cadre_rig *rig, const cadre_pose *pose, uint32_t node);
 
-    /// A box in model space that holds the model in this pose, at any clip time, without sampling.
-    /// [any thread]
+    /// A box in model space that holds the model in this pose, whatever the layers' times and the
+    /// turns' rotations. It is tight for one clip, and a look-up after the first call. [any thread]
     cadre_box (*bounds)(const cadre_rig *rig, const cadre_pose *pose);
 } cadre_animation;

@@ -7,7 +7,7 @@
 #define CADRE_MAX_LAYERS 8
 #define CADRE_MAX_TURNS 8
 
-/// Blends a clip over the layers before it.
+/// Blends a clip over the layers before it. What the clip does not animate, it holds at rest.
 typedef struct cadre_layer {
     cadre_name clip; ///< Its name, or its index in decimal. An unknown clip does nothing.
     cadre_name mask; ///< Limits the layer to this joint and its descendants.

@@ -1,0 +1,15 @@
+plugins += {
+  'animation': {
+    'sources': files(
+      'animation.c',
+      'bounds.c',
+      'kernels.c',
+      'kernels_avx2.c',
+      'plan.c',
+      'rig.c',
+      'sample.c',
+      'track.c',
+    ),
+    'dependencies': [threads],
+  },
+}

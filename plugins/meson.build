@@ -9,6 +9,7 @@ foreach folder : [
   'animation',
   'platform_sdl',
   'render_null',
+  'spatial_bvh',
 ]
   subdir(folder)
 endforeach

@@ -11,8 +11,8 @@ typedef struct cadre_space cadre_space;
 
 /// Changes run on one thread. After `refresh`, queries may run on any number at once.
 ///
-/// A query reports each key once, in any order. It writes at most `capacity` keys and returns how
-/// many it found, which may be more. A box with a NaN, or with min > max, is never found.
+/// A query reports each key once, in any order. It may write to all `capacity` keys, and returns
+/// how many it found, which may be more. A box that fails cadre_box_is_valid is never found.
 typedef struct cadre_spatial {
     uint32_t size;
     void *self;
@@ -46,9 +46,10 @@ typedef struct cadre_spatial {
 
 // The tests behind the queries, for providers and for whoever checks them.
 
-/// False for a box with a NaN, or with min > max.
+/// False for a box with a NaN, with min > max, or with both at the same infinity.
 static inline bool cadre_box_is_valid(cadre_box box) {
-    return box.min.x <= box.max.x && box.min.y <= box.max.y && box.min.z <= box.max.z;
+    cadre_vec3 sides = cadre_sub(box.max, box.min);
+    return sides.x >= 0 && sides.y >= 0 && sides.z >= 0;
 }
 
 /// The plane's value at the corner of the box that lies furthest inside it: negative if the box is

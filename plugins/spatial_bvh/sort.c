@@ -1,0 +1,90 @@
+// Sorts keys along a Morton curve through their boxes' centres, in linear time and no new memory.
+#include "tree.h"
+
+#define AXIS_BITS 10
+#define CELLS (1u << AXIS_BITS)
+
+/// So few keys are tested faster than they are sorted.
+#define FEW_KEYS (4 * GROUP)
+
+/// Finite even for an infinite box, and small enough to subtract from another.
+static cadre_vec3 centre_of(const cadre_box *box) {
+    const cadre_vec3 limit = {1e18f, 1e18f, 1e18f};
+    cadre_vec3 doubled = cadre_add(box->min, box->max);
+    return cadre_vec3_min(cadre_vec3_max(doubled, cadre_scale(limit, -1)), limit);
+}
+
+/// Puts two zeros between each bit of a cell's number and the next.
+static uint32_t spread_bits(float cell) {
+    uint32_t bits = (uint32_t)cell;
+    bits = (bits | bits << 16) & 0x030000ffu;
+    bits = (bits | bits << 8) & 0x0300f00fu;
+    bits = (bits | bits << 4) & 0x030c30c3u;
+    return (bits | bits << 2) & 0x09249249u;
+}
+
+/// Writes each key's place on the curve. False if they are all in one spot.
+static bool assign_codes(const cadre_box *boxes, const uint32_t *keys, uint32_t count,
+                         uint32_t *code_of) {
+    cadre_box range = cadre_box_empty();
+    for (uint32_t i = 0; i < count; i++) {
+        range = cadre_box_including(range, centre_of(&boxes[keys[i]]));
+    }
+    cadre_vec3 sides = cadre_sub(range.max, range.min);
+    float longest = cadre_max(sides.x, cadre_max(sides.y, sides.z));
+    if (longest < 1e-6f) {
+        return false;
+    }
+    float scale = (CELLS - 1) / longest;
+    for (uint32_t i = 0; i < count; i++) {
+        cadre_vec3 cell = cadre_scale(cadre_sub(centre_of(&boxes[keys[i]]), range.min), scale);
+        code_of[keys[i]] =
+            spread_bits(cell.x) << 2 | spread_bits(cell.z) << 1 | spread_bits(cell.y);
+    }
+    return true;
+}
+
+static void sort_by_code(uint32_t *keys, uint32_t *spare, uint32_t count, const uint32_t *code_of) {
+    uint32_t starts[3][CELLS] = {0};
+    for (uint32_t i = 0; i < count; i++) {
+        spare[i] = keys[i];
+        for (uint32_t digit = 0; digit < 3; digit++) {
+            starts[digit][(code_of[keys[i]] >> digit * AXIS_BITS) % CELLS]++;
+        }
+    }
+    for (uint32_t digit = 0; digit < 3; digit++) {
+        uint32_t *start = starts[digit];
+        for (uint32_t value = 0, total = 0; value < CELLS; value++) {
+            total += start[value];
+            start[value] = total - start[value];
+        }
+        const uint32_t *from = digit == 1 ? keys : spare;
+        uint32_t *to = digit == 1 ? spare : keys;
+        for (uint32_t i = 0; i < count; i++) {
+            to[start[(code_of[from[i]] >> digit * AXIS_BITS) % CELLS]++] = from[i];
+        }
+    }
+}
+
+/// A crowd in one cell, as when a stray box stretches the grid, is sorted on a grid of its own.
+static void sort_range(cadre_space *space, uint32_t *keys, uint32_t count) {
+    uint32_t *code_of = space->slot_of;
+    if (count <= FEW_KEYS || !assign_codes(space->boxes, keys, count, code_of)) {
+        return;
+    }
+    sort_by_code(keys, space->sorting_slots, count, code_of);
+    for (uint32_t first = 0, end = 0; first + FEW_KEYS < count; first = end) {
+        uint32_t code = code_of[keys[first]];
+        end = first + 1;
+        if (code_of[keys[first + FEW_KEYS]] == code) {
+            while (end < count && code_of[keys[end]] == code) {
+                end++;
+            }
+            sort_range(space, &keys[first], end - first);
+        }
+    }
+}
+
+void tree_sort(cadre_space *space) {
+    sort_range(space, space->slots, space->count);
+}

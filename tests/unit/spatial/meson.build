@@ -1,0 +1,1 @@
+suites += {'spatial': {'sources': files('test_spatial.c'), 'plugins': ['spatial_bvh']}}

@@ -5,7 +5,7 @@
 // combination gets its *reach*, in which every node that rotates at all may point anywhere.
 //
 // One clip alone is also *swept*: sampled at short intervals, with each bone padded by as much as
-// the tracks above it can move it within the interval.
+// the curves above it can move it within the interval.
 #include "bounds.h"
 
 #include "sample.h"
@@ -96,16 +96,16 @@ static void find_local_limits(const cadre_rig *rig, const plan *steps, node_limi
     }
     for (uint32_t i = 0; i < steps->layer_count; i++) {
         const planned_layer *layer = &steps->layers[i];
-        for (const track *next = layer->clip->tracks; next < layer->clip->tracks_end; next++) {
+        for (const curve *next = layer->clip->curves; next < layer->clip->curves_end; next++) {
             node_limits *node = &limits[next->slot];
             if (!layer_covers(layer, next->slot)) {
                 continue;
             }
             node->free |= next->target != CADRE_CHANNEL_POSITION;
             if (next->target == CADRE_CHANNEL_POSITION) {
-                node->position = cadre_box_union(node->position, track_range(next));
+                node->position = cadre_box_union(node->position, curve_range(next));
             } else if (next->target == CADRE_CHANNEL_SCALE) {
-                node->scale = cadre_max(node->scale, largest(farthest_corner(track_range(next))));
+                node->scale = cadre_max(node->scale, largest(farthest_corner(curve_range(next))));
             }
         }
     }
@@ -155,8 +155,8 @@ static void find_drifts(const cadre_rig *rig, const clip *played, float from, fl
     const node_limits *limits = rig->bounds->limits;
     drift *drifts = rig->bounds->drifts;
     memset(drifts, 0, rig->model->node_count * sizeof *drifts);
-    for (const track *next = played->tracks; next < played->tracks_end; next++) {
-        float travel = cadre_max(track_travel(next, from, middle), track_travel(next, middle, to));
+    for (const curve *next = played->curves; next < played->curves_end; next++) {
+        float travel = cadre_max(curve_travel(next, from, middle), curve_travel(next, middle, to));
         if (next->target == CADRE_CHANNEL_POSITION) {
             drifts[next->slot].origin += travel;
         } else if (next->target == CADRE_CHANNEL_ROTATION) {

@@ -3,12 +3,12 @@ plugins += {
     'sources': files(
       'animation.c',
       'bounds.c',
+      'curve.c',
       'kernels.c',
       'kernels_avx2.c',
       'plan.c',
       'rig.c',
       'sample.c',
-      'track.c',
     ),
     'dependencies': [threads],
   },

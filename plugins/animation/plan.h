@@ -9,7 +9,7 @@ typedef struct planned_layer {
     float time;          ///< Within the clip.
     float weight;        ///< In (0, 1].
     uint32_t first, end; ///< The slots that it covers.
-    const track *next;   ///< Sampling visits slots in order, and has passed the tracks before this.
+    const curve *next;   ///< Sampling visits slots in order, and has passed the curves before this.
     cursor at;           ///< The last search.
 } planned_layer;
 
@@ -34,7 +34,7 @@ static inline planned_layer layer_at(const cadre_rig *rig, const clip *played, f
                            .time = time,
                            .weight = 1,
                            .end = rig->model->node_count,
-                           .next = played->tracks};
+                           .next = played->curves};
 }
 
 static inline bool layer_covers(const planned_layer *layer, uint32_t slot_index) {

@@ -115,9 +115,9 @@ static void order_bindings(cadre_rig *rig) {
 }
 
 /// Until the sort is over, `width` holds the channel's index, so that there are no ties.
-static int compare_tracks(const void *left, const void *right) {
-    const track *a = left;
-    const track *b = right;
+static int compare_curves(const void *left, const void *right) {
+    const curve *a = left;
+    const curve *b = right;
     int morphs = (a->target == CADRE_CHANNEL_WEIGHTS) - (b->target == CADRE_CHANNEL_WEIGHTS);
     int slots = (a->slot > b->slot) - (a->slot < b->slot);
     return morphs ? morphs : slots ? slots : (a->width > b->width) - (a->width < b->width);
@@ -130,7 +130,7 @@ static uint32_t width_of(const cadre_node *node, uint32_t target) {
     return target == CADRE_CHANNEL_ROTATION ? 4 : 3;
 }
 
-static bool does_nothing(const track *made, const cadre_node *node) {
+static bool does_nothing(const curve *made, const cadre_node *node) {
     if (made->target == CADRE_CHANNEL_WEIGHTS) {
         return made->width == 0;
     }
@@ -138,10 +138,10 @@ static bool does_nothing(const track *made, const cadre_node *node) {
            memcmp(made->values, rest_value(node, made->target), made->width * sizeof(float)) == 0;
 }
 
-/// Lets a run of tracks with equal times share one search.
-static void share_times(track *tracks, const track *end) {
-    const track *last = NULL;
-    for (track *next = tracks; next < end; next++) {
+/// Lets a run of curves with equal times share one search.
+static void share_times(curve *curves, const curve *end) {
+    const curve *last = NULL;
+    for (curve *next = curves; next < end; next++) {
         if (last && last->key_count == next->key_count && last->times != next->times &&
             memcmp(last->times, next->times, next->key_count * sizeof(float)) == 0) {
             next->times = last->times;
@@ -150,27 +150,27 @@ static void share_times(track *tracks, const track *end) {
     }
 }
 
-static clip make_clip(const cadre_rig *rig, const cadre_clip *source, track *tracks) {
+static clip make_clip(const cadre_rig *rig, const cadre_clip *source, curve *curves) {
     const cadre_node *nodes = rig->model->nodes;
     uint32_t count = 0;
     uint32_t morph_count = 0;
     for (uint32_t i = 0; i < source->channel_count; i++) {
         const cadre_channel *channel = &source->channels[i];
         const cadre_node *node = &nodes[channel->node];
-        tracks[count] =
-            track_of(channel, rig->slot_of_node[channel->node], width_of(node, channel->target));
-        if (!does_nothing(&tracks[count], node)) {
+        curves[count] =
+            curve_of(channel, rig->slot_of_node[channel->node], width_of(node, channel->target));
+        if (!does_nothing(&curves[count], node)) {
             morph_count += channel->target == CADRE_CHANNEL_WEIGHTS;
-            tracks[count++].width = i;
+            curves[count++].width = i;
         }
     }
-    qsort(tracks, count, sizeof *tracks, compare_tracks);
+    qsort(curves, count, sizeof *curves, compare_curves);
     for (uint32_t i = 0; i < count; i++) {
-        tracks[i].width = width_of(&nodes[rig->slots[tracks[i].slot].node], tracks[i].target);
+        curves[i].width = width_of(&nodes[rig->slots[curves[i].slot].node], curves[i].target);
     }
-    share_times(tracks, tracks + count);
-    const track *morphs = tracks + count - morph_count;
-    return (clip){source->duration, tracks, morphs, morphs, tracks + count};
+    share_times(curves, curves + count);
+    const curve *morphs = curves + count - morph_count;
+    return (clip){source->duration, curves, morphs, morphs, curves + count};
 }
 
 cadre_rig *rig_create(const cadre_host *host, const cadre_model *model) {
@@ -178,9 +178,9 @@ cadre_rig *rig_create(const cadre_host *host, const cadre_model *model) {
     if (!rig) {
         return NULL;
     }
-    uint64_t track_count = 0;
+    uint64_t curve_count = 0;
     for (uint32_t i = 0; i < model->clip_count; i++) {
-        track_count += model->clips[i].channel_count;
+        curve_count += model->clips[i].channel_count;
     }
     *rig = (cadre_rig){
         .model = model,
@@ -190,11 +190,11 @@ cadre_rig *rig_create(const cadre_host *host, const cadre_model *model) {
         .rest = cadre_allocate(host, model->node_count / LANES + 1, sizeof(group)),
         .bindings = cadre_allocate(host, model->bone_count, sizeof(binding)),
         .clips = cadre_allocate(host, model->clip_count, sizeof(clip)),
-        .tracks = cadre_allocate(host, track_count, sizeof(track)),
+        .curves = cadre_allocate(host, curve_count, sizeof(curve)),
         .bounds = bounds_cache_create(host, model),
     };
     if (!rig->slots || !rig->slot_of_node || !rig->rest || !rig->bindings || !rig->clips ||
-        !rig->tracks || !rig->bounds || !make_table(host, &rig->node_names, model->node_count) ||
+        !rig->curves || !rig->bounds || !make_table(host, &rig->node_names, model->node_count) ||
         !make_table(host, &rig->clip_names, 2 * (uint64_t)model->clip_count)) {
         rig_destroy(host, rig);
         return NULL;
@@ -203,10 +203,10 @@ cadre_rig *rig_create(const cadre_host *host, const cadre_model *model) {
     order_slots(rig);
     fill_rest(rig);
     order_bindings(rig);
-    track *tracks = rig->tracks;
+    curve *curves = rig->curves;
     for (uint32_t i = 0; i < model->clip_count; i++) {
-        rig->clips[i] = make_clip(rig, &model->clips[i], tracks);
-        tracks += model->clips[i].channel_count;
+        rig->clips[i] = make_clip(rig, &model->clips[i], curves);
+        curves += model->clips[i].channel_count;
     }
     return rig;
 }
@@ -218,7 +218,7 @@ void rig_destroy(const cadre_host *host, cadre_rig *rig) {
     cadre_free(host, rig->rest);
     cadre_free(host, rig->bindings);
     cadre_free(host, rig->clips);
-    cadre_free(host, rig->tracks);
+    cadre_free(host, rig->curves);
     cadre_free(host, rig->clip_names.entries);
     cadre_free(host, rig->node_names.entries);
     cadre_free(host, rig);

@@ -1,17 +1,17 @@
-// A rig: a model's nodes in depth-first order, and each clip's tracks in that same order.
+// A rig: a model's nodes in depth-first order, and each clip's curves in that same order.
 #pragma once
 
+#include "curve.h"
 #include "kernels.h"
-#include "track.h"
 
 #include <cadre/animation.h>
 #include <cadre/host.h>
 
 typedef struct clip {
     float duration;
-    /// Each list is in slot order, and leaves out a track that only repeats the rest pose.
-    const track *tracks, *tracks_end;
-    const track *morphs, *morphs_end;
+    /// Each list is in slot order, and leaves out a curve that only repeats the rest pose.
+    const curve *curves, *curves_end;
+    const curve *morphs, *morphs_end;
 } clip;
 
 typedef struct name_entry {
@@ -33,7 +33,7 @@ struct cadre_rig {
     group *rest;
     binding *bindings; ///< One per bone, in an order that reads no entry already bound.
     clip *clips;
-    track *tracks;
+    curve *curves;
     name_table clip_names, node_names;
     struct bounds_cache *bounds; ///< The only part that changes once the rig is made.
 };

@@ -3,14 +3,14 @@
 // size needs no scratch memory. sample_node takes the same steps, but skips to its ancestors.
 #include "sample.h"
 
-static const cursor *seek(planned_layer *layer, const track *next) {
+static const cursor *seek(planned_layer *layer, const curve *next) {
     if (layer->at.times != next->times || layer->at.key_count != next->key_count) {
-        layer->at = track_seek(next, layer->time);
+        layer->at = curve_seek(next, layer->time);
     }
     return &layer->at;
 }
 
-static void read_linear_rotation(const track *next, const cursor *at, group *locals, heading *to) {
+static void read_linear_rotation(const curve *next, const cursor *at, group *locals, heading *to) {
     uint32_t lane = next->slot % LANES;
     const float *from_key = next->values + (size_t)at->key * 4;
     const float *to_key = next->values + (size_t)at->next * 4;
@@ -21,7 +21,7 @@ static void read_linear_rotation(const track *next, const cursor *at, group *loc
     to->fraction[lane] = at->fraction;
 }
 
-static void read_value(planned_layer *layer, const track *next, float (*rows)[LANES]) {
+static void read_value(planned_layer *layer, const curve *next, float (*rows)[LANES]) {
     uint32_t lane = next->slot % LANES;
     if (next->key_count == 1) {
         for (uint32_t c = 0; c < next->width; c++) {
@@ -31,14 +31,14 @@ static void read_value(planned_layer *layer, const track *next, float (*rows)[LA
     }
     const cursor *at = seek(layer, next);
     for (uint32_t c = 0; c < next->width; c++) {
-        rows[c][lane] = track_component(next, at, c);
+        rows[c][lane] = curve_component(next, at, c);
     }
 }
 
-static void read_cubic_rotation(const track *next, const cursor *at, group *locals) {
+static void read_cubic_rotation(const curve *next, const cursor *at, group *locals) {
     cadre_quat q = cadre_quat_normalize(
-        (cadre_quat){track_component(next, at, 0), track_component(next, at, 1),
-                     track_component(next, at, 2), track_component(next, at, 3)});
+        (cadre_quat){curve_component(next, at, 0), curve_component(next, at, 1),
+                     curve_component(next, at, 2), curve_component(next, at, 3)});
     const float components[] = {q.x, q.y, q.z, q.w};
     for (int c = 0; c < 4; c++) {
         locals->rotation[c][next->slot % LANES] = components[c];
@@ -48,8 +48,8 @@ static void read_cubic_rotation(const track *next, const cursor *at, group *loca
 /// The layer's clip alone. What it does not animate is at rest.
 static void read_clip(const cadre_rig *rig, planned_layer *layer, uint32_t first, group *locals) {
     *locals = rig->rest[first / LANES];
-    const track *next = layer->next;
-    const track *end = layer->clip->tracks_end;
+    const curve *next = layer->next;
+    const curve *end = layer->clip->curves_end;
     while (next < end && next->slot < first) {
         next++;
     }
@@ -155,9 +155,9 @@ void sample_plan(const cadre_rig *rig, plan *steps, cadre_affine *palette) {
 
 static void blend_morphs(const cadre_rig *rig, planned_layer *layer, float *weights) {
     const cadre_model *model = rig->model;
-    const track *next = layer->clip->morphs;
+    const curve *next = layer->clip->morphs;
     for (uint32_t i = layer->first; i < layer->end; i++) {
-        const track *own = NULL;
+        const curve *own = NULL;
         for (; next < layer->clip->morphs_end && next->slot <= i; next++) {
             own = next->slot == i ? next : NULL;
         }
@@ -165,7 +165,7 @@ static void blend_morphs(const cadre_rig *rig, planned_layer *layer, float *weig
         for (uint32_t c = 0; c < node->weight_count; c++) {
             uint32_t index = node->first_weight + c;
             float over =
-                own ? track_component(own, seek(layer, own), c) : model->rest_weights[index];
+                own ? curve_component(own, seek(layer, own), c) : model->rest_weights[index];
             weights[index] = weights[index] * (1 - layer->weight) + over * layer->weight;
         }
     }

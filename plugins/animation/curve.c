@@ -1,19 +1,19 @@
-// Finds a time among a track's keys, evaluates it, and bounds how far it can move.
-#include "track.h"
+// Finds a time among a curve's keys, evaluates it, and bounds how far it can move.
+#include "curve.h"
 
 #include <string.h>
 
-static bool is_cubic(const track *self) {
+static bool is_cubic(const curve *self) {
     return self->interpolation == CADRE_INTERPOLATE_CUBIC;
 }
 
 /// A cubic key's tangents lie `width` floats before and after its value.
-static const float *value_of(const track *self, uint32_t key) {
+static const float *value_of(const curve *self, uint32_t key) {
     size_t index = is_cubic(self) ? (size_t)key * 3 + 1 : key;
     return self->values + index * self->width;
 }
 
-static bool never_changes(const track *self) {
+static bool never_changes(const curve *self) {
     if (self->key_count == 1 || is_cubic(self)) {
         return self->key_count == 1;
     }
@@ -21,8 +21,8 @@ static bool never_changes(const track *self) {
     return memcmp(self->values, self->values + self->width, rest * sizeof(float)) == 0;
 }
 
-track track_of(const cadre_channel *channel, uint32_t slot, uint32_t width) {
-    track made = {.times = channel->times,
+curve curve_of(const cadre_channel *channel, uint32_t slot, uint32_t width) {
+    curve made = {.times = channel->times,
                   .values = channel->values,
                   .key_count = channel->key_count,
                   .slot = slot,
@@ -37,7 +37,7 @@ track track_of(const cadre_channel *channel, uint32_t slot, uint32_t width) {
     return made;
 }
 
-cursor track_seek(const track *self, float time) {
+cursor curve_seek(const curve *self, float time) {
     const float *times = self->times;
     uint32_t last = self->key_count - 1;
     if (time >= times[last]) {
@@ -55,7 +55,7 @@ cursor track_seek(const track *self, float time) {
 }
 
 /// One float of the four Bezier control points from a cubic key to the next.
-static void control_points(const track *self, uint32_t key, uint32_t component, float points[4]) {
+static void control_points(const curve *self, uint32_t key, uint32_t component, float points[4]) {
     const float *from = value_of(self, key) + component;
     const float *to = value_of(self, key + 1) + component;
     float third = (self->times[key + 1] - self->times[key]) / 3;
@@ -65,7 +65,7 @@ static void control_points(const track *self, uint32_t key, uint32_t component, 
     points[3] = *to;
 }
 
-float track_component(const track *self, const cursor *at, uint32_t component) {
+float curve_component(const curve *self, const cursor *at, uint32_t component) {
     float from = value_of(self, at->key)[component];
     if (self->interpolation == CADRE_INTERPOLATE_STEP || at->key == at->next) {
         return from;
@@ -81,7 +81,7 @@ float track_component(const track *self, const cursor *at, uint32_t component) {
 }
 
 /// The control points as vectors; w is 0 for a position or scale.
-static void control_polygon(const track *self, uint32_t key, cadre_quat points[4]) {
+static void control_polygon(const curve *self, uint32_t key, cadre_quat points[4]) {
     float columns[4][4] = {{0}};
     for (uint32_t component = 0; component < self->width; component++) {
         control_points(self, key, component, columns[component]);
@@ -91,20 +91,20 @@ static void control_polygon(const track *self, uint32_t key, cadre_quat points[4
     }
 }
 
-static cadre_quat vector_of(const track *self, uint32_t key) {
+static cadre_quat vector_of(const curve *self, uint32_t key) {
     const float *value = value_of(self, key);
     return (cadre_quat){value[0], value[1], value[2], self->width == 4 ? value[3] : 0};
 }
 
-cadre_box track_range(const track *self) {
+cadre_box curve_range(const curve *self) {
     cadre_box range = cadre_box_empty();
     for (uint32_t key = 0; key < self->key_count; key++) {
         cadre_quat points[4] = {vector_of(self, key)};
-        bool curves = is_cubic(self) && key + 1 < self->key_count;
-        if (curves) {
+        bool bends = is_cubic(self) && key + 1 < self->key_count;
+        if (bends) {
             control_polygon(self, key, points);
         }
-        for (int i = 0; i < (curves ? 3 : 1); i++) {
+        for (int i = 0; i < (bends ? 3 : 1); i++) {
             range = cadre_box_including(range, (cadre_vec3){points[i].x, points[i].y, points[i].z});
         }
     }
@@ -117,7 +117,7 @@ static float distance(cadre_quat a, cadre_quat b) {
 }
 
 /// The greatest speed from a cubic key to the next, with that whole span as the unit of time.
-static float curve_speed(const track *self, uint32_t key) {
+static float cubic_speed(const curve *self, uint32_t key) {
     cadre_quat p[4];
     control_polygon(self, key, p);
     float speed =
@@ -135,9 +135,9 @@ static float curve_speed(const track *self, uint32_t key) {
     return 2 * speed / cadre_max(shortest, 1e-12f);
 }
 
-static float segment_speed(const track *self, uint32_t key) {
+static float segment_speed(const curve *self, uint32_t key) {
     if (is_cubic(self)) {
-        return curve_speed(self, key);
+        return cubic_speed(self, key);
     }
     cadre_quat a = vector_of(self, key);
     cadre_quat b = vector_of(self, key + 1);
@@ -150,9 +150,9 @@ static float segment_speed(const track *self, uint32_t key) {
     return 2.25f * chord;
 }
 
-float track_travel(const track *self, float from, float to) {
+float curve_travel(const curve *self, float from, float to) {
     float travel = 0;
-    for (uint32_t key = track_seek(self, from).key;
+    for (uint32_t key = curve_seek(self, from).key;
          key + 1 < self->key_count && self->times[key] <= to; key++) {
         float start = self->times[key];
         float end = self->times[key + 1];

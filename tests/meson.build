@@ -13,3 +13,4 @@ test_environment = {
 
 subdir('unit')
 subdir('scenario')
+subdir('bench')

@@ -1,0 +1,52 @@
+# One file for each family of rows, in the order of the table; bench.h says how to write one.
+bench_families = files(
+  'cull.c',
+)
+bench_dependencies = [kernel, contracts, jansson]
+
+# Peers are compiled for this very processor. A family learns from a HAVE_ macro that its peer was
+# found, and otherwise leaves the row's `run` null.
+peer_sources = []
+peer_dependencies = [kernel]
+peer_flags = ['-O3', '-DNDEBUG'] + cc.get_supported_arguments('-march=native')
+bench_flags = [
+  '-DBUILD_FOLDER="@0@"'.format(meson.project_build_root()),
+  '-DSOURCE_FOLDER="@0@"'.format(meson.project_source_root()),
+]
+
+if cc.get_define('__AVX2__', args: peer_flags) != ''
+  peer_sources += files('peers/cull_brute_force.c')
+  bench_flags += '-DHAVE_AVX2'
+endif
+
+bullet = dependency('bullet', required: false, include_type: 'system')
+if has_cpp and bullet.found()
+  peer_sources += files('peers/cull_bullet.cpp')
+  peer_dependencies += bullet
+  # gcc warns about a switch in Bullet's own header.
+  peer_flags += cc.get_supported_arguments('-Wno-maybe-uninitialized')
+  bench_flags += '-DHAVE_BULLET'
+endif
+
+peers = []
+if peer_sources.length() > 0
+  peers = static_library(
+    'peers',
+    peer_sources,
+    c_args: peer_flags,
+    cpp_args: peer_flags,
+    dependencies: peer_dependencies,
+    build_by_default: false,
+  )
+endif
+
+executable(
+  'bench',
+  'main.c',
+  'race.c',
+  bench_families,
+  c_args: bench_flags,
+  link_with: peers,
+  dependencies: bench_dependencies,
+  build_by_default: false,
+)

@@ -16,7 +16,9 @@ static cadre_box inside_out(cadre_box box) {
     return (cadre_box){box.max, box.min};
 }
 
-static group_verdict test_box(const void *probe, const cadre_box *boxes, const uint32_t *picks) {
+static group_verdict test_box(const void *probe, uint32_t planes, const cadre_box *boxes,
+                              const uint32_t *picks) {
+    (void)planes;
     const cadre_box *region = probe;
     group_verdict verdict = {0};
     for (uint32_t i = 0; i < GROUP; i++) {
@@ -27,24 +29,26 @@ static group_verdict test_box(const void *probe, const cadre_box *boxes, const u
     return verdict;
 }
 
-static group_verdict test_planes(const void *probe, const cadre_box *boxes, const uint32_t *picks) {
-    const plane_set *set = probe;
-    group_verdict verdict = {0};
-    for (uint32_t i = 0; i < GROUP; i++) {
-        cadre_box box = boxes[picks[i]];
-        bool touched = true;
-        bool enclosed = true;
-        for (uint32_t p = 0; p < set->count && touched; p++) {
-            touched = !(cadre_plane_reach(set->planes[p], box) < 0);
-            enclosed = enclosed && cadre_plane_reach(set->planes[p], inside_out(box)) >= 0;
+static group_verdict test_planes(const void *probe, uint32_t planes, const cadre_box *boxes,
+                                 const uint32_t *picks) {
+    group_verdict verdict = {0xff, 0xff, 0};
+    for (; planes; planes &= planes - 1) {
+        int p = __builtin_ctz(planes);
+        cadre_plane plane = ((const cadre_plane *)probe)[p];
+        uint32_t outside = 0;
+        uint32_t inside = 0;
+        for (uint32_t i = 0; i < GROUP; i++) {
+            outside |= (uint32_t)(cadre_plane_reach(plane, boxes[picks[i]]) < 0) << i;
+            inside |= (uint32_t)(cadre_plane_reach(plane, inside_out(boxes[picks[i]])) >= 0) << i;
         }
-        verdict.touched |= (uint32_t)touched << i;
-        verdict.enclosed |= (uint32_t)enclosed << i;
+        group_verdict_add_plane(&verdict, p, outside, inside);
     }
     return verdict;
 }
 
-static group_verdict test_ray(const void *probe, const cadre_box *boxes, const uint32_t *picks) {
+static group_verdict test_ray(const void *probe, uint32_t planes, const cadre_box *boxes,
+                              const uint32_t *picks) {
+    (void)planes;
     group_verdict verdict = {0};
     for (uint32_t i = 0; i < GROUP; i++) {
         verdict.touched |= (uint32_t)cadre_slab_ray_touches(probe, boxes[picks[i]]) << i;

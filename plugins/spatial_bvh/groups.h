@@ -7,24 +7,29 @@
 #define GROUP 8
 #define GROUP_BITS 3
 
-/// Bit N of each mask is about box N.
+/// Bit N of the first two masks is about box N.
 typedef struct group_verdict {
-    uint32_t touched;
-    uint32_t enclosed; ///< Whatever lies in these boxes is touched too.
+    uint8_t touched;
+    uint8_t enclosed; ///< Whatever lies in these boxes is touched too.
+    uint8_t planes;   ///< Bit N is clear if plane N has nothing more to say within these boxes.
 } group_verdict;
 
-typedef struct plane_set {
-    const cadre_plane *planes;
-    uint32_t count;
-} plane_set;
+/// Takes in which boxes lie wholly outside a plane, and which wholly inside it.
+static inline void group_verdict_add_plane(group_verdict *verdict, int plane, uint32_t outside,
+                                           uint32_t inside) {
+    verdict->touched &= ~outside;
+    verdict->enclosed &= inside;
+    verdict->planes |= (uint32_t)((outside | inside) != 0xff) << plane;
+}
 
-/// Box N of the group is `boxes[picks[N]]`.
-typedef group_verdict group_test(const void *probe, const cadre_box *boxes, const uint32_t *picks);
+/// Box N of the group is `boxes[picks[N]]`. Only the planes whose bits are set are tested.
+typedef group_verdict group_test(const void *probe, uint32_t planes, const cadre_box *boxes,
+                                 const uint32_t *picks);
 
 typedef struct group_functions {
     cadre_box (*bound)(const cadre_box *boxes, const uint32_t *picks);
     group_test *test_box;    ///< The probe is a cadre_box.
-    group_test *test_planes; ///< The probe is a plane_set.
+    group_test *test_planes; ///< The probe is an array of cadre_plane.
     group_test *test_ray;    ///< The probe is a cadre_slab_ray.
 } group_functions;
 

@@ -54,11 +54,12 @@ AVX2 static cadre_box bound(const cadre_box *boxes, const uint32_t *picks) {
     return (cadre_box){{low[0], low[1], low[2]}, {high[1], high[2], high[3]}};
 }
 
-AVX2 static group_verdict test_box(const void *probe, const cadre_box *boxes,
+AVX2 static group_verdict test_box(const void *probe, uint32_t planes, const cadre_box *boxes,
                                    const uint32_t *picks) {
+    (void)planes;
     const float *region = probe;
     lanes group = gather(boxes, picks);
-    group_verdict verdict = {0xff, 0xff};
+    group_verdict verdict = {0xff, 0xff, 0};
     for (int axis = 0; axis < 3; axis++) {
         __m256 low = _mm256_set1_ps(region[axis]);
         __m256 high = _mm256_set1_ps(region[3 + axis]);
@@ -68,19 +69,18 @@ AVX2 static group_verdict test_box(const void *probe, const cadre_box *boxes,
     return verdict;
 }
 
-AVX2 static group_verdict test_planes(const void *probe, const cadre_box *boxes,
+AVX2 static group_verdict test_planes(const void *probe, uint32_t planes, const cadre_box *boxes,
                                       const uint32_t *picks) {
-    const plane_set *set = probe;
     lanes group = gather(boxes, picks);
     for (int axis = 0; axis < 3; axis++) {
         group.min[axis] = _mm256_max_ps(group.min[axis], _mm256_set1_ps(-FLT_MAX));
         group.max[axis] = _mm256_min_ps(group.max[axis], _mm256_set1_ps(FLT_MAX));
     }
     __m256 zero = _mm256_setzero_ps();
-    __m256 outside = zero;
-    __m256 crossing = zero;
-    for (uint32_t p = 0; p < set->count; p++) {
-        const float *plane = (const float *)&set->planes[p];
+    group_verdict verdict = {0xff, 0xff, 0};
+    for (; planes; planes &= planes - 1) {
+        int p = __builtin_ctz(planes);
+        const float *plane = (const float *)((const cadre_plane *)probe + p);
         __m256 best = zero;
         __m256 worst = zero;
         for (int axis = 0; axis < 3; axis++) {
@@ -91,15 +91,16 @@ AVX2 static group_verdict test_planes(const void *probe, const cadre_box *boxes,
             worst += _mm256_min_ps(low, high);
         }
         __m256 offset = _mm256_set1_ps(plane[3]);
-        outside = _mm256_or_ps(outside, _mm256_cmp_ps(best + offset, zero, _CMP_LT_OQ));
-        crossing = _mm256_or_ps(crossing, _mm256_cmp_ps(worst + offset, zero, _CMP_NGE_UQ));
+        __m256 outside = _mm256_cmp_ps(best + offset, zero, _CMP_LT_OQ);
+        group_verdict_add_plane(&verdict, p, (uint32_t)_mm256_movemask_ps(outside),
+                                at_most(zero, worst + offset));
     }
-    return (group_verdict){(uint32_t)_mm256_movemask_ps(outside) ^ 0xff,
-                           (uint32_t)_mm256_movemask_ps(crossing) ^ 0xff};
+    return verdict;
 }
 
-AVX2 static group_verdict test_ray(const void *probe, const cadre_box *boxes,
+AVX2 static group_verdict test_ray(const void *probe, uint32_t planes, const cadre_box *boxes,
                                    const uint32_t *picks) {
+    (void)planes;
     const cadre_slab_ray *ray = probe;
     lanes group = gather(boxes, picks);
     __m256 enters = _mm256_setzero_ps();
@@ -112,7 +113,7 @@ AVX2 static group_verdict test_ray(const void *probe, const cadre_box *boxes,
         enters = _mm256_max_ps(_mm256_blendv_ps(low, high, inverse), enters);
         leaves = _mm256_min_ps(_mm256_blendv_ps(high, low, inverse), leaves);
     }
-    return (group_verdict){at_most(enters, leaves * _mm256_set1_ps(CADRE_SLAB_SLACK)), 0};
+    return (group_verdict){at_most(enters, leaves * _mm256_set1_ps(CADRE_SLAB_SLACK)), 0, 0};
 }
 
 const group_functions avx2_groups = {bound, test_box, test_planes, test_ray};

@@ -4,8 +4,8 @@
 /// A doubling, in the units of `swelling`.
 #define OCTAVE (1 << 23)
 
-/// How many leaves ahead a refit asks for the boxes, which lie all over memory.
-#define PREFETCH_LEAVES 4
+/// How far ahead to ask for what lies all over memory.
+#define PREFETCH_KEYS 16
 
 // Slots
 
@@ -22,7 +22,6 @@ static void pad_leaf(cadre_space *space, uint32_t leaf) {
     for (uint32_t i = space->fill[leaf]; i < GROUP; i++) {
         slots[i] = slots[0];
     }
-    space->levels[0].stale[leaf] = true;
 }
 
 /// Makes leaves of packed slots.
@@ -32,7 +31,6 @@ static void deal_leaves(cadre_space *space) {
     }
     space->leaf_count = groups_for(space->count);
     memset(space->fill, GROUP, space->leaf_count);
-    memset(space->levels[0].stale, true, space->leaf_count);
     if (space->count % GROUP) {
         space->fill[space->leaf_count - 1] = space->count % GROUP;
         pad_leaf(space, space->leaf_count - 1);
@@ -48,6 +46,7 @@ static void add_key(cadre_space *space, uint32_t key) {
         last_is_full = space->count % GROUP == 0;
     }
     if (last_is_full) {
+        space->levels[0].bounds[space->leaf_count] = cadre_box_empty();
         space->fill[space->leaf_count++] = 0;
     }
     uint32_t leaf = space->leaf_count - 1;
@@ -93,7 +92,7 @@ static uint64_t lay_out_index(cadre_space *space, char *block) {
     for (uint32_t level = 0; level < MAX_LEVELS; level++) {
         nodes = groups_for(nodes);
         space->levels[level].bounds = carve(block, &used, sizeof(cadre_box) * GROUP * nodes);
-        space->levels[level].stale = carve(block, &used, (uint64_t)GROUP * nodes);
+        space->levels[level].stale = carve(block, &used, nodes);
     }
     return used;
 }
@@ -149,9 +148,18 @@ void tree_destroy(cadre_space *space) {
 
 // Changes
 
+static void stretch_leaf(const tree_level *leaves, uint32_t leaf, cadre_box box) {
+    leaves->bounds[leaf] = cadre_box_union(leaves->bounds[leaf], box);
+    leaves->stale[leaf / GROUP] = true;
+}
+
 bool tree_place(cadre_space *space, const uint32_t *keys, const cadre_box *boxes, uint32_t count) {
     space->changed |= count > 0;
     for (uint32_t i = 0; i < count; i++) {
+        if (i + PREFETCH_KEYS < count && keys[i + PREFETCH_KEYS] < space->key_capacity) {
+            __builtin_prefetch(&space->boxes[keys[i + PREFETCH_KEYS]]);
+            __builtin_prefetch(&space->slot_of[keys[i + PREFETCH_KEYS]]);
+        }
         uint32_t key = keys[i];
         if (!cadre_box_is_valid(boxes[i])) {
             remove_key(space, key);
@@ -163,9 +171,8 @@ bool tree_place(cadre_space *space, const uint32_t *keys, const cadre_box *boxes
         space->boxes[key] = boxes[i];
         if (space->slot_of[key] == NO_SLOT) {
             add_key(space, key);
-        } else {
-            space->levels[0].stale[space->slot_of[key] / GROUP] = true;
         }
+        stretch_leaf(space->levels, space->slot_of[key] / GROUP, boxes[i]);
     }
     return true;
 }
@@ -188,66 +195,50 @@ static int32_t magnitude(cadre_box box) {
     return bits;
 }
 
-static void refit_leaf(cadre_space *space, uint32_t leaf) {
-    if (leaf + PREFETCH_LEAVES < space->leaf_count) {
-        for (uint32_t i = 0; i < GROUP; i++) {
-            const cadre_box *box =
-                &space->boxes[space->slots[(leaf + PREFETCH_LEAVES) * GROUP + i]];
-            __builtin_prefetch(&box->min.x);
-            __builtin_prefetch(&box->max.z);
-        }
+static void tighten_leaves(cadre_space *space) {
+    for (uint32_t leaf = 0; leaf < space->leaf_count; leaf++) {
+        space->levels[0].bounds[leaf] =
+            space->groups->bound(space->boxes, &space->slots[leaf * GROUP]);
+        space->levels[0].stale[leaf / GROUP] = true;
     }
-    cadre_box *bounds = &space->levels[0].bounds[leaf];
-    if (!space->fill[leaf]) {
-        *bounds = cadre_box_empty();
-        return;
-    }
-    int32_t before = magnitude(*bounds);
-    *bounds = space->groups->bound(space->boxes, &space->slots[leaf * GROUP]);
-    space->swelling += magnitude(*bounds) - before;
 }
 
-static void refit_level(cadre_space *space, uint32_t level, uint32_t node_count) {
-    tree_level *own = &space->levels[level];
-    for (uint32_t node = node_count; node % GROUP; node++) {
-        own->bounds[node] = cadre_box_empty();
-    }
-    for (uint32_t first = 0; first < node_count; first += GROUP) {
-        uint64_t any_stale;
-        memcpy(&any_stale, &own->stale[first], GROUP);
-        if (!any_stale) {
-            continue;
-        }
-        for (uint32_t node = first; node < first + GROUP && node < node_count; node++) {
-            if (own->stale[node] && level == 0) {
-                refit_leaf(space, node);
-            } else if (own->stale[node]) {
-                own->bounds[node] =
-                    space->groups->bound(&own[-1].bounds[node * GROUP], side_by_side);
+static void refit_parents(cadre_space *space, uint32_t level, uint32_t parent_count) {
+    tree_level *children = &space->levels[level];
+    tree_level *parents = &space->levels[level + 1];
+    for (uint32_t node = 0; node < parent_count; node++) {
+        if (children->stale[node]) {
+            cadre_box bounds = space->groups->bound(&children->bounds[node * GROUP], side_by_side);
+            if (level == 0) {
+                space->swelling += magnitude(bounds) - magnitude(parents->bounds[node]);
             }
-        }
-        memset(&own->stale[first], false, GROUP);
-        if (level + 1 < MAX_LEVELS) {
-            own[1].stale[first / GROUP] = true;
+            parents->bounds[node] = bounds;
+            parents->stale[node / GROUP] = true;
+            children->stale[node] = false;
         }
     }
 }
 
-/// The top level leaves its parent stale, ready for when the tree grows taller.
+/// The top group stays stale, ready for when the tree grows taller.
 static void refit(cadre_space *space) {
     uint32_t node_count = space->leaf_count;
-    for (space->top = 0; node_count > GROUP; space->top++) {
-        refit_level(space, space->top, node_count);
+    for (space->top = 0;; space->top++) {
+        for (uint32_t node = node_count; node % GROUP; node++) {
+            space->levels[space->top].bounds[node] = cadre_box_empty();
+        }
+        if (node_count <= GROUP) {
+            return;
+        }
         node_count = groups_for(node_count);
+        refit_parents(space, space->top, node_count);
     }
-    refit_level(space, space->top, node_count);
 }
 
 /// A wasted visit costs about as much as sorting two keys. Counting them suits the effort to the
 /// queries, and the other two signs catch an upheaval before any query has paid for it.
 static bool has_decayed(const cadre_space *space) {
     return space->must_sort || space->turnover > space->count / 4 + GROUP ||
-           space->swelling > (int64_t)space->leaf_count * OCTAVE * 3 / 2 ||
+           space->swelling > (int64_t)groups_for(space->leaf_count) * OCTAVE ||
            (space->disturbed && space->wasted_visits > space->count / 2 + 1024);
 }
 
@@ -260,6 +251,7 @@ bool tree_refresh(cadre_space *space) {
         pack_slots(space, space->slots);
         tree_sort(space);
         deal_leaves(space);
+        tighten_leaves(space);
         refit(space);
         space->must_sort = space->disturbed = false;
         space->turnover = 0;

@@ -2,8 +2,9 @@
 // copy. The keys are sorted along a space-filling curve, eight to a leaf, and node N of each level
 // bounds nodes 8N to 8N + 7 of the level below.
 //
-// A tick only refits the bounds above what changed. Newcomers join at the end and leavers leave
-// gaps, so the order decays; the keys are sorted again once that costs as much as sorting does.
+// A box that moves only stretches its leaf, and a refresh refits the levels above. Newcomers join
+// at the end and leavers leave gaps. So the tree decays, until that costs as much as sorting the
+// keys again, which also makes the leaves tight.
 #pragma once
 
 #include "groups.h"
@@ -18,7 +19,7 @@
 
 typedef struct tree_level {
     cadre_box *bounds;
-    uint8_t *stale; ///< Set for a node whose bounds are to be refitted.
+    uint8_t *stale; ///< By group: whether its parent is to be refitted.
 } tree_level;
 
 struct cadre_space {
@@ -46,7 +47,7 @@ struct cadre_space {
     // How far the order has decayed since it was sorted.
     bool disturbed;
     uint32_t turnover; ///< Keys that came or went.
-    int64_t swelling;  ///< The sum of the logarithms of the factors by which the leaves have grown.
+    int64_t swelling;  ///< The sum of the logarithms of the factors by which level 1 has grown.
     _Atomic uint64_t wasted_visits; ///< Leaves that queries opened, to find nothing.
 };
 

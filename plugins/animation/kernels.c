@@ -13,7 +13,7 @@ static void compose(const group *locals, cadre_affine matrices[LANES]) {
     }
 }
 
-static void chain(const slot *slots, const cadre_affine *locals, uint32_t count,
+static void chain(const node_slot *slots, const cadre_affine *locals, uint32_t count,
                   cadre_affine *palette) {
     for (uint32_t i = 0; i < count; i++) {
         uint32_t parent = slots[i].parent_bone;

@@ -22,13 +22,13 @@ typedef struct heading {
 
 /// A node's place in the hierarchy. Slots are in depth-first order, so a subtree is a range of
 /// them.
-typedef struct slot {
+typedef struct node_slot {
     uint32_t bone;        ///< The palette entry that holds the node until it is bound.
     uint32_t parent_bone; ///< Or CADRE_NO_INDEX.
     uint32_t parent;      ///< A slot, or CADRE_NO_INDEX.
     uint32_t end;         ///< The first slot that is not a descendant.
     uint32_t node;
-} slot;
+} node_slot;
 
 /// palette[bone] = palette[source] * the bone's inverse bind matrix
 typedef struct binding {
@@ -39,7 +39,7 @@ typedef struct kernels {
     void (*slerp)(group *restrict locals, const heading *restrict to);
     void (*compose)(const group *locals, cadre_affine matrices[LANES]);
     /// Takes `count` local matrices to model space, each into its slot's bone.
-    void (*chain)(const slot *slots, const cadre_affine *locals, uint32_t count,
+    void (*chain)(const node_slot *slots, const cadre_affine *locals, uint32_t count,
                   cadre_affine *palette);
     void (*bind)(const binding *bindings, uint32_t count, const cadre_bone *bones,
                  cadre_affine *palette);

@@ -53,7 +53,7 @@ AVX2 static inline void multiply(const cadre_affine *a, const cadre_affine *b,
     _mm_storeu_ps(product->m[2], _mm256_castps256_ps128(lower));
 }
 
-AVX2 static void chain_avx2(const slot *slots, const cadre_affine *locals, uint32_t count,
+AVX2 static void chain_avx2(const node_slot *slots, const cadre_affine *locals, uint32_t count,
                             cadre_affine *palette) {
     for (uint32_t i = 0; i < count; i++) {
         if (slots[i].parent_bone == CADRE_NO_INDEX) {

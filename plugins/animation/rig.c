@@ -73,11 +73,12 @@ static void order_slots(cadre_rig *rig) {
         uint32_t place = *siblings_end;
         *siblings_end += descendants[index] + 1;
         rig->slot_of_node[index] = place;
-        rig->slots[place] = (slot){.bone = node->bone,
-                                   .parent_bone = root ? CADRE_NO_INDEX : rig->slots[parent].bone,
-                                   .parent = parent,
-                                   .end = place + 1,
-                                   .node = index};
+        rig->slots[place] =
+            (node_slot){.bone = node->bone,
+                        .parent_bone = root ? CADRE_NO_INDEX : rig->slots[parent].bone,
+                        .parent = parent,
+                        .end = place + 1,
+                        .node = index};
     }
 }
 
@@ -185,7 +186,7 @@ cadre_rig *rig_create(const cadre_host *host, const cadre_model *model) {
     *rig = (cadre_rig){
         .model = model,
         .kernels = kernels_for(host->simd),
-        .slots = cadre_allocate(host, model->node_count, sizeof(slot)),
+        .slots = cadre_allocate(host, model->node_count, sizeof(node_slot)),
         .slot_of_node = cadre_allocate(host, model->node_count, sizeof(uint32_t)),
         .rest = cadre_allocate(host, model->node_count / LANES + 1, sizeof(group)),
         .bindings = cadre_allocate(host, model->bone_count, sizeof(binding)),

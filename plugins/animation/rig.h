@@ -28,7 +28,7 @@ typedef struct name_table {
 struct cadre_rig {
     const cadre_model *model;
     const kernels *kernels;
-    slot *slots;
+    node_slot *slots;
     uint32_t *slot_of_node;
     group *rest;
     binding *bindings; ///< One per bone, in an order that reads no entry already bound.

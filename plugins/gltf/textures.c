@@ -1,0 +1,120 @@
+// Decodes PNG and JPEG images into textures, and stands in for those that cannot be read.
+#include "buffers.h"
+#include "files.h"
+#include "materials.h"
+
+#include <stb_image.h>
+
+#define CHECKER_SIDE 8
+
+bool prepare_textures(reader *r) {
+    // One more image stands for the source of any texture that has none.
+    uint64_t count = entry_count(r, "images") + 1ull;
+    r->image_textures = allocate(&r->root, FOR_READING, count, sizeof *r->image_textures);
+    r->textures = allocate(&r->root, FOR_MODEL, 2 * count, sizeof *r->textures);
+    r->model->textures = r->textures;
+    return !r->failed;
+}
+
+/// stb_image knows other formats too, whose decoders a file should not be able to reach.
+static bool is_png_or_jpeg(bytes file) {
+    return file.size >= 8 && (memcmp(file.data, "\x89PNG\r\n\x1a\n", 8) == 0 ||
+                              memcmp(file.data, "\xff\xd8", 2) == 0);
+}
+
+static bool decode(const item *image, bytes file, cadre_texture_desc *texture, cadre_error *cause) {
+    int width, height, channels;
+    if (!is_png_or_jpeg(file)) {
+        return cadre_fail(cause, "is neither PNG nor JPEG");
+    }
+    if (!within_limit(image, NULL, file.size, MAX_FILE_BYTES, "bytes in one image")) {
+        return false;
+    }
+    if (!stbi_info_from_memory(file.data, (int)file.size, &width, &height, &channels)) {
+        return cadre_fail(cause, "its header is damaged");
+    }
+    uint64_t side = (uint64_t)(width > height ? width : height);
+    if (!within_limit(image, NULL, side, MAX_TEXTURE_SIDE, "pixels on a side") ||
+        !charge(image, file.size)) {
+        return false;
+    }
+    uint8_t *decoded = stbi_load_from_memory(file.data, (int)file.size, &width, &height, NULL, 4);
+    if (!decoded) {
+        const char *reason = stbi_failure_reason();
+        if (reason && strstr(reason, "mem")) {
+            return refuse(image, NULL, "out of memory");
+        }
+        return cadre_fail(cause, "cannot be decoded (%s)", reason ? reason : "damaged");
+    }
+    uint64_t size = (uint64_t)width * (uint64_t)height * 4;
+    uint8_t *pixels = allocate(image, FOR_MODEL, size, 1);
+    texture->pixels = pixels ? memcpy(pixels, decoded, size) : NULL;
+    texture->width = (uint32_t)width;
+    texture->height = (uint32_t)height;
+    stbi_image_free(decoded);
+    return pixels != NULL;
+}
+
+static bool read_image(const item *image, cadre_texture_desc *texture, cadre_error *cause) {
+    const char *uri = get_text(image, "uri", NULL);
+    bytes file;
+    if (!(uri ? load_uri(image, uri, FOR_STEP, &file, cause) : load_view(image, &file))) {
+        return false;
+    }
+    if (decode(image, file, texture, cause)) {
+        return true;
+    }
+    bool is_file = uri && strncmp(uri, "data:", 5) != 0;
+    return is_file && cadre_fail(cause, "\"%.300s\": %s", uri, cause->message);
+}
+
+/// Colour becomes a magenta checker, which is noticed. Data becomes what disturbs shading least.
+static void make_placeholder(const item *place, cadre_map_slot slot, cadre_texture_desc *texture) {
+    static const uint8_t magenta[4] = {255, 0, 255, 255}, grey[4] = {64, 64, 64, 255};
+    static const uint8_t flat[4] = {128, 128, 255, 255}, rough[4] = {255, 255, 0, 255};
+    const uint8_t *data = slot == CADRE_MAP_NORMAL ? flat : rough;
+    uint8_t *pixels = allocate(place, FOR_MODEL, CHECKER_SIDE * CHECKER_SIDE, 4);
+    for (uint32_t i = 0; pixels && i < CHECKER_SIDE * CHECKER_SIDE; i++) {
+        const uint8_t *colour = (i + i / CHECKER_SIDE) % 2 ? grey : magenta;
+        memcpy(pixels + i * 4, texture->linear ? data : colour, 4);
+    }
+    texture->pixels = pixels;
+    texture->width = texture->height = CHECKER_SIDE;
+}
+
+static void fill_texture(const item *source, const item *image, cadre_map_slot slot,
+                         cadre_texture_desc *texture) {
+    cadre_error cause = {"has no PNG or JPEG image"};
+    if (!image->json || !read_image(image, texture, &cause)) {
+        warn(image->json ? image : source, NULL, "%s; using a placeholder", cause.message);
+        make_placeholder(source, slot, texture);
+    }
+    end_step(source->reader);
+}
+
+cadre_texture load_texture(const item *texture, cadre_map_slot slot) {
+    reader *r = texture->reader;
+    uint32_t index =
+        has(texture, "source") ? get_index(texture, "source", "images") : entry_count(r, "images");
+    item image = entry(r, "images", index);
+    if (r->failed) {
+        return (cadre_texture){0};
+    }
+    bool linear = slot != CADRE_MAP_BASE_COLOUR && slot != CADRE_MAP_EMISSIVE;
+    uint32_t *ids = r->image_textures[index];
+    cadre_texture_desc *added = ids[linear] ? NULL : allocate(texture, FOR_MODEL, 1, sizeof *added);
+    if (added) {
+        bool has_twin = ids[!linear] != 0;
+        if (has_twin) {
+            *added = *r->textures[ids[!linear] - 1];
+        }
+        added->size = sizeof *added;
+        added->linear = linear;
+        if (!has_twin) {
+            fill_texture(texture, &image, slot, added);
+        }
+        r->textures[r->model->texture_count++] = added;
+        ids[linear] = r->model->texture_count;
+    }
+    return (cadre_texture){ids[linear]};
+}

@@ -12,8 +12,9 @@ typedef struct cadre_spawn_desc {
     cadre_name prefab; ///< A prefab or a type.
     cadre_name name;
     cadre_vec3 position;
-    cadre_quat rotation;        ///< All zero keeps the prefab's.
-    const cadre_layout *layout; ///< With `values`, sets the fields whose names it shares.
+    cadre_quat rotation; ///< All zero keeps the prefab's.
+    const cadre_layout
+        *layout; ///< With `values`, sets the fields, `scale` or `model` that it names.
     const void *values;
 } cadre_spawn_desc;
 
@@ -75,7 +76,8 @@ struct cadre_world_api {
 
 /// Shows an entity as a batch of one, until the callback returns; false if it is gone. `states` is
 /// null for another plugin's type. Write only to your plugin's entities and to ones that you have
-/// spawned in this callback, and in `think` or a parallel update to none.
+/// spawned in this callback, and in `think` or a parallel update to none. The next cadre_spawn may
+/// move an entity that is not yet committed.
 static inline bool cadre_look_up(const cadre_tick *tick, cadre_entity entity, cadre_batch *one) {
     one->size = sizeof *one;
     return tick->api->look_up(tick, entity, one);
@@ -252,7 +254,7 @@ static inline void cadre_destroy(const cadre_tick *tick, cadre_entity entity) {
     tick->api->destroy(tick, entity);
 }
 
-/// Copies a message, which is delivered at the commit.
+/// Copies a message, which is delivered at the commit. The layout is kept, so it must be static.
 static inline void cadre_send(const cadre_tick *tick, cadre_entity to, const cadre_layout *message,
                               const void *payload) {
     tick->api->send(tick, to, message, payload);

@@ -86,6 +86,10 @@ bool cadre_world_think(cadre_world *world, cadre_error *error);
 /// CADRE_MAX_PLAYERS elements, or is null if nobody plays. They are untrusted.
 bool cadre_world_update(cadre_world *world, const cadre_input *inputs, cadre_error *error);
 
+/// A player's input to the last update, without its commands. After a load, go on from it: press
+/// counters and look angles are absolute. All zero for a player who was absent.
+void cadre_world_last_input(const cadre_world *world, uint32_t player, cadre_input *input);
+
 // The view
 
 /// Brings the stage, if there is one, up to date, and gives it the events since the last sync.

@@ -1,0 +1,161 @@
+// The EntityManager's bookkeeping: ids, the rows that they lead to, and names.
+#include "world_private.h"
+
+#include <stdlib.h>
+
+// A table for more newborns than this came from loading a game, and is not worth keeping.
+enum {
+    MOST_NEWBORN_ROWS_KEPT = 1 << 18
+};
+
+static cadre_entity take_id(cadre_world *world) {
+    cadre_table *free_ids = &world->tables[TABLE_FREE];
+    if (free_ids->count) {
+        return ((cadre_entity *)rows_of(world, TABLE_FREE))[--free_ids->count];
+    }
+    if (world->slots.count == CADRE_MAX_ENTITIES) {
+        world_fail(world, "more entities than the limit of %u", CADRE_MAX_ENTITIES);
+    } else if (APPEND(world, world->slots, (slot){0})) {
+        return (cadre_entity){world->header->slots++, 1};
+    }
+    return (cadre_entity){0};
+}
+
+cadre_entity cadre_world_spawn(cadre_world *world, const cadre_prefab *prefab, cadre_name name) {
+    entity_type *type = &world->types[prefab->type];
+    uint32_t row = type->newborn.count;
+    bool room = row < type->newborn.capacity || table_reserve(world, &type->newborn, row + 1);
+    cadre_entity entity = room ? take_id(world) : (cadre_entity){0};
+    if (cadre_entity_is_null(entity)) {
+        return entity;
+    }
+    type->newborn.count++;
+    world->newborn_count++;
+    world->slots.items[entity.index] =
+        (slot){entity.generation, row, .type = (uint16_t)type->index, .newborn = true};
+    cadre_batch one = table_batch(&type->newborn, row, 1);
+    *(cadre_entity *)one.ids = entity;
+    *one.positions = prefab->transform.position;
+    *one.rotations = prefab->transform.rotation;
+    *one.scales = prefab->transform.scale;
+    *one.models = prefab->model;
+    *(cadre_identity *)one.identities = (cadre_identity){name, world->making};
+    memcpy(one.states, prefab->state, type->info.state->size);
+    return entity;
+}
+
+void entities_admit(cadre_world *world, entity_type *type) {
+    cadre_table *table = &type->table;
+    cadre_table *newborn = &type->newborn;
+    uint32_t first = table->count;
+    uint32_t count = newborn->count;
+    if (!count || (first && !table_reserve(world, table, (uint64_t)first + count))) {
+        return;
+    }
+    if (first) {
+        for (uint32_t i = 0; i < CADRE_COLUMN_COUNT; i++) {
+            memcpy(cell(table, i, first), newborn->columns[i].rows,
+                   (size_t)count * table->columns[i].layout->size);
+        }
+    } else {
+        cadre_table empty = *table;
+        *table = *newborn;
+        *newborn = empty;
+    }
+    table->count = first + count;
+    newborn->count = 0;
+    world->newborn_count -= count;
+    if (newborn->capacity > MOST_NEWBORN_ROWS_KEPT) {
+        table_free(world, newborn);
+    }
+    cadre_batch batch = table_batch(table, first, count);
+    for (uint32_t i = 0; i < count; i++) {
+        slot *at = &world->slots.items[batch.ids[i].index];
+        at->row = first + i;
+        at->newborn = false;
+        world->names_changed |= batch.identities[i].name.hash != 0;
+        representations_touch(world, batch.ids[i].index);
+    }
+}
+
+void entities_remove(cadre_world *world, cadre_entity entity) {
+    slot *at = &world->slots.items[entity.index];
+    cadre_table *table = &world->types[at->type].table;
+    cadre_batch hole = table_batch(table, at->row, 1);
+    world->names_changed |= hole.identities->name.hash != 0;
+    if (at->row != --table->count) {
+        cadre_batch last = table_batch(table, table->count, 1);
+        world->slots.items[last.ids->index].row = at->row;
+        *(cadre_entity *)hole.ids = *last.ids;
+        *hole.positions = *last.positions;
+        *hole.rotations = *last.rotations;
+        *hole.scales = *last.scales;
+        *hole.models = *last.models;
+        *(cadre_identity *)hole.identities = *last.identities;
+        memcpy(hole.states, last.states, table->columns[CADRE_COLUMN_STATE].layout->size);
+    }
+    if (at->body) {
+        search_forget(world, at);
+    }
+    *at = (slot){0};
+    representations_touch(world, entity.index);
+}
+
+// Indices are reused only from the next tick on, so the view sees an entity go before another
+// takes its place.
+void entities_release_ids(cadre_world *world) {
+    cadre_table *free_ids = &world->tables[TABLE_FREE];
+    if (!table_reserve(world, free_ids, (uint64_t)free_ids->count + world->doomed.count)) {
+        return;
+    }
+    cadre_entity *ids = rows_of(world, TABLE_FREE);
+    for (uint32_t i = world->removed; i-- > 0;) {
+        cadre_entity id = world->doomed.items[i];
+        id.generation = id.generation == UINT32_MAX ? 1 : id.generation + 1;
+        ids[free_ids->count++] = id;
+    }
+    world->doomed.count -= world->removed;
+    if (world->doomed.count) {
+        memmove(world->doomed.items, world->doomed.items + world->removed,
+                world->doomed.count * sizeof *ids);
+    }
+    world->removed = 0;
+}
+
+static int compare_named(const void *left, const void *right) {
+    const named_entity *a = left;
+    const named_entity *b = right;
+    int by_name = compare_numbers(a->name.hash, b->name.hash);
+    return by_name ? by_name : compare_numbers(a->entity.index, b->entity.index);
+}
+
+void entities_index_names(cadre_world *world) {
+    world->named.count = 0;
+    world->names_changed = false;
+    for (const entity_type *type = world->types; type < world->types + world->type_count; type++) {
+        const cadre_entity *ids = type->table.columns[CADRE_COLUMN_ID].rows;
+        const cadre_identity *identities = type->table.columns[CADRE_COLUMN_IDENTITY].rows;
+        for (uint32_t row = 0; row < type->table.count; row++) {
+            if (identities[row].name.hash &&
+                !APPEND(world, world->named, (named_entity){identities[row].name, ids[row]})) {
+                break;
+            }
+        }
+    }
+    if (world->named.count) {
+        qsort(world->named.items, world->named.count, sizeof(named_entity), compare_named);
+    }
+}
+
+cadre_entity entities_find(const cadre_tick *tick, cadre_name name) {
+    const cadre_world *world = ((const scope *)tick)->world;
+    const named_entity *named = world->named.items;
+    uint32_t at = lower_bound(named, world->named.count, sizeof *named,
+                              &(named_entity){.name = name}, compare_named);
+    for (; at < world->named.count && named[at].name.hash == name.hash; at++) {
+        if (slot_of(world, named[at].entity)) {
+            return named[at].entity;
+        }
+    }
+    return (cadre_entity){0};
+}

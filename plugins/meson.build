@@ -7,6 +7,7 @@ contracts = declare_dependency(dependencies: abi)
 
 foreach folder : [
   'animation',
+  'basics',
   'gltf',
   'platform_sdl',
   'render_null',

@@ -1,0 +1,3 @@
+#include "basics.h"
+
+CADRE_PLUGIN("basics", "1.0.0", .entity_types = CADRE_LIST(&prop_type, &camera_type))

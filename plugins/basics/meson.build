@@ -1,0 +1,1 @@
+plugins += {'basics': {'sources': files('basics.c', 'camera.c', 'prop.c')}}

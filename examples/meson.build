@@ -1,1 +1,12 @@
-# The shipped games.
+# The shipped games. The host finds one by name in games/ beside itself, and a link there means that
+# an edit to a game needs no build.
+shipped_games = [
+  'crowd',
+  'skirmish',
+]
+
+games_folder = meson.project_build_root() / 'games'
+run_command('mkdir', '-p', games_folder, check: true)
+foreach name : shipped_games
+  run_command('ln', '-sfn', meson.current_source_dir() / name, games_folder / name, check: true)
+endforeach

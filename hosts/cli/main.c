@@ -10,6 +10,9 @@
 
 /// In the order that --help lists them.
 static const cli_command *const commands[] = {
+    &cli_inspect_command,
+    &cli_plugins_command,
+    &cli_schema_command,
     NULL,
 };
 

@@ -1,8 +1,32 @@
 game_sources = files(
+  'asset_names.c',
+  'catalogue.c',
+  'definitions.c',
+  'derived_model.c',
+  'field_reader.c',
+  'field_schema.c',
+  'field_visitor.c',
+  'field_writer.c',
+  'game.c',
+  'game_files.c',
+  'game_schema.c',
+  'gathering.c',
+  'installation.c',
+  'json_text.c',
   'json_values.c',
+  'level.c',
+  'paths.c',
+  'plugin_search.c',
+  'posed_bounds.c',
+  'referents.c',
+  'roster.c',
+  'settings.c',
+  'spawning.c',
   'spelling.c',
+  'text_file.c',
+  'wiring.c',
 )
-game_dependencies = [kernel, jansson]
+game_dependencies = [kernel, jansson, xxhash]
 
 game = declare_dependency(
   link_with: static_library(

@@ -52,6 +52,7 @@ void cadre_spelling_consider(cadre_spelling *spelling, const char *word) {
     bool shortened = given_length >= 3 && strcasestr(word, given);
     if ((similar || shortened) && (!spelling->hint[0] || distance < spelling->distance)) {
         spelling->distance = distance;
+        memcpy(spelling->nearest, word, length + 1);
         snprintf(spelling->hint, sizeof spelling->hint, "; did you mean \"%s\"?", word);
     }
 }

@@ -4,6 +4,8 @@
 #include <cadre/assets.h>
 #include <kernel/world.h>
 
+#include <jansson.h>
+
 typedef struct cadre_game cadre_game;
 
 /// Lists end with a null entry, and every member is optional. Paths here are relative to the
@@ -22,8 +24,12 @@ typedef struct cadre_game_options {
     const char *const *providers; ///< Each is "INTERFACE=PLUGIN", by name or path.
     uint32_t players;             ///< Bit N is set if player N is present from the start.
     bool view;                    ///< Loads the provider of CADRE_VIEW, which a server does not.
+    bool empty;                   ///< Leaves the world without entities; see cadre_game_populate.
 
-    /// The folder of the host's executable, beside which our plugins and games are found.
+    /// Leaves the game's own folders out of the search for plugins.
+    bool installed_plugins_only;
+    /// The folder of the host's executable, beside which our plugins and games are found; null
+    /// asks the system.
     const char *home;
     cadre_registry_options registry; ///< Warnings about the game's files go to its `log` too.
 } cadre_game_options;
@@ -60,8 +66,30 @@ cadre_module *cadre_game_load_plugin(cadre_game *game, const char *plugin, cadre
 /// The name or path of the plugin that `providers` picks for an interface, or null.
 const char *cadre_game_provider(const cadre_game *game, const char *interface);
 
-/// Replaces the world by an empty one, with the game's prefabs, to load a saved state into. After
-/// a failure there is no world.
+/// Loads a file as a model whatever its extension. The path is relative to the game's folder.
+bool cadre_game_load_model(cadre_game *game, const char *path, cadre_asset *asset,
+                           cadre_error *error);
+
+/// Finds a clip by its name, or else by its index in decimal. The message begins "no clip".
+bool cadre_model_find_clip(const cadre_model *model, const char *clip, uint32_t *index,
+                           cadre_error *error);
+
+/// A file that the game has loaded, or the mesh of one of its nodes.
+typedef struct cadre_game_asset {
+    cadre_asset asset;
+    const char *name; ///< The same wherever the game is installed.
+    const char *path;
+    uint64_t content_hash;
+} cadre_game_asset;
+
+/// In the order of their hashes; null past the end.
+const cadre_game_asset *cadre_game_asset_at(const cadre_game *game, uint32_t index);
+
+/// The JSON Schema of the game's files; null if there is no memory.
+json_t *cadre_game_schema(const cadre_game *game);
+
+/// Replaces the world by an empty one, with the game's prefabs, to load a saved state into. It
+/// first opens any plugin that was closed. After a failure there is no world.
 bool cadre_game_make_world(cadre_game *game, cadre_error *error);
 
 /// Spawns and commits the entities of the game's level and files, in a world that is empty.

@@ -9,7 +9,8 @@
 
 typedef struct cadre_spelling {
     const char *given;
-    uint32_t distance; ///< Of the word in `hint`.
+    uint32_t distance; ///< Of `nearest`.
+    char nearest[256]; ///< Empty if nothing was near.
     char hint[320];
 } cadre_spelling;
 

@@ -1,0 +1,133 @@
+// The JSON Schema of a game's files, from its plugins' field tables, for editors.
+#include "open_game.h"
+
+#include <game/json_values.h>
+
+static const char *schema_type(json_type type) {
+    return type == JSON_STRING ? "string" : type == JSON_ARRAY ? "array" : "object";
+}
+
+/// Adds a layout's fields to a record's schema, but for those that it already has.
+static json_t *with_fields(json_t *schema, const cadre_host *host, const cadre_layout *layout) {
+    json_t *other = cadre_record_schema(host, layout, NULL);
+    if (json_object_update_missing_new(json_object_get(schema, "properties"),
+                                       json_incref(json_object_get(other, "properties"))) != 0) {
+        json_decref(schema);
+        schema = NULL;
+    }
+    json_decref(other);
+    return schema;
+}
+
+static json_t *with_property(json_t *schema, const char *name, json_t *property) {
+    if (json_object_set_new(json_object_get(schema, "properties"), name, property) != 0) {
+        json_decref(schema);
+        return NULL;
+    }
+    return schema;
+}
+
+/// The type's own name, and those of the prefabs that come down to it.
+static json_t *names_of_type(const cadre_game *game, uint32_t type) {
+    const char *name = cadre_world_type(game->world, type)->state->name;
+    json_t *names = json_array();
+    if (!cadre_roster_find(&game->prefabs, name)) {
+        names = cadre_json_append(names, cadre_json_text(name));
+    }
+    for (uint32_t i = 0; i < game->prefabs.count; i++) {
+        if (game->prefabs.items[i]->prefab.type == type) {
+            names = cadre_json_append(names, cadre_json_text(game->prefabs.items[i]->name));
+        }
+    }
+    return names;
+}
+
+static json_t *type_schema(const cadre_game *game, uint32_t index) {
+    const cadre_type_info *type = cadre_world_type(game->world, index);
+    json_t *schema = cadre_record_schema(game->host, type->state, game->initial_states[index]);
+    schema = with_fields(schema, game->host, &cadre_placement_layout);
+    schema = with_fields(schema, game->host, &cadre_copies_layout);
+    schema = with_property(schema, "type", json_true());
+    schema = with_property(schema, "name", json_true());
+    const char *doc = type->vtable->doc;
+    return doc ? cadre_json_set(schema, "description", cadre_json_text(doc)) : schema;
+}
+
+/// A type that it does not know is left unchecked, since it may be a prefab that is being written.
+static json_t *entity_schema(const cadre_game *game) {
+    json_t *known = json_array();
+    json_t *cases = json_pack("[b]", true);
+    for (uint32_t i = 0; cadre_world_type(game->world, i); i++) {
+        json_t *names = names_of_type(game, i);
+        if (json_array_extend(known, names) != 0) {
+            json_decref(known);
+            known = NULL;
+        }
+        if (json_array_size(names)) {
+            json_t *test = json_pack("{s[s] s{s{sO}}}", "required", "type", "properties", "type",
+                                     "enum", names);
+            json_t *rule = json_pack("{so so}", "if", test, "then", type_schema(game, i));
+            cases = cadre_json_append(cases, rule);
+        }
+        json_decref(names);
+    }
+    json_t *type = json_pack("{ss ss so}", "type", "string", "description",
+                             "An entity type or a prefab", "examples", known);
+    json_t *name = json_pack("{ss ss}", "type", "string", "description",
+                             "What other entities, mods and --set call it");
+    return json_pack("{ss s{so so} so}", "type", "object", "properties", "type", type, "name", name,
+                     "allOf", cases);
+}
+
+static json_t *settings_properties(const cadre_game *game) {
+    json_t *properties = json_object();
+    const cadre_module *module;
+    for (uint32_t i = 0; (module = cadre_registry_module(game->registry, i)); i++) {
+        if (module->settings) {
+            properties =
+                cadre_json_set(properties, module->library.plugin.name,
+                               cadre_record_schema(game->host, module->settings, module->context));
+        }
+    }
+    return properties;
+}
+
+static json_t *bindings_properties(const cadre_game *game) {
+    json_t *properties = json_object();
+    const cadre_action *action;
+    for (uint32_t slot = 0; (action = cadre_world_action(game->world, slot)); slot++) {
+        json_t *controls = cadre_json_text(cadre_game_binding(game, action->name));
+        properties = cadre_json_set(properties, action->name,
+                                    json_pack("{ss so}", "type", "string", "default", controls));
+    }
+    return properties;
+}
+
+static json_t *key_schema(const cadre_game *game, const cadre_game_key *key) {
+    json_t *schema = json_pack("{ss ss}", "type", schema_type(key->type), "description", key->doc);
+    if (key->type != JSON_STRING) {
+        bool holds_entities =
+            strcmp(key->name, "entities") == 0 || strcmp(key->name, "prefabs") == 0;
+        json_t *item = holds_entities ? json_pack("{ss}", "$ref", "#/definitions/entity")
+                                      : json_pack("{ss}", "type", schema_type(key->item_type));
+        schema = cadre_json_set(schema, key->type == JSON_ARRAY ? "items" : "additionalProperties",
+                                item);
+    }
+    if (strcmp(key->name, "settings") == 0) {
+        schema = cadre_json_set(schema, "properties", settings_properties(game));
+    } else if (strcmp(key->name, "bindings") == 0) {
+        schema = cadre_json_set(schema, "properties", bindings_properties(game));
+    }
+    return schema;
+}
+
+json_t *cadre_game_schema(const cadre_game *game) {
+    json_t *schema =
+        json_pack("{ss ss ss s{} sb s{so}}", "$schema", "http://json-schema.org/draft-07/schema#",
+                  "title", "A Cadre game", "type", "object", "properties", "additionalProperties",
+                  false, "definitions", "entity", entity_schema(game));
+    for (const cadre_game_key *key = cadre_game_keys; key->name; key++) {
+        schema = with_property(schema, key->name, key_schema(game, key));
+    }
+    return with_fields(schema, game->host, &cadre_game_numbers_layout);
+}

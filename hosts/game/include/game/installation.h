@@ -1,0 +1,26 @@
+// Where plugins and shipped games are on this machine.
+//
+// Ours are in plugins/ and games/ beside the host's executable, or in ../lib/cadre/plugins and
+// ../share/cadre/games. `home` is that executable's folder; null asks the system for it.
+#pragma once
+
+#include <cadre/error.h>
+
+/// Zero is the empty list.
+typedef struct cadre_path_list {
+    char **items;
+    uint32_t count;
+} cadre_path_list;
+
+/// Copies the path.
+bool cadre_path_list_add(cadre_path_list *list, const char *path, cadre_error *error);
+void cadre_path_list_free(cadre_path_list *list);
+
+/// Adds the folders in CADRE_PLUGIN_PATH, and then the host's own.
+bool cadre_list_plugin_folders(const char *home, cadre_path_list *folders, cadre_error *error);
+
+/// Adds the folders that hold shipped games.
+bool cadre_list_game_folders(const char *home, cadre_path_list *folders, cadre_error *error);
+
+/// Adds the path of each shared library in a folder, in the order of their names.
+bool cadre_list_libraries(const char *folder, cadre_path_list *libraries, cadre_error *error);

@@ -1,0 +1,133 @@
+// A level's entities: the nodes whose custom properties have a `type`.
+#include "open_game.h"
+
+#include <game/json_text.h>
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+typedef struct level {
+    cadre_game *game;
+    const cadre_catalogue_entry *entry;
+    const cadre_model *model;
+    bool *taken;          ///< For each node, whether it became an entity.
+    uint64_t *signatures; ///< For each node, a hash of its meshes and materials; 0 without any.
+    json_t *node_names;   ///< The keys are those seen so far.
+    json_t *models;       ///< By signature, the asset of the first entity that had it.
+} level;
+
+static void sign_nodes(level *self) {
+    for (uint32_t i = 0; i < self->model->part_count; i++) {
+        const cadre_part *part = &self->model->parts[i];
+        // Morph weights belong to the node, so a morphed mesh is like no other.
+        uint64_t start = self->model->nodes[part->node].weight_count ? part->node + 2 : 1;
+        uint64_t *signature = &self->signatures[part->node];
+        uint64_t key = (uint64_t)part->mesh << 32 | part->material;
+        *signature =
+            cadre_random_branch((cadre_random){*signature ? *signature : start}, key).state;
+    }
+}
+
+/// Nodes that share a mesh share one model, so that they are uploaded once and drawn together.
+static bool find_model(level *self, uint32_t node, bool has_own_name, cadre_asset *asset,
+                       cadre_error *error) {
+    char key[24];
+    snprintf(key, sizeof key, "%" PRIx64, self->signatures[node]);
+    const json_t *shared = json_object_get(self->models, key);
+    if (shared || !self->signatures[node]) {
+        asset->hash = (uint64_t)json_integer_value(shared);
+        return true;
+    }
+    const char *file = self->entry->about.name;
+    const char *node_name = self->model->nodes[node].name;
+    cadre_path name = has_own_name && *node_name && *node_name != '#'
+                          ? cadre_path_format("%s#%s", file, node_name)
+                          : cadre_path_format("%s##%u", file, node);
+    if (!cadre_catalogue_add(&self->game->catalogue, name.text, NULL, true, error)) {
+        return false;
+    }
+    asset->hash = cadre_name_of(name.text).hash;
+    return json_object_set_new(self->models, key, json_integer((json_int_t)asset->hash)) == 0 ||
+           cadre_fail(error, "out of memory");
+}
+
+static cadre_transform place_of(const cadre_model *model, const cadre_node *node) {
+    if (node->parent == CADRE_NO_INDEX) {
+        return node->local;
+    }
+    cadre_affine matrix = cadre_affine_mul(&model->rest_palette[node->bone], &node->from_bone);
+    return cadre_transform_of(&matrix);
+}
+
+static bool add_entity(level *self, uint32_t index, json_t *properties, const char *place,
+                       cadre_error *error) {
+    const cadre_node *node = &self->model->nodes[index];
+    const char *name = json_string_value(json_object_get(properties, "name"));
+    cadre_definition *entity = cadre_roster_add(&self->game->entities, name ? name : node->name);
+    cadre_mention *mention = cadre_definition_mention(entity, properties, 0, place);
+    if (!mention) {
+        return cadre_fail(error, "%s: out of memory", place);
+    }
+    self->taken[index] = true;
+    mention->level = self->entry->about.name;
+    mention->node_transform = place_of(self->model, node);
+    bool has_own_name = !json_object_get(self->node_names, node->name);
+    return find_model(self, index, has_own_name, &mention->node_model, error);
+}
+
+static bool read_node(level *self, uint32_t index, cadre_error *error) {
+    const cadre_node *node = &self->model->nodes[index];
+    if (node->properties) {
+        const char *path = self->entry->about.path;
+        cadre_path place = *node->name ? cadre_path_format("%s: %s", path, node->name)
+                                       : cadre_path_format("%s: nodes[%u]", path, index);
+        json_t *properties = cadre_json_parse(node->properties, place.text, 0, error);
+        bool read = properties && (!json_object_get(properties, "type") ||
+                                   add_entity(self, index, properties, place.text, error));
+        json_decref(properties);
+        if (!read) {
+            return false;
+        }
+    }
+    return json_object_set_new_nocheck(self->node_names, node->name, json_null()) == 0 ||
+           cadre_fail(error, "out of memory");
+}
+
+static bool read_nodes(level *self, cadre_error *error) {
+    if (!self->taken || !self->signatures || !self->node_names || !self->models) {
+        return cadre_fail(error, "%s: out of memory", self->entry->about.path);
+    }
+    sign_nodes(self);
+    for (uint32_t i = 0; i < self->model->node_count; i++) {
+        if (!read_node(self, i, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool cadre_game_gather_level(cadre_game *game, cadre_error *error) {
+    cadre_catalogue_entry *entry = cadre_catalogue_find(&game->catalogue, game->start.level);
+    if (!entry) {
+        return true;
+    }
+    level self = {
+        .game = game,
+        .entry = entry,
+        .model = entry->whole,
+        .taken = calloc(entry->whole->node_count + 1, sizeof(bool)),
+        .signatures = calloc(entry->whole->node_count + 1, sizeof(uint64_t)),
+        .node_names = json_object(),
+        .models = json_object(),
+    };
+    bool read = read_nodes(&self, error);
+    if (read && game->entities.count && !entry->derived) {
+        entry->derived = cadre_model_without_nodes(entry->whole, self.taken);
+        read = entry->derived || cadre_fail(error, "%s: out of memory", entry->about.path);
+    }
+    free(self.taken);
+    free(self.signatures);
+    json_decref(self.node_names);
+    json_decref(self.models);
+    return read;
+}

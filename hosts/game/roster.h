@@ -1,0 +1,59 @@
+// A roster: a game's prefabs or its entities, as written. A level, a game file, a mod and --set may
+// each mention the same name; the mentions apply in that order.
+#pragma once
+
+#include <kernel/world.h>
+
+#include <jansson.h>
+
+typedef struct cadre_mention {
+    struct cadre_mention *next;
+    json_t *keys;
+    uint32_t file;     ///< The game file whose folder its paths are relative to.
+    const char *level; ///< Or, for a level's node, the level's name.
+    cadre_transform node_transform;
+    cadre_asset node_model;
+    char place[]; ///< "game.json: entities[3]"
+} cadre_mention;
+
+/// How many entities a definition stands for.
+typedef struct cadre_copies {
+    uint32_t count;
+    cadre_vec3 scatter;
+} cadre_copies;
+
+typedef struct cadre_definition {
+    cadre_mention *first, *last;
+    // What the mentions come to.
+    bool is_visited;
+    bool is_resolved;
+    cadre_prefab prefab; ///< Its state is owned, and its entity fields hold placeholders.
+    cadre_copies copies;
+    uint32_t first_copy; ///< Among all the entities that were spawned.
+    char name[];         ///< May be empty.
+} cadre_definition;
+
+/// Zero is the empty roster.
+typedef struct cadre_roster {
+    cadre_definition **items;
+    uint32_t count, capacity;
+    json_t *indices; ///< Of the first definition with each name.
+} cadre_roster;
+
+void cadre_roster_free(cadre_roster *roster);
+
+/// Null if there is none.
+cadre_definition *cadre_roster_find(const cadre_roster *roster, const char *name);
+
+/// Adds a definition with no mentions yet; null if there is no memory.
+cadre_definition *cadre_roster_add(cadre_roster *roster, const char *name);
+
+/// Keeps a reference to `keys`. Null if there is no memory, or if `definition` is null.
+cadre_mention *cadre_definition_mention(cadre_definition *definition, json_t *keys, uint32_t file,
+                                        const char *place);
+
+/// The last mention that has a key; null if none has.
+const cadre_mention *cadre_definition_source(const cadre_definition *definition, const char *key);
+
+/// Turns "field: cause" into "FILE: entities[3].field: cause", naming the mention that set it.
+bool cadre_definition_blame(const cadre_definition *definition, cadre_error *error);

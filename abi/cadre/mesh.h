@@ -13,7 +13,9 @@ typedef enum cadre_topology {
 typedef struct cadre_mesh_lod {
     uint32_t first_index;
     uint32_t index_count;
-    float error; ///< How far it strays from the full mesh, in the mesh's own units.
+    /// How far it strays from the full mesh, in the mesh's own units. Slivers whose area is under
+    /// 4 * error * error in all, about a pixel where the error is a pixel, may stray farther.
+    float error;
 } cadre_mesh_lod;
 
 /// Four joints and their weights, which sum to 1.

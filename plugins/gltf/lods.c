@@ -5,7 +5,7 @@
 // the result then takes whichever of its point's vertices looks most like the surface there.
 //
 // A level's error is measured against the full mesh. The simplifier's own estimate is an average,
-// which misses a thin part that has vanished.
+// which misses a limb that has vanished.
 #include "meshes.h"
 #include "surface.h"
 
@@ -16,6 +16,10 @@
 /// Texture seams hold until keeping them would cost this fraction of the mesh's size.
 #define SEAM_TOLERANCE 0.02f
 
+/// In squared errors. A closed surface shows a quarter of its area, so where the error is one pixel
+/// a speck covers one pixel.
+#define SPECK_AREA 4
+
 /// These bound the work on a mesh that is a heap of overlapping triangles.
 #define MAX_CANDIDATES 32
 #define MAX_STEPS_PER_TRIANGLE 2000ull
@@ -25,6 +29,11 @@ typedef struct point_key {
     cadre_vec2 uv;
     uint32_t joint;
 } point_key;
+
+/// How far a point of the full mesh is from a level, and how much surface it stands for.
+typedef struct stray {
+    float distance, area;
+} stray;
 
 typedef struct simplification {
     const item *place;
@@ -37,6 +46,7 @@ typedef struct simplification {
     uint32_t *point_of;     ///< For each vertex.
     uint32_t *first_vertex; ///< For each point, the start of a list that goes on in `next_vertex`.
     uint32_t *next_vertex;
+    stray *strays; ///< For each point.
 
     surface full;
     cadre_box *boxes;              ///< For the surface of a level.
@@ -150,6 +160,11 @@ static float distance_to(simplification *s, surface *searched, cadre_vec3 point,
     return distance;
 }
 
+static cadre_vec3 area_vector(const cadre_vec3 *positions, const uint32_t *corners) {
+    cadre_vec3 a = positions[corners[0]], b = positions[corners[1]], c = positions[corners[2]];
+    return cadre_scale(cadre_cross(cadre_sub(b, a), cadre_sub(c, a)), 0.5f);
+}
+
 /// Turns the reduced points into the vertices of `latest`. Returns the level's error so far.
 static float choose_vertices(simplification *s, float error) {
     bool painted = s->mesh->colours || s->uvs;
@@ -158,9 +173,9 @@ static float choose_vertices(simplification *s, float error) {
     for (uint32_t i = 0; i < s->reduced.count * 3; i += 3) {
         const uint32_t *points = s->reduced.indices + i;
         cadre_vec3 a = s->points[points[0]], b = s->points[points[1]], c = s->points[points[2]];
-        cadre_vec3 across = cadre_cross(cadre_sub(b, a), cadre_sub(c, a));
+        cadre_vec3 across = area_vector(s->points, points);
         cadre_vec3 centre = cadre_scale(cadre_add(cadre_add(a, b), c), 1.0f / 3);
-        area += cadre_length(across) / 2;
+        area += cadre_length(across);
         error = cadre_max(distance_to(s, &s->full, centre, painted ? 0 : error), error);
         uint32_t example = s->full.triangles.indices[s->full.nearest * 3];
         for (uint32_t corner = 0; corner < 3; corner++) {
@@ -173,21 +188,49 @@ static float choose_vertices(simplification *s, float error) {
     return cadre_max(error, shifts ? sqrtf(area / (float)s->reduced.count) / 8 : 0);
 }
 
-/// Raises the error to the distance of the full mesh's farthest corner from the reduced one.
-static float measure_loss(simplification *s, float error) {
+/// Returns the distance of the full mesh's farthest point from the reduced one, or `error` if that
+/// is more. Only distances above `error` are exact in `strays`.
+static float find_strays(simplification *s, float error) {
     surface level = surface_over(s->points, s->reduced, s->boxes);
-    bool *done = allocate(s->place, FOR_STEP, s->point_count, sizeof *done);
-    for (uint32_t i = 0; done && i < s->reduced.count * 3; i++) {
-        done[s->reduced.indices[i]] = true;
+    for (uint32_t i = 0; i < s->point_count; i++) {
+        s->strays[i] = (stray){.distance = -1};
     }
-    for (uint32_t i = 0; done && i < s->full.triangles.count * 3; i++) {
-        uint32_t point = s->point_of[s->full.triangles.indices[i]];
-        if (!done[point]) {
-            done[point] = true;
-            error = cadre_max(distance_to(s, &level, s->points[point], error), error);
+    for (uint32_t i = 0; i < s->reduced.count * 3; i++) {
+        s->strays[s->reduced.indices[i]].distance = 0;
+    }
+    float farthest = error;
+    for (uint32_t i = 0; i < s->full.triangles.count * 3; i += 3) {
+        const uint32_t *corners = s->full.triangles.indices + i;
+        float area = cadre_length(area_vector(s->mesh->positions, corners));
+        for (int corner = 0; corner < 3; corner++) {
+            uint32_t point = s->point_of[corners[corner]];
+            stray *found = &s->strays[point];
+            found->area += area / 3;
+            if (found->distance < 0) {
+                found->distance = distance_to(s, &level, s->points[point], error);
+                farthest = cadre_max(found->distance, farthest);
+            }
         }
     }
-    return error;
+    return farthest;
+}
+
+/// Raises the error until all that lies farther from the reduced mesh is a speck. Otherwise the
+/// loss of a rifle's barrel, long but never a pixel wide, would rule out every level of a soldier.
+static float measure_loss(simplification *s, float error) {
+    float enough = find_strays(s, error);
+    for (int halving = 0; halving < 12 && is_moderate(enough); halving++) {
+        float tried = (error + enough) / 2, area = 0;
+        for (uint32_t i = 0; i < s->point_count; i++) {
+            area += s->strays[i].distance > tried ? s->strays[i].area : 0;
+        }
+        if (area <= SPECK_AREA * tried * tried) {
+            enough = tried;
+        } else {
+            error = tried;
+        }
+    }
+    return enough;
 }
 
 static bool prepare(simplification *s) {
@@ -202,6 +245,7 @@ static bool prepare(simplification *s) {
     s->point_of = allocate(s->place, FOR_STEP, mesh->vertex_count, sizeof(uint32_t));
     s->first_vertex = allocate(s->place, FOR_STEP, mesh->vertex_count, sizeof(uint32_t));
     s->next_vertex = allocate(s->place, FOR_STEP, mesh->vertex_count, sizeof(uint32_t));
+    s->strays = allocate(s->place, FOR_STEP, mesh->vertex_count, sizeof *s->strays);
     s->boxes = allocate(s->place, FOR_STEP, surface_box_count(count), sizeof(cadre_box));
     cadre_box *full_boxes =
         allocate(s->place, FOR_STEP, surface_box_count(count), sizeof(cadre_box));

@@ -62,8 +62,8 @@ struct reader {
     cadre_bone *bones;
     const cadre_material_desc **materials;
     const cadre_texture_desc **textures;
-    uint32_t (*image_textures)[2]; ///< Each image's texture id as colour and as data, or 0.
-    bool *in_scene;                ///< For each node.
+    struct known_image *images;
+    bool *in_scene; ///< For each node.
     skin *skins;
 
     /// Running totals, held to the ceilings.

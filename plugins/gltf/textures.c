@@ -7,11 +7,24 @@
 
 #define CHECKER_SIDE 8
 
+typedef enum image_use {
+    USE_COLOUR,
+    USE_DATA,
+    USE_NORMALS, ///< Data too, but with another placeholder.
+    USE_COUNT,
+} image_use;
+
+typedef struct known_image {
+    bool tried;
+    const cadre_texture_desc *decoded;
+    uint32_t texture_ids[USE_COUNT];
+} known_image;
+
 bool prepare_textures(reader *r) {
     // One more image stands for the source of any texture that has none.
     uint64_t count = entry_count(r, "images") + 1ull;
-    r->image_textures = allocate(&r->root, FOR_READING, count, sizeof *r->image_textures);
-    r->textures = allocate(&r->root, FOR_MODEL, 2 * count, sizeof *r->textures);
+    r->images = allocate(&r->root, FOR_READING, count, sizeof *r->images);
+    r->textures = allocate(&r->root, FOR_MODEL, USE_COUNT * count, sizeof *r->textures);
     r->model->textures = r->textures;
     return !r->failed;
 }
@@ -69,10 +82,10 @@ static bool read_image(const item *image, cadre_texture_desc *texture, cadre_err
 }
 
 /// Colour becomes a magenta checker, which is noticed. Data becomes what disturbs shading least.
-static void make_placeholder(const item *place, cadre_map_slot slot, cadre_texture_desc *texture) {
+static void make_placeholder(const item *place, image_use use, cadre_texture_desc *texture) {
     static const uint8_t magenta[4] = {255, 0, 255, 255}, grey[4] = {64, 64, 64, 255};
     static const uint8_t flat[4] = {128, 128, 255, 255}, rough[4] = {255, 255, 0, 255};
-    const uint8_t *data = slot == CADRE_MAP_NORMAL ? flat : rough;
+    const uint8_t *data = use == USE_NORMALS ? flat : rough;
     uint8_t *pixels = allocate(place, FOR_MODEL, CHECKER_SIDE * CHECKER_SIDE, 4);
     for (uint32_t i = 0; pixels && i < CHECKER_SIDE * CHECKER_SIDE; i++) {
         const uint8_t *colour = (i + i / CHECKER_SIDE) % 2 ? grey : magenta;
@@ -82,14 +95,39 @@ static void make_placeholder(const item *place, cadre_map_slot slot, cadre_textu
     texture->width = texture->height = CHECKER_SIDE;
 }
 
-static void fill_texture(const item *source, const item *image, cadre_map_slot slot,
+static bool fill_texture(const item *source, const item *image, image_use use,
                          cadre_texture_desc *texture) {
     cadre_error cause = {"has no PNG or JPEG image"};
-    if (!image->json || !read_image(image, texture, &cause)) {
+    bool decoded = image->json && read_image(image, texture, &cause);
+    if (!decoded) {
         warn(image->json ? image : source, NULL, "%s; using a placeholder", cause.message);
-        make_placeholder(source, slot, texture);
+        make_placeholder(source, use, texture);
     }
     end_step(source->reader);
+    return decoded;
+}
+
+/// An image is tried once. Its other uses share its pixels, or have a placeholder of their own.
+static uint32_t add_texture(const item *source, const item *image, image_use use) {
+    reader *r = source->reader;
+    known_image *known = &r->images[image->index];
+    cadre_texture_desc *added = allocate(source, FOR_MODEL, 1, sizeof *added);
+    if (!added) {
+        return 0;
+    }
+    if (known->decoded) {
+        *added = *known->decoded;
+    }
+    added->size = sizeof *added;
+    added->linear = use != USE_COLOUR;
+    if (!known->tried) {
+        known->decoded = fill_texture(source, image, use, added) ? added : NULL;
+    } else if (!known->decoded) {
+        make_placeholder(source, use, added);
+    }
+    known->tried = true;
+    r->textures[r->model->texture_count++] = added;
+    return r->model->texture_count;
 }
 
 cadre_texture load_texture(const item *texture, cadre_map_slot slot) {
@@ -100,21 +138,11 @@ cadre_texture load_texture(const item *texture, cadre_map_slot slot) {
     if (r->failed) {
         return (cadre_texture){0};
     }
-    bool linear = slot != CADRE_MAP_BASE_COLOUR && slot != CADRE_MAP_EMISSIVE;
-    uint32_t *ids = r->image_textures[index];
-    cadre_texture_desc *added = ids[linear] ? NULL : allocate(texture, FOR_MODEL, 1, sizeof *added);
-    if (added) {
-        bool has_twin = ids[!linear] != 0;
-        if (has_twin) {
-            *added = *r->textures[ids[!linear] - 1];
-        }
-        added->size = sizeof *added;
-        added->linear = linear;
-        if (!has_twin) {
-            fill_texture(texture, &image, slot, added);
-        }
-        r->textures[r->model->texture_count++] = added;
-        ids[linear] = r->model->texture_count;
+    bool is_colour = slot == CADRE_MAP_BASE_COLOUR || slot == CADRE_MAP_EMISSIVE;
+    image_use use = is_colour ? USE_COLOUR : slot == CADRE_MAP_NORMAL ? USE_NORMALS : USE_DATA;
+    uint32_t *id = &r->images[index].texture_ids[use];
+    if (*id == 0) {
+        *id = add_texture(texture, &image, use);
     }
-    return (cadre_texture){ids[linear]};
+    return (cadre_texture){*id};
 }

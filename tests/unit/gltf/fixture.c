@@ -6,6 +6,11 @@
 #include <stdlib.h>
 
 void add_tests(Suite *suite) {
+    add_geometry_tests(suite);
+    add_rig_tests(suite);
+    add_material_tests(suite);
+    add_lod_tests(suite);
+    add_refusal_tests(suite);
     add_real_file_tests(suite);
 }
 

@@ -73,4 +73,18 @@ void assert_near(const void *actual, const float *expected, size_t size, float t
 #define assert_warned(f, words)                                                                    \
     ck_assert_msg(strstr((f)->warnings, words), "no \"%s\" in: %s", words, (f)->warnings)
 
+/// These add one feature to the document, for its own tests and for those that break it.
+void add_meshopt_data(fixture *f, bool as_triangles);
+void add_two_skins(fixture *f);
+void add_morphs(fixture *f);
+void add_texture(fixture *f);
+
+/// Of side * side squares, 100 across, with no vertex shared. The side is at most 16.
+void add_hill(fixture *f, int side);
+
+void add_geometry_tests(Suite *suite);
+void add_lod_tests(Suite *suite);
+void add_material_tests(Suite *suite);
 void add_real_file_tests(Suite *suite);
+void add_refusal_tests(Suite *suite);
+void add_rig_tests(Suite *suite);

@@ -4,7 +4,12 @@ if 'gltf' in plugin_libraries
       'sources': files(
         'fixture.c',
         'invariants.c',
+        'test_geometry.c',
+        'test_lods.c',
+        'test_materials.c',
         'test_real_files.c',
+        'test_refusals.c',
+        'test_rigs.c',
       ),
       'dependencies': plugins['gltf']['dependencies'],
       'plugins': ['gltf'],

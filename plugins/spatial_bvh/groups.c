@@ -11,6 +11,13 @@ static cadre_box bound(const cadre_box *boxes, const uint32_t *picks) {
     return all;
 }
 
+static void stretch(cadre_box *bounds, const uint32_t *picks, const cadre_box *boxes,
+                    uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) {
+        bounds[picks[i]] = cadre_box_union(bounds[picks[i]], boxes[i]);
+    }
+}
+
 /// Asked about this, a test looks at the box's worst corner where it would look at its best.
 static cadre_box inside_out(cadre_box box) {
     return (cadre_box){box.max, box.min};
@@ -56,4 +63,4 @@ static group_verdict test_ray(const void *probe, uint32_t planes, const cadre_bo
     return verdict;
 }
 
-const group_functions scalar_groups = {bound, test_box, test_planes, test_ray};
+const group_functions scalar_groups = {bound, stretch, test_box, test_planes, test_ray};

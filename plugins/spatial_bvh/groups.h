@@ -28,6 +28,9 @@ typedef group_verdict group_test(const void *probe, uint32_t planes, const cadre
 
 typedef struct group_functions {
     cadre_box (*bound)(const cadre_box *boxes, const uint32_t *picks);
+    /// Makes `bounds[picks[N]]` include `boxes[N]`.
+    void (*stretch)(cadre_box *bounds, const uint32_t *picks, const cadre_box *boxes,
+                    uint32_t count);
     group_test *test_box;    ///< The probe is a cadre_box.
     group_test *test_planes; ///< The probe is an array of cadre_plane.
     group_test *test_ray;    ///< The probe is a cadre_slab_ray.

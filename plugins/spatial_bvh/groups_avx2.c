@@ -15,6 +15,12 @@ AVX2 static inline __m128 load_part(const cadre_box *box, int first) {
     return _mm_loadu_ps((const float *)box + first);
 }
 
+/// Takes min from the first three floats of `low`, and max from the last three of `high`.
+AVX2 static inline void store_box(cadre_box *box, __m128 low, __m128 high) {
+    _mm_storeu_ps((float *)box, _mm_insert_ps(low, high, 0x70));
+    _mm_storeh_pi((__m64 *)((float *)box + 4), high);
+}
+
 AVX2 static inline void transpose(const cadre_box *boxes, const uint32_t *picks, int first,
                                   __m256 columns[4]) {
     __m256 rows[4];
@@ -51,7 +57,18 @@ AVX2 static cadre_box bound(const cadre_box *boxes, const uint32_t *picks) {
         low = _mm_min_ps(low, load_part(&boxes[picks[i]], 0));
         high = _mm_max_ps(high, load_part(&boxes[picks[i]], 2));
     }
-    return (cadre_box){{low[0], low[1], low[2]}, {high[1], high[2], high[3]}};
+    cadre_box all;
+    store_box(&all, low, high);
+    return all;
+}
+
+AVX2 static void stretch(cadre_box *bounds, const uint32_t *picks, const cadre_box *boxes,
+                         uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) {
+        cadre_box *box = &bounds[picks[i]];
+        store_box(box, _mm_min_ps(load_part(box, 0), load_part(&boxes[i], 0)),
+                  _mm_max_ps(load_part(box, 2), load_part(&boxes[i], 2)));
+    }
 }
 
 AVX2 static group_verdict test_box(const void *probe, uint32_t planes, const cadre_box *boxes,
@@ -116,5 +133,5 @@ AVX2 static group_verdict test_ray(const void *probe, uint32_t planes, const cad
     return (group_verdict){at_most(enters, leaves * _mm256_set1_ps(CADRE_SLAB_SLACK)), 0, 0};
 }
 
-const group_functions avx2_groups = {bound, test_box, test_planes, test_ray};
+const group_functions avx2_groups = {bound, stretch, test_box, test_planes, test_ray};
 #endif

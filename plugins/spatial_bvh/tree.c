@@ -4,8 +4,8 @@
 /// A doubling, in the units of `swelling`.
 #define OCTAVE (1 << 23)
 
-/// How far ahead to ask for what lies all over memory.
-#define PREFETCH_KEYS 16
+/// Boxes are placed in runs this long: what a run needs from all over memory arrives together.
+#define RUN 64
 
 // Slots
 
@@ -148,31 +148,55 @@ void tree_destroy(cadre_space *space) {
 
 // Changes
 
-static void stretch_leaf(const tree_level *leaves, uint32_t leaf, cadre_box box) {
-    leaves->bounds[leaf] = cadre_box_union(leaves->bounds[leaf], box);
-    leaves->stale[leaf / GROUP] = true;
+/// Gives a key a slot if its box is valid, and takes it away if not.
+static bool admit(cadre_space *space, const uint32_t *keys, const cadre_box *box, uint32_t count) {
+    if (!cadre_box_is_valid(*box)) {
+        remove_key(space, *keys);
+        return true;
+    }
+    if (*keys >= space->key_capacity && !grow(space, keys, count)) {
+        return false;
+    }
+    if (space->slot_of[*keys] == NO_SLOT) {
+        add_key(space, *keys);
+    }
+    return true;
+}
+
+/// The common case: stops before the first key that has no slot or no valid box, and returns how
+/// many it moved.
+static uint32_t move_run(cadre_space *space, const uint32_t *keys, const cadre_box *boxes,
+                         uint32_t count) {
+    uint32_t leaves[RUN];
+    const tree_level level = space->levels[0];
+    uint32_t moved = 0;
+    for (; moved < count && moved < RUN; moved++) {
+        uint32_t key = keys[moved];
+        if (key >= space->key_capacity || space->slot_of[key] == NO_SLOT ||
+            !cadre_box_is_valid(boxes[moved])) {
+            break;
+        }
+        leaves[moved] = space->slot_of[key] / GROUP;
+        __builtin_prefetch(&level.bounds[leaves[moved]].min.z);
+        __builtin_prefetch(&space->boxes[key].min.z);
+    }
+    cadre_box *by_key = space->boxes;
+    for (uint32_t i = 0; i < moved; i++) {
+        by_key[keys[i]] = boxes[i];
+        level.stale[leaves[i] / GROUP] = true;
+    }
+    space->groups->stretch(level.bounds, leaves, boxes, moved);
+    return moved;
 }
 
 bool tree_place(cadre_space *space, const uint32_t *keys, const cadre_box *boxes, uint32_t count) {
     space->changed |= count > 0;
-    for (uint32_t i = 0; i < count; i++) {
-        if (i + PREFETCH_KEYS < count && keys[i + PREFETCH_KEYS] < space->key_capacity) {
-            __builtin_prefetch(&space->boxes[keys[i + PREFETCH_KEYS]]);
-            __builtin_prefetch(&space->slot_of[keys[i + PREFETCH_KEYS]]);
-        }
-        uint32_t key = keys[i];
-        if (!cadre_box_is_valid(boxes[i])) {
-            remove_key(space, key);
-            continue;
-        }
-        if (key >= space->key_capacity && !grow(space, &keys[i], count - i)) {
+    for (uint32_t i = 0; i < count;) {
+        if (!admit(space, &keys[i], &boxes[i], count - i)) {
             return false;
         }
-        space->boxes[key] = boxes[i];
-        if (space->slot_of[key] == NO_SLOT) {
-            add_key(space, key);
-        }
-        stretch_leaf(space->levels, space->slot_of[key] / GROUP, boxes[i]);
+        uint32_t moved = move_run(space, &keys[i], &boxes[i], count - i);
+        i += moved ? moved : 1;
     }
     return true;
 }

@@ -12,6 +12,7 @@ foreach folder : [
   'platform_sdl',
   'render_null',
   'spatial_bvh',
+  'view',
 ]
   subdir(folder)
 endforeach

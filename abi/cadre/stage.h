@@ -33,7 +33,7 @@ typedef struct cadre_stage_presenter {
     const char *plugin;
     const cadre_presenter_vtable *vtable; ///< Never shorter than this header's.
     void *context;
-    const cadre_tick *tick; ///< For its `sync`; usable from `begin` to `end`.
+    const cadre_tick *tick; ///< For its `sync`. After `end` it can only look actions up.
 } cadre_stage_presenter;
 
 typedef struct cadre_stage_link {
@@ -42,9 +42,11 @@ typedef struct cadre_stage_link {
 } cadre_stage_link;
 
 typedef enum cadre_sync_kind {
-    CADRE_SYNC_STEP,       ///< The world has moved on by a tick.
-    CADRE_SYNC_JUMP,       ///< It is new, or was loaded or sought: snap everything.
-    CADRE_SYNC_CORRECTION, ///< It was rolled back and run again: smooth the difference away.
+    CADRE_SYNC_STEP, ///< The world has moved on by a tick.
+    CADRE_SYNC_JUMP, ///< It is new, or was loaded or sought: snap everything.
+    /// It was rolled back and run again to the tick of the last sync: smooth the difference away.
+    /// At any later tick this is a step.
+    CADRE_SYNC_CORRECTION,
 } cadre_sync_kind;
 
 typedef struct cadre_stage {

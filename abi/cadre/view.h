@@ -83,4 +83,7 @@ typedef struct cadre_view {
     bool (*describe_drawn)(void *self, cadre_entity entity, cadre_drawn *drawn);
 
     void (*count)(void *self, cadre_view_counters *counters);
+
+    /// Destroys what it has uploaded. Call it before closing the view if its renderer runs on.
+    void (*release)(void *self);
 } cadre_view;

@@ -5,3 +5,4 @@
 
 extern const cadre_entity_vtable prop_type;
 extern const cadre_entity_vtable camera_type;
+extern const cadre_representation_vtable camera_representation_vtable;

@@ -1,0 +1,231 @@
+// The spans of animation LOD; see animator.h.
+#include "context.h"
+
+#define BONE_FLOATS (sizeof(cadre_affine) / sizeof(float))
+
+static size_t palette_floats(const model_entry *entry) {
+    return entry->model->bone_count * BONE_FLOATS;
+}
+
+static size_t whole_cache_lines(size_t bytes) {
+    return (bytes + 63) / 64 * 64;
+}
+
+animator *animator_create(view_context *view, model_entry *entry, uint32_t stagger) {
+    if (!model_rig(view, entry)) {
+        return NULL;
+    }
+    size_t head = whole_cache_lines(sizeof(animator));
+    size_t key =
+        whole_cache_lines((palette_floats(entry) + entry->model->weight_count) * sizeof(float));
+    animator *self = entry->spare_animators;
+    if (self) {
+        entry->spare_animators = self->next_spare;
+    } else {
+        // Not zeroed, so the keys of an entity that is never seen are never touched.
+        self = view->host->reallocate(view->host, NULL, head + 2 * key);
+        if (!self) {
+            view->memory.exhausted = true;
+            return NULL;
+        }
+    }
+    char *keys = (char *)self + head;
+    *self = (animator){.stagger = stagger,
+                       .keys = {(float *)keys, (float *)(keys + key)},
+                       .bounds = entry->bounds};
+    return self;
+}
+
+void animator_destroy(model_entry *entry, animator *self) {
+    self->next_spare = entry->spare_animators;
+    entry->spare_animators = self;
+}
+
+void animators_free_spares(view_context *view, model_entry *entry) {
+    while (entry->spare_animators) {
+        animator *spare = entry->spare_animators;
+        entry->spare_animators = spare->next_spare;
+        cadre_free(view->host, spare);
+    }
+}
+
+// Once per tick
+
+cadre_pose *animator_next_pose(animator *self) {
+    cadre_pose *pose = &self->poses[!self->current];
+    pose->layer_count = pose->turn_count = 0;
+    return pose;
+}
+
+/// Whether they differ at most in times and rotations, which a pose's bounds allow for.
+static bool same_but_for_motion(const cadre_pose *a, const cadre_pose *b) {
+    bool same = a->layer_count == b->layer_count && a->turn_count == b->turn_count;
+    for (uint32_t i = 0; same && i < a->layer_count; i++) {
+        const cadre_layer *x = &a->layers[i], *y = &b->layers[i];
+        same = x->clip.hash == y->clip.hash && x->mask.hash == y->mask.hash &&
+               x->weight == y->weight && x->once == y->once;
+    }
+    for (uint32_t i = 0; same && i < a->turn_count; i++) {
+        same = a->turns[i].joint.hash == b->turns[i].joint.hash;
+    }
+    return same;
+}
+
+bool animator_flip(const view_context *view, const model_entry *entry, animator *self) {
+    const cadre_pose *previous = &self->poses[self->current];
+    self->current = !self->current;
+    const cadre_pose *pose = &self->poses[self->current];
+    self->previous_bounds = self->bounds;
+    bool changed = !same_but_for_motion(previous, pose);
+    if (changed) {
+        self->bounds = view->animation.bounds(entry->rig, pose);
+    }
+    changed |= memcmp(pose->turns, previous->turns, pose->turn_count * sizeof *pose->turns) != 0;
+    for (uint32_t i = 0; !changed && i < pose->layer_count; i++) {
+        changed = pose->layers[i].time != previous->layers[i].time;
+    }
+    if (changed) {
+        self->changed_step = view->step;
+    }
+    return changed;
+}
+
+void animator_snap(animator *self) {
+    self->previous_bounds = self->bounds;
+    self->span = 0;
+    self->changed_step = self->advanced_step = 0;
+}
+
+/// Whether the keys hold what was on screen when this step began.
+static bool keys_are_shown(const view_context *view, const animator *self) {
+    return self->span && view->step - self->span_start <= self->span;
+}
+
+bool animator_is_moving(const view_context *view, const animator *self) {
+    return self->changed_step + 1 >= view->step ||
+           (keys_are_shown(view, self) &&
+            (self->from != self->to || self->changed_step > self->span_start));
+}
+
+cadre_box animator_bounds(const view_context *view, const animator *self) {
+    cadre_box box = cadre_box_union(self->previous_bounds, self->bounds);
+    if (keys_are_shown(view, self)) {
+        box = cadre_box_union(box, cadre_box_union(self->from_bounds, self->to_bounds));
+    }
+    return box;
+}
+
+cadre_box animator_node_bounds(const view_context *view, const model_entry *entry,
+                               const animator *self, uint32_t node) {
+    cadre_box box = cadre_box_empty();
+    const cadre_node *wanted = &entry->model->nodes[node];
+    for (int end = 0; end < 2 && keys_are_shown(view, self); end++) {
+        const cadre_affine *palette = (cadre_affine *)self->keys[end ? self->to : self->from];
+        cadre_vec3 origin = cadre_affine_column(&wanted->from_bone, 3);
+        box = cadre_box_including(box, cadre_affine_point(&palette[wanted->bone], origin));
+    }
+    return box;
+}
+
+// Only for what is seen
+
+void animator_want(const view_context *view, animator *self, float pixels) {
+    bool enabled = !(view->options & CADRE_VIEW_NO_ANIMATION_LOD);
+    uint32_t span = 1;
+    while (enabled && span < MAX_SPAN &&
+           pixels * 2 * (float)span < view->settings.animation_pixels) {
+        span *= 2;
+    }
+    self->wanted_span = span;
+    self->wanted_frame = view->frame_number;
+}
+
+static void sample(const view_context *view, const model_entry *entry, const cadre_pose *pose,
+                   float *key) {
+    view->animation.sample(entry->rig, pose, (cadre_affine *)key, key + palette_floats(entry));
+}
+
+/// N only ever doubles or halves, because a span plays what the span before it recorded: the ratio
+/// of their lengths is the speed. Each entity doubles on ticks of its own, which staggers a crowd.
+static uint32_t next_span(const view_context *view, const animator *self, uint32_t wanted) {
+    if (wanted < self->span) {
+        return self->span / 2;
+    }
+    bool its_turn = (view->step + self->stagger) / self->span % 2 == 0;
+    return wanted > self->span && its_turn ? self->span * 2 : self->span;
+}
+
+/// Starts a new span if one is due. Returns how many poses it sampled.
+static uint32_t advance(const view_context *view, const model_entry *entry, animator *self) {
+    if (self->advanced_step == view->step) {
+        return 0;
+    }
+    self->advanced_step = view->step;
+    // Out of sight, it is asked only for a joint, on which something near may hang.
+    uint32_t wanted =
+        self->wanted_span && self->wanted_frame + 1 >= view->frame_number ? self->wanted_span : 1;
+    uint64_t age = view->step - self->span_start;
+    bool moves = self->changed_step > self->span_start;
+    uint32_t sampled = 0;
+    if (!keys_are_shown(view, self)) {
+        moves = self->changed_step == view->step;
+        sample(view, entry, &self->poses[self->current ^ moves], self->keys[self->from]);
+        sampled++;
+        self->from_bounds = self->previous_bounds;
+        self->span = 1;
+    } else if (age == self->span) {
+        self->from = self->to;
+        self->from_bounds = self->to_bounds;
+        self->span = next_span(view, self, wanted);
+    } else if (wanted * 4 <= self->span) {
+        // It has come much nearer, as in a camera cut, and cannot wait for the span to end.
+        float *from = self->keys[self->from];
+        view->linear_blend(from, self->keys[self->to], (float)age / (float)self->span, from,
+                           palette_floats(entry) + entry->model->weight_count);
+        moves |= self->from != self->to;
+        self->from_bounds = cadre_box_union(self->from_bounds, self->to_bounds);
+        self->span /= 2;
+    } else {
+        return 0;
+    }
+    self->span_start = view->step;
+    self->to = self->from ^ moves;
+    self->to_bounds = self->bounds;
+    if (moves) {
+        sample(view, entry, &self->poses[self->current], self->keys[self->to]);
+    }
+    return sampled + moves;
+}
+
+/// Blends some of the keys' floats by the second interpolation factor.
+static void blend(const view_context *view, const animator *self, size_t first, size_t count,
+                  float *blended) {
+    float factor = ((float)(view->step - self->span_start) + view->curve.blend) / (float)self->span;
+    const float *to = self->keys[self->to] + first;
+    if (factor < 1 && self->from != self->to) {
+        view->linear_blend(self->keys[self->from] + first, to, factor, blended, count);
+    } else {
+        memcpy(blended, to, count * sizeof *to);
+    }
+}
+
+uint32_t animator_blend(const view_context *view, const model_entry *entry, animator *self,
+                        cadre_affine *palette, float *weights) {
+    uint32_t sampled = advance(view, entry, self);
+    blend(view, self, 0, palette_floats(entry), (float *)palette);
+    if (entry->model->weight_count) {
+        blend(view, self, palette_floats(entry), entry->model->weight_count, weights);
+    }
+    return sampled;
+}
+
+cadre_affine animator_node(view_context *view, const model_entry *entry, animator *self,
+                           uint32_t node) {
+    const cadre_node *wanted = &entry->model->nodes[node];
+    cadre_affine bone = entry->model->rest_palette[wanted->bone];
+    if (self) {
+        view->counters.poses_sampled += advance(view, entry, self);
+        blend(view, self, wanted->bone * BONE_FLOATS, BONE_FLOATS, (float *)&bone);
+    }
+    return cadre_affine_mul(&bone, &wanted->from_bone);
+}

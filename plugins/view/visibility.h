@@ -1,0 +1,16 @@
+// What this frame's passes see. An entity is listed once, however many see it, so that it is
+// interpolated once.
+#pragma once
+
+#include "game_views.h"
+
+typedef struct visibility {
+    ARRAY(uint8_t) passes;   ///< By entity index; 0 for what is not seen.
+    index_array seen;        ///< Ascending.
+    index_array with_extras; ///< Those of them that have extras.
+    index_array found;       ///< Scratch for one query.
+} visibility;
+
+void visibility_cull(view_context *view);
+void visibility_forget(view_context *view);
+void visibility_free(view_context *view);

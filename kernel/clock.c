@@ -3,19 +3,17 @@
 
 #include <math.h>
 
-cadre_clock cadre_clock_start(uint32_t rate, uint64_t tick, double max_frame_step) {
+cadre_clock cadre_clock_start(uint32_t rate, uint64_t tick, uint64_t max_frame_step_ns) {
     return (cadre_clock){
-        .tick = tick,
-        .rate = rate,
-        .max_frame_step = max_frame_step > 0 ? max_frame_step : CADRE_DEFAULT_MAX_FRAME_STEP,
-        .scale = 1,
-    };
+        .tick = tick, .rate = rate, .max_frame_step_ns = max_frame_step_ns, .scale = 1};
 }
 
 static uint64_t longest_step(const cadre_clock *clock) {
-    const double most_ticks = 1e6; // Keeps every sum far from overflow.
-    double ticks = fmin(clock->max_frame_step * clock->rate, most_ticks);
-    return (uint64_t)(ticks * CADRE_CLOCK_TICK + 0.5);
+    const uint64_t hour = 3600 * CADRE_NS_PER_SECOND; // Keeps every sum far from overflow.
+    uint64_t ns = clock->max_frame_step_ns < hour ? clock->max_frame_step_ns : hour;
+    // 1/15 s is no whole number of nanoseconds, but must be no more than one tick at 15 Hz.
+    uint64_t excess = ns * clock->rate % CADRE_CLOCK_TICK;
+    return ns * clock->rate - (excess < clock->rate ? excess : 0);
 }
 
 static uint64_t step_for(cadre_clock *clock, uint64_t elapsed_ns) {

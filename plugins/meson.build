@@ -8,6 +8,7 @@ contracts = declare_dependency(dependencies: abi)
 foreach folder : [
   'animation',
   'basics',
+  'exhibit',
   'gltf',
   'platform_sdl',
   'render_null',

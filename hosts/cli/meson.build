@@ -1,11 +1,15 @@
 # The root meson.build links these, so that the program is at the top of the build folder.
 cli_sources = files(
   'arguments.c',
+  'doctor.c',
   'inspect.c',
   'installed.c',
   'main.c',
   'output.c',
+  'playing.c',
   'plugins.c',
+  'run.c',
   'schema.c',
+  'view.c',
 )
 cli_dependencies = [game]

@@ -26,7 +26,10 @@ game_sources = files(
   'text_file.c',
   'wiring.c',
 )
-game_dependencies = [kernel, jansson, xxhash]
+
+subdir('play')
+game_sources += play_sources
+game_dependencies = [kernel, jansson, stb, xxhash]
 
 game = declare_dependency(
   link_with: static_library(

@@ -8,7 +8,6 @@
 
 #define CADRE_NS_PER_SECOND UINT64_C(1000000000)
 #define CADRE_CLOCK_TICK UINT64_C(1000000000) ///< One tick, in the units of `phase`.
-#define CADRE_DEFAULT_MAX_FRAME_STEP (1.0 / 15)
 
 /// Plain data: a host sets `tick` after a load, and the last four members whenever it likes.
 typedef struct cadre_clock {
@@ -16,14 +15,13 @@ typedef struct cadre_clock {
     uint64_t phase;     ///< Always below CADRE_CLOCK_TICK.
     uint64_t last_step; ///< How far the last frame moved it, in the units of `phase`.
     uint32_t rate;
-    double max_frame_step; ///< The most game time that one frame may take, in seconds.
-    double scale;          ///< Game seconds per real second.
+    uint64_t max_frame_step_ns; ///< The most game time that one frame may take.
+    double scale;               ///< Game seconds per real second.
     bool paused;
     uint32_t single_steps; ///< While paused, this many frames each move by one whole tick.
 } cadre_clock;
 
-/// A `max_frame_step` of 0 is the default.
-cadre_clock cadre_clock_start(uint32_t rate, uint64_t tick, double max_frame_step);
+cadre_clock cadre_clock_start(uint32_t rate, uint64_t tick, uint64_t max_frame_step_ns);
 
 /// Moves by one frame and returns how many updates are due, at most `most_updates`. Time that does
 /// not fit is dropped, never repaid: a slow machine slows the game.

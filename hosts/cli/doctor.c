@@ -1,0 +1,164 @@
+// cadre doctor: tries what a game needs of this machine, and says how to get what is missing.
+#include "output.h"
+
+#include <cadre/platform.h>
+#include <cadre/renderer.h>
+#include <game/game.h>
+#include <game/json_values.h>
+
+#include <glob.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+/// Each writes what it found, or else what is wrong.
+typedef bool examination(cadre_game *game, cadre_error *finding);
+
+static bool examine_processor(cadre_game *game, cadre_error *finding) {
+    const cadre_host *host = cadre_registry_host(cadre_game_registry(game));
+    cadre_fail(finding, "%u threads, %s", host->thread_count,
+               host->simd == CADRE_SIMD_AVX2 ? "AVX2" : "no AVX2");
+    return true;
+}
+
+static bool load_interface(cadre_game *game, const char *plugin, const char *interface, void *table,
+                           uint32_t size, cadre_error *finding) {
+    const cadre_module *module = cadre_game_load_plugin(game, plugin, finding);
+    return module && (cadre_module_find(module, interface, table, size) ||
+                      cadre_fail(finding, "%s does not provide %s", plugin, interface));
+}
+
+static bool examine_display(cadre_game *game, cadre_error *finding) {
+    cadre_platform platform;
+    if (!load_interface(game, "platform_sdl", CADRE_PLATFORM, &platform, sizeof platform,
+                        finding)) {
+        return false;
+    }
+    cadre_window_desc desc = {sizeof desc, CADRE_WINDOW_PLAIN, 64, 64, "cadre doctor"};
+    const cadre_window *window = platform.open_window(platform.self, &desc, finding);
+    if (!window) {
+        return false;
+    }
+    uint32_t pads = 0;
+    for (cadre_device_event event = {.size = sizeof event};
+         platform.next_event(platform.self, &event);) {
+        pads += event.kind == CADRE_DEVICE_PAD_ADDED;
+    }
+    cadre_fail(finding, "%s, %u gamepads",
+               window->system == CADRE_SYSTEM_X11       ? "X11"
+               : window->system == CADRE_SYSTEM_WAYLAND ? "Wayland"
+                                                        : "neither X11 nor Wayland",
+               pads);
+    platform.close_window(platform.self);
+    return true;
+}
+
+static bool examine_renderer(cadre_game *game, const char *plugin, cadre_error *finding) {
+    cadre_renderer renderer;
+    cadre_render_target off_screen = {.size = sizeof off_screen};
+    if (!load_interface(game, plugin, CADRE_RENDERER, &renderer, sizeof renderer, finding) ||
+        !renderer.start(renderer.self, &off_screen, finding)) {
+        return false;
+    }
+    cadre_renderer_info info = {.size = sizeof info};
+    renderer.describe(renderer.self, &info);
+    renderer.stop(renderer.self);
+    cadre_fail(finding, "%s%s", info.device, info.software ? ", in software and so slow" : "");
+    return true;
+}
+
+static bool examine_vulkan(cadre_game *game, cadre_error *finding) {
+    return examine_renderer(game, "render_vulkan", finding);
+}
+
+static bool examine_opengl(cadre_game *game, cadre_error *finding) {
+    return examine_renderer(game, "render_gl", finding);
+}
+
+static bool exists(const char *folder, const char *pattern) {
+    char path[4096];
+    snprintf(path, sizeof path, "%s/%s", folder ? folder : "", pattern);
+    glob_t found;
+    bool any = folder && glob(path, 0, NULL, &found) == 0;
+    if (any) {
+        globfree(&found);
+    }
+    return any;
+}
+
+/// Opening a device could click or stall, so this only looks for one.
+static bool examine_sound(cadre_game *game, cadre_error *finding) {
+    if (!cadre_game_load_plugin(game, "audio_openal", finding)) {
+        return false;
+    }
+    const char *runtime = getenv("XDG_RUNTIME_DIR");
+    const char *output = exists(runtime, "pipewire-0")                               ? "PipeWire"
+                         : getenv("PULSE_SERVER") || exists(runtime, "pulse/native") ? "PulseAudio"
+                         : exists("/dev/snd", "pcm*p")                               ? "ALSA"
+                                                                                     : NULL;
+    cadre_fail(finding, "%s", output ? output : "there is no sound server or sound card");
+    return output != NULL;
+}
+
+static bool examine_compiler(cadre_game *game, cadre_error *finding) {
+    (void)game;
+    for (const char *folder = getenv("PATH"); folder && *folder;) {
+        int length = (int)strcspn(folder, ":");
+        cadre_fail(finding, "%.*s/cc", length, folder);
+        if (access(finding->message, X_OK) == 0) {
+            return true;
+        }
+        folder += length + (folder[length] == ':');
+    }
+    return cadre_fail(finding, "there is no cc on the PATH");
+}
+
+static const struct {
+    const char *name;
+    examination *examine;
+    const char *remedy;
+} subjects[] = {
+    {"processor", examine_processor, NULL},
+    {"display", examine_display,
+     "Start from a desktop, with libsdl2-2.0-0 installed; or play with --headless."},
+    {"vulkan", examine_vulkan,
+     "Install libvulkan1 and your GPU's driver; mesa-vulkan-drivers also works without a GPU."},
+    {"opengl", examine_opengl,
+     "Needed only without Vulkan. Install libepoxy0, libegl1 and libgl1-mesa-dri."},
+    {"sound", examine_sound, "Games play silently. Install libopenal1, and a sound server."},
+    {"compiler", examine_compiler, "Needed only to write plugins. Install build-essential."},
+};
+
+static cli_status doctor(const cli_arguments *arguments, cadre_error *error) {
+    cadre_game_options options = {.game = "doctor", .text = "{\"plugins\": []}"};
+    cadre_game *game = cadre_game_open(&options, error);
+    if (!game) {
+        return CLI_REFUSED;
+    }
+    bool as_json = cli_has(arguments, "--json");
+    json_t *report = as_json ? json_array() : NULL;
+    for (uint32_t i = 0; i < CADRE_COUNT(subjects); i++) {
+        cadre_error finding;
+        bool found = subjects[i].examine(game, &finding);
+        if (as_json) {
+            report = cadre_json_append(report, json_pack("{s:s, s:b, s:o, s:s?}", "name",
+                                                         subjects[i].name, "found", found, "detail",
+                                                         cadre_json_text(finding.message), "remedy",
+                                                         found ? NULL : subjects[i].remedy));
+            continue;
+        }
+        cli_print("%-10s %-8s %s", subjects[i].name, found ? "ok" : "missing", finding.message);
+        if (!found) {
+            cli_print("%-19s %s", "", subjects[i].remedy);
+        }
+    }
+    cadre_game_close(game);
+    return as_json ? cli_print_json(report, error) : CLI_DONE;
+}
+
+const cli_command cli_doctor_command = {
+    .name = "doctor",
+    .summary = "Says what this machine has and lacks, and how to get it.",
+    .example = "cadre doctor",
+    .flags = CLI_FLAG_TABLES(CLI_FLAGS({"--json", CLI_SWITCH, .help = "print it as JSON"})),
+    .run = doctor,
+};

@@ -1,0 +1,213 @@
+// From a command's flags to a running game, and from its end to the summary.
+#include "playing.h"
+
+#include "output.h"
+
+#include <game/output_file.h>
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#define SHOWN_NAMES "keys", "statistics", "graph", "lod", "bounds", "diagnostics", "ticks"
+
+const cli_flag cli_display_flags[] = {
+    {"--headless", CLI_SWITCH, .help = "no window, and a virtual clock that never waits"},
+    {"--fps", CLI_TEXT, "F[,F...]",
+     .help = "the virtual clock's frame rates, in turn (30); in a window, a cap"},
+    {"--renderer", CLI_TEXT, "vulkan|gl|null|PATH", .help = "the plugin that draws"},
+    {"--threads", CLI_INTEGER, "N", "for parallel work (one for each processor)", 1, 256, NULL},
+    {"--simd", CLI_TEXT, "scalar|auto", "whether to use vector instructions (auto)",
+     .choices = CADRE_NAMES("scalar", "auto")},
+    {"--size", CLI_TEXT, "WxH", .help = "of the picture, in pixels (1280x720)"},
+    {"--screenshot", CLI_TEXT, "PNG", .help = "write the last frame"},
+    {"--show", CLI_TEXTS, "WHAT",
+     "start with keys, statistics, graph, lod, bounds or diagnostics on; ticks: no interpolation",
+     .choices = CADRE_NAMES(SHOWN_NAMES)},
+    {.name = NULL},
+};
+
+const cli_flag cli_report_flags[] = {
+    {"--trace", CLI_TEXT, "FILE", .help = "write a line of JSON for each frame"},
+    {"--profile", CLI_TEXT, "FILE", .help = "write a timeline that Perfetto opens"},
+    {"--json", CLI_SWITCH, .help = "print the summary as JSON"},
+    {.name = NULL},
+};
+
+static volatile sig_atomic_t stop_requested;
+
+static void request_stop(int signal_number) {
+    (void)signal_number;
+    stop_requested = 1;
+}
+
+static void catch_signals(void) {
+    struct sigaction action = {.sa_handler = request_stop, .sa_flags = SA_RESTART};
+    sigaction(SIGTERM, &action, NULL);
+    action.sa_flags |= (int)SA_RESETHAND; // A second Ctrl-C ends a plugin that hangs.
+    sigaction(SIGINT, &action, NULL);
+    // These would end the program without a word, where a failed write names its file.
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+}
+
+static bool read_frame_rates(const char *text, cadre_play_options *options, cadre_error *error) {
+    for (const char *next = text; next;) {
+        char *end;
+        double fps = strtod(next, &end);
+        if (!(fps >= CADRE_MIN_FPS && fps <= CADRE_MAX_FPS) || (*end && *end != ',')) {
+            return cadre_fail(error, "--fps: expected rates such as 60 or 30,59.94, not \"%s\"",
+                              text);
+        }
+        if (options->frame_rate_count == CADRE_MAX_FRAME_RATES) {
+            return cadre_fail(error, "--fps: at most %d rates", CADRE_MAX_FRAME_RATES);
+        }
+        options->frame_rates[options->frame_rate_count++] = fps;
+        next = *end ? end + 1 : NULL;
+    }
+    return true;
+}
+
+static uint32_t read_side(const char *text, char ending, const char **rest) {
+    char *end;
+    unsigned long side = strtoul(text, &end, 10);
+    *rest = end + 1;
+    bool sound = isdigit((unsigned char)*text) && *end == ending && side <= CADRE_MAX_PICTURE_SIDE;
+    return sound ? (uint32_t)side : 0;
+}
+
+static bool read_size(const char *text, cadre_play_options *options, cadre_error *error) {
+    if (!text) {
+        return true;
+    }
+    const char *rest;
+    options->width = read_side(text, 'x', &rest);
+    options->height = options->width ? read_side(rest, '\0', &rest) : 0;
+    return options->height ||
+           cadre_fail(error,
+                      "--size: expected a size such as 1280x720, at most %d each way, not \"%s\"",
+                      CADRE_MAX_PICTURE_SIDE, text);
+}
+
+static void read_shown(const char *const *given, cadre_play_options *options) {
+    static const char *const names[] = {SHOWN_NAMES};
+    static const struct {
+        uint32_t panel, view_option;
+    } meanings[CADRE_COUNT(names)] = {
+        {CADRE_PANEL_KEYS, 0},
+        {CADRE_PANEL_STATISTICS, 0},
+        {CADRE_PANEL_GRAPH, 0},
+        {0, CADRE_VIEW_LOD_COLOURS},
+        {0, CADRE_VIEW_BOUNDS},
+        {0, CADRE_VIEW_DIAGNOSTICS},
+        {0, CADRE_VIEW_NO_INTERPOLATION},
+    };
+    for (; *given; given++) {
+        for (uint32_t i = 0; i < CADRE_COUNT(names); i++) {
+            if (strcmp(*given, names[i]) == 0) {
+                options->panels |= meanings[i].panel;
+                options->view_options |= meanings[i].view_option;
+            }
+        }
+    }
+}
+
+bool cli_playing_prepare(cli_playing *playing, const cli_arguments *arguments, cadre_error *error) {
+    catch_signals();
+    const char *simd = cli_text(arguments, "--simd");
+    *playing = (cli_playing){.arguments = arguments, .ticks = cli_integer(arguments, "--ticks", 0)};
+    playing->game_options = (cadre_game_options){
+        .view = true,
+        .registry = {.threads = (uint32_t)cli_integer(arguments, "--threads", 0),
+                     .scalar = simd && strcmp(simd, "scalar") == 0,
+                     .log = cli_log},
+    };
+    cadre_play_options *options = &playing->play_options;
+    *options = (cadre_play_options){
+        .headless = cli_has(arguments, "--headless"),
+        .renderer = cli_text(arguments, "--renderer"),
+        .ticks = cli_has(arguments, "--ticks") ? &playing->ticks : NULL,
+        .stop = &stop_requested,
+        .trace = cli_text(arguments, "--trace"),
+        .screenshot = cli_text(arguments, "--screenshot"),
+    };
+    read_shown(cli_texts(arguments, "--show"), options);
+    return read_frame_rates(cli_text(arguments, "--fps"), options, error) &&
+           read_size(cli_text(arguments, "--size"), options, error) &&
+           cadre_output_check(options->screenshot, error) &&
+           cadre_output_check(options->trace, error);
+}
+
+bool cli_playing_open_game(cli_playing *playing, cadre_error *error) {
+    const char *profile = cli_text(playing->arguments, "--profile");
+    if (profile) {
+        playing->profile = cadre_profile_open(profile, error);
+        if (!playing->profile) {
+            return false;
+        }
+        playing->game_options.registry.user = playing->profile;
+        playing->game_options.registry.profile = cadre_profile_span;
+    }
+    playing->game = cadre_game_open(&playing->game_options, error);
+    return playing->game != NULL;
+}
+
+static bool show_progress(cadre_driver *driver, cadre_play *play, cadre_error *error) {
+    (void)error;
+    cli_playing *playing = driver->self;
+    time_t now = time(NULL);
+    if (now > playing->progress_shown_at) {
+        fprintf(stderr, "\r\033[Ktick %" PRIu64 "; Ctrl-C stops", cadre_play_clock(play)->tick);
+        playing->progress_shown_at = now;
+        playing->progress_shown = true;
+    }
+    return true;
+}
+
+bool cli_playing_start(cli_playing *playing, cadre_error *error) {
+    playing->play = cadre_play_open(playing->game, &playing->play_options, error);
+    if (playing->play && playing->play_options.headless && isatty(STDERR_FILENO)) {
+        playing->progress = (cadre_driver){.self = playing, .begin_frame = show_progress};
+        playing->progress_shown_at = time(NULL) + 1;
+        cadre_play_add_driver(playing->play, &playing->progress);
+    }
+    return playing->play != NULL;
+}
+
+static json_int_t number_in(const json_t *summary, const char *key) {
+    return json_integer_value(json_object_get(summary, key));
+}
+
+static void print_summary(json_t *summary) {
+    cli_print("%lld ticks, %lld frames, %lld entities, hash %s", number_in(summary, "ticks"),
+              number_in(summary, "frames"), number_in(summary, "entities"),
+              json_string_value(json_object_get(summary, "hash")));
+    const char *name;
+    json_t *count;
+    json_object_foreach (json_object_get(summary, "counters"), name, count) {
+        cli_print("  %-16s %lld", name, json_integer_value(count));
+    }
+}
+
+cli_status cli_playing_end(cli_playing *playing, bool succeeded, cadre_error *error) {
+    if (playing->progress_shown) {
+        fputs("\r\033[K", stderr);
+    }
+    json_t *summary = succeeded ? cadre_play_summary(playing->game, playing->play) : NULL;
+    cadre_play_close(playing->play);
+    cadre_game_close(playing->game);
+    cadre_error later;
+    if (!cadre_profile_close(playing->profile, succeeded ? error : &later) || !succeeded) {
+        json_decref(summary);
+        return CLI_REFUSED;
+    }
+    if (!summary || cli_has(playing->arguments, "--json")) {
+        return cli_print_json(summary, error);
+    }
+    if (!playing->quiet) {
+        print_summary(summary);
+    }
+    json_decref(summary);
+    return CLI_DONE;
+}

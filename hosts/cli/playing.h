@@ -1,0 +1,43 @@
+// What the commands that play a game share: their flags, signals, the profile and the summary.
+// A command may change the options, or add drivers, between any two of the steps below.
+#pragma once
+
+#include "command.h"
+
+#include <game/driver.h>
+#include <game/profile.h>
+
+#include <time.h>
+
+/// --headless, --fps, --renderer, --threads, --simd, --size, --screenshot and --show.
+extern const cli_flag cli_display_flags[];
+
+/// --trace, --profile and --json.
+extern const cli_flag cli_report_flags[];
+
+typedef struct cli_playing {
+    cadre_game_options game_options;
+    cadre_play_options play_options;
+    cadre_game *game;
+    cadre_play *play;
+    bool quiet; ///< Prints no summary without --json.
+
+    const cli_arguments *arguments;
+    cadre_profile *profile;
+    uint64_t ticks; ///< What `play_options.ticks` points at, if --ticks is given.
+    cadre_driver progress;
+    time_t progress_shown_at;
+    bool progress_shown;
+} cli_playing;
+
+/// Fills in the options from the flags above, and from --ticks. From now on SIGINT and SIGTERM
+/// end the game in good order. Whatever happens next, call cli_playing_end.
+bool cli_playing_prepare(cli_playing *playing, const cli_arguments *arguments, cadre_error *error);
+
+bool cli_playing_open_game(cli_playing *playing, cadre_error *error);
+
+/// Opens the window. After it comes cadre_play_run.
+bool cli_playing_start(cli_playing *playing, cadre_error *error);
+
+/// Closes everything and, if all went well, prints the summary.
+cli_status cli_playing_end(cli_playing *playing, bool succeeded, cadre_error *error);

@@ -1,0 +1,244 @@
+// The display: chooses and starts a renderer, opens the window that it needs, and gives it the
+// frames that the view composes.
+#include "session.h"
+
+#include <game/output_file.h>
+#include <game/spelling.h>
+
+#include <stb_image_write.h>
+
+#define RENDERER_PREFIX "render_"
+#define DEFAULT_PLATFORM "platform_sdl"
+
+/// Loads a plugin for one of its interfaces.
+static const cadre_module *load_provider(cadre_game *game, const char *plugin,
+                                         const char *interface, void *table, uint32_t size,
+                                         cadre_error *error) {
+    const cadre_module *module = cadre_game_load_plugin(game, plugin, error);
+    if (module && !cadre_module_find(module, interface, table, size)) {
+        cadre_fail(error, "%s does not provide %s", plugin, interface);
+        return NULL;
+    }
+    return module;
+}
+
+static const cadre_module *load_renderer(cadre_game *game, const char *name,
+                                         cadre_renderer *renderer, cadre_error *error) {
+    cadre_spelling spelling = {.given = name};
+    char plugin[32];
+    for (const char *const *ours = CADRE_NAMES("vulkan", "gl", "null"); *ours; ours++) {
+        if (strcmp(name, *ours) == 0) {
+            snprintf(plugin, sizeof plugin, RENDERER_PREFIX "%s", name);
+            return load_provider(game, plugin, CADRE_RENDERER, renderer, sizeof *renderer, error);
+        }
+        cadre_spelling_consider(&spelling, *ours);
+    }
+    const cadre_module *module =
+        load_provider(game, name, CADRE_RENDERER, renderer, sizeof *renderer, error);
+    if (!module && *cadre_spelling_hint(&spelling)) {
+        cadre_fail(error, "unknown renderer \"%s\"%s", name, cadre_spelling_hint(&spelling));
+    }
+    return module;
+}
+
+static bool open_window(cadre_play *play, uint32_t kind, cadre_error *error) {
+    play_display *display = &play->display;
+    if (play->options.headless || (display->window && display->window_kind == kind)) {
+        return true;
+    }
+    const char *plugin = cadre_game_provider(play->game, CADRE_PLATFORM);
+    if (!load_provider(play->game, plugin ? plugin : DEFAULT_PLATFORM, CADRE_PLATFORM,
+                       &display->platform, sizeof display->platform, error)) {
+        return false;
+    }
+    cadre_window_desc desc = {sizeof desc, kind, display->width, display->height,
+                              play->options.title};
+    display->window = display->platform.open_window(display->platform.self, &desc, error);
+    if (!display->window) {
+        return cadre_fail(error, "%s; --headless plays without a window", error->message);
+    }
+    display->window_kind = kind;
+    display->fullscreen = false;
+    play->mouse_captured = false;
+    devices_release(&play->live);
+    display_measure(display);
+    return true;
+}
+
+static void stop_renderer(play_display *display) {
+    if (display->renderer.stop) {
+        display->view.use_renderer(display->view.self, NULL);
+        display->renderer.stop(display->renderer.self);
+    }
+    display->renderer = (cadre_renderer){0};
+    display->frame = NULL;
+}
+
+bool cadre_play_use_renderer(cadre_play *play, const char *name, cadre_error *error) {
+    play_display *display = &play->display;
+    stop_renderer(display);
+    if (!name) {
+        return true;
+    }
+    cadre_renderer renderer;
+    const cadre_module *module = load_renderer(play->game, name, &renderer, error);
+    if (!module) {
+        return false;
+    }
+    if (play->options.screenshot && !renderer.capture) {
+        return cadre_fail(error, "%s: the renderer \"%s\" cannot take a screenshot",
+                          play->options.screenshot, name);
+    }
+    if (!open_window(play, renderer.window_kind, error)) {
+        return false;
+    }
+    cadre_render_target target = {sizeof target, display->window, display->only_captures};
+    if (!renderer.start(renderer.self, &target, error)) {
+        return false;
+    }
+    const char *plugin = module->library.plugin.name;
+    bool prefixed = strncmp(plugin, RENDERER_PREFIX, strlen(RENDERER_PREFIX)) == 0;
+    snprintf(display->renderer_name, sizeof display->renderer_name, "%s",
+             plugin + (prefixed ? strlen(RENDERER_PREFIX) : 0));
+    display->renderer = renderer;
+    display->view.use_renderer(display->view.self, &renderer);
+    return true;
+}
+
+static bool use_best_renderer(cadre_play *play, cadre_error *error) {
+    if (cadre_play_use_renderer(play, "vulkan", error)) {
+        return true;
+    }
+    cadre_error also;
+    if (!cadre_play_use_renderer(play, "gl", &also)) {
+        return false;
+    }
+    cadre_warn(play->host, "using OpenGL, since Vulkan is unusable: %s", error->message);
+    return true;
+}
+
+bool display_find_view(cadre_play *play, cadre_error *error) {
+    play_display *display = &play->display;
+    display->frame = NULL;
+    if (!cadre_registry_find(cadre_game_registry(play->game), CADRE_VIEW, &display->view,
+                             sizeof display->view)) {
+        return cadre_fail(error, "%s: no plugin provides " CADRE_VIEW, cadre_game_file(play->game));
+    }
+    if (display->renderer.stop) {
+        display->view.use_renderer(display->view.self, &display->renderer);
+    }
+    return true;
+}
+
+bool display_open(cadre_play *play, cadre_error *error) {
+    const cadre_play_options *options = &play->options;
+    const char *name = options->renderer;
+    if (!name && options->headless && !options->screenshot) {
+        name = "null";
+    }
+    play->display.only_captures = !name && options->headless;
+    name = name ? name : cadre_game_provider(play->game, CADRE_RENDERER);
+    return display_find_view(play, error) &&
+           (name ? cadre_play_use_renderer(play, name, error) : use_best_renderer(play, error));
+}
+
+void display_close(cadre_play *play) {
+    play_display *display = &play->display;
+    // A reload that failed may have left the view closed, or open anew.
+    if (!cadre_registry_find(cadre_game_registry(play->game), CADRE_VIEW, &display->view,
+                             sizeof display->view) &&
+        display->renderer.stop) {
+        display->renderer.stop(display->renderer.self);
+    } else {
+        stop_renderer(display);
+    }
+    if (display->window) {
+        display->platform.close_window(display->platform.self);
+    }
+}
+
+void display_measure(play_display *display) {
+    cadre_window_state state = {.size = sizeof state};
+    display->platform.describe_window(display->platform.self, &state);
+    display->width = state.width;
+    display->height = state.height;
+    display->refresh_rate = state.refresh_rate;
+}
+
+bool display_compose(cadre_play *play, float dt, cadre_error *error) {
+    uint32_t players = play->options.players;
+    cadre_input inputs[CADRE_MAX_GAME_VIEWS];
+    cadre_game_view_desc views[CADRE_MAX_GAME_VIEWS] = {
+        {sizeof *views, CADRE_NO_PLAYER, NULL, NULL}};
+    const cadre_game_view_desc *list[CADRE_MAX_GAME_VIEWS] = {views};
+    for (uint32_t i = 0; i < players; i++) {
+        inputs[i] = players_peek(play, i);
+        views[i] = (cadre_game_view_desc){sizeof *views, play->first_player + i, NULL,
+                                          ANY_DRIVER(play, no_live_input) ? NULL : &inputs[i]};
+        list[i] = &views[i];
+    }
+    views[0].camera = play->free_camera.flying ? &play->free_camera.camera
+                      : play->has_camera       ? &play->camera
+                                               : NULL;
+    play_display *display = &play->display;
+    cadre_frame_request request = {
+        .size = sizeof request,
+        .width = display->width,
+        .height = display->height,
+        .options = play->options.view_options,
+        .blend = cadre_clock_blend(&play->clock),
+        .dt = dt,
+        .view_count = players > 0 ? players : 1,
+        .views = list,
+    };
+    overlay_fill(play, &request);
+    play_span(play, "compose");
+    display->frame = display->view.compose(display->view.self, &request, error);
+    play_span(play, NULL);
+    return display->frame != NULL;
+}
+
+bool display_draw(cadre_play *play, cadre_error *error) {
+    play_display *display = &play->display;
+    if (display->only_captures || display->width == 0 || display->height == 0) {
+        return true;
+    }
+    play_span(play, "draw");
+    bool drawn = display->renderer.draw(display->renderer.self, display->frame, error);
+    play_span(play, NULL);
+    return drawn;
+}
+
+static void write_bytes(void *file, void *bytes, int count) {
+    fwrite(bytes, 1, (size_t)count, file);
+}
+
+static bool write_png(const char *path, const uint8_t *pixels, uint32_t width, uint32_t height,
+                      cadre_error *error) {
+    FILE *file = cadre_output_open(path, error);
+    if (!file) {
+        return false;
+    }
+    bool encoded = stbi_write_png_to_func(write_bytes, file, (int)width, (int)height, 4, pixels, 0);
+    return cadre_output_close(file, path, error) &&
+           (encoded || cadre_fail(error, "%s: out of memory", path));
+}
+
+bool display_screenshot(cadre_play *play, const char *path, cadre_error *error) {
+    play_display *display = &play->display;
+    if (display->width == 0 || display->height == 0) {
+        return cadre_fail(error, "%s: the window is minimised, so there is no picture", path);
+    }
+    if (!display->frame && !display_compose(play, 0, error)) {
+        return false;
+    }
+    const cadre_frame *frame = display->frame;
+    uint8_t *pixels = cadre_allocate(play->host, (uint64_t)frame->width * frame->height, 4);
+    if (!pixels) {
+        return cadre_fail(error, "%s: out of memory", path);
+    }
+    bool written = display->renderer.capture(display->renderer.self, frame, pixels, error) &&
+                   write_png(path, pixels, frame->width, frame->height, error);
+    cadre_free(play->host, pixels);
+    return written;
+}

@@ -1,0 +1,16 @@
+play_sources = files(
+  'bindings.c',
+  'devices.c',
+  'display.c',
+  'free_camera.c',
+  'host_keys.c',
+  'loop.c',
+  'output_file.c',
+  'overlay.c',
+  'players.c',
+  'profile.c',
+  'script.c',
+  'session.c',
+  'summary.c',
+  'trace.c',
+)

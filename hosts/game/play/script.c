@@ -1,0 +1,224 @@
+// Reads and plays an input script: JSON Lines of actions and commands, each with its time.
+#include "script.h"
+
+#include <game/fields.h>
+#include <game/json_text.h>
+
+#include <stdlib.h>
+
+#define MAX_SECONDS 1e9
+
+static bool check_keys(json_t *line, cadre_error *error) {
+    const char *const *known = json_object_get(line, "command")
+                                   ? CADRE_NAMES("time", "player", "command", "fields")
+                                   : CADRE_NAMES("time", "player", "action", "value", "command");
+    const char *key;
+    json_t *value;
+    json_object_foreach (line, key, value) {
+        cadre_spelling spelling = {.given = key};
+        const char *const *name = known;
+        for (; *name && strcmp(*name, key) != 0; name++) {
+            cadre_spelling_consider(&spelling, *name);
+        }
+        if (!*name) {
+            return cadre_fail(error, "unexpected key \"%s\"%s", key,
+                              cadre_spelling_hint(&spelling));
+        }
+    }
+    return true;
+}
+
+static bool read_time(script_event *event, json_t *time, uint32_t rate, cadre_error *error) {
+    event->time = json_number_value(time);
+    if (!json_is_number(time) || event->time < 0 || event->time > MAX_SECONDS) {
+        return cadre_fail(error, "time: expected seconds, from 0 to %.0f", MAX_SECONDS);
+    }
+    // A time on a boundary, such as 0.2 at 15 Hz, may have been rounded up when it was read.
+    const double rounding = 1e-6;
+    event->tick = (uint64_t)fmax(ceil(event->time * rate - rounding), 1);
+    return true;
+}
+
+static bool read_player(script_event *event, json_t *player, uint32_t player_count,
+                        cadre_error *error) {
+    json_int_t index = json_integer_value(player);
+    if ((player && !json_is_integer(player)) || index < 0 || index >= CADRE_MAX_GAME_VIEWS) {
+        return cadre_fail(error, "player: expected a whole number from 0 to %d",
+                          CADRE_MAX_GAME_VIEWS - 1);
+    }
+    event->player = (uint32_t)index;
+    return event->player < player_count ||
+           cadre_fail(error, "player %u is not playing; that needs --players %u", event->player,
+                      event->player + 1);
+}
+
+static bool read_value(script_event *event, json_t *given, uint32_t kind, cadre_error *error) {
+    double value = json_is_boolean(given) ? json_is_true(given) : json_number_value(given);
+    bool is_number = json_is_number(given) || json_is_boolean(given);
+    event->is_button = kind == CADRE_ACTION_BUTTON;
+    if (event->is_button && (!is_number || (value != 0 && value != 1))) {
+        return cadre_fail(error, "value: expected 0 or 1 for a button");
+    }
+    if (kind == CADRE_ACTION_AXIS && (!is_number || fabs(value) > 1)) {
+        return cadre_fail(error, "value: expected a number from -1 to 1 for an axis");
+    }
+    if (!is_number || fabs(value) > FLT_MAX) {
+        return cadre_fail(error, "value: expected an angle in radians");
+    }
+    event->value = cadre_action_quantise(kind, (float)value);
+    return true;
+}
+
+static bool read_action(script_event *event, json_t *line, const cadre_world *world,
+                        cadre_error *error) {
+    const char *name = json_string_value(json_object_get(line, "action"));
+    if (!name) {
+        return cadre_fail(error, "expected the name of an \"action\" or a \"command\"");
+    }
+    cadre_spelling spelling = {.given = name};
+    const cadre_action *action;
+    for (event->slot = 0; (action = cadre_world_action(world, event->slot)); event->slot++) {
+        if (strcmp(action->name, name) == 0) {
+            return read_value(event, json_object_get(line, "value"), action->kind, error);
+        }
+        cadre_spelling_consider(&spelling, action->name);
+    }
+    return cadre_fail(error, "unknown action \"%s\"%s", name, cadre_spelling_hint(&spelling));
+}
+
+static bool find_entity(void *game, const char *name, cadre_entity *entity, cadre_error *error) {
+    *entity = cadre_find(cadre_world_editor(cadre_game_world(game)), name);
+    return !cadre_entity_is_null(*entity) || cadre_fail(error, "no entity is named \"%s\"", name);
+}
+
+static bool read_fields(script_event *event, json_t *fields, const cadre_layout *layout,
+                        cadre_game *game, cadre_error *error) {
+    if (fields && !json_is_object(fields)) {
+        return cadre_fail(error, "fields: expected an object");
+    }
+    const cadre_host *host = cadre_registry_host(cadre_game_registry(game));
+    cadre_field_reader reader = {.host = host, .user = game, .entity = find_entity};
+    uint8_t *payload = event->command.payload;
+    return (cadre_layout_initialise(host, layout, payload, error) &&
+            (!fields || cadre_record_read(&reader, layout, fields, payload, error))) ||
+           cadre_fail(error, "fields.%s", error->message);
+}
+
+static bool read_command(script_event *event, json_t *line, cadre_game *game, cadre_error *error) {
+    const char *name = json_string_value(json_object_get(line, "command"));
+    if (!name) {
+        return cadre_fail(error, "command: expected a name");
+    }
+    cadre_spelling spelling = {.given = name};
+    const cadre_layout *layout;
+    for (uint32_t i = 0; (layout = cadre_world_command(cadre_game_world(game), i)); i++) {
+        if (strcmp(layout->name, name) == 0) {
+            event->command.type = cadre_name_of(name);
+            return read_fields(event, json_object_get(line, "fields"), layout, game, error);
+        }
+        cadre_spelling_consider(&spelling, layout->name);
+    }
+    return cadre_fail(error, "unknown command \"%s\"%s", name, cadre_spelling_hint(&spelling));
+}
+
+static bool read_event(script_event *event, json_t *line, cadre_game *game, uint32_t player_count,
+                       cadre_error *error) {
+    if (!json_is_object(line)) {
+        return cadre_fail(error, "expected an object");
+    }
+    return check_keys(line, error) &&
+           read_time(event, json_object_get(line, "time"), cadre_game_tick_rate(game), error) &&
+           read_player(event, json_object_get(line, "player"), player_count, error) &&
+           (json_object_get(line, "command")
+                ? read_command(event, line, game, error)
+                : read_action(event, line, cadre_game_world(game), error));
+}
+
+static bool add_line(input_script *script, const char *text, const char *path, uint32_t number,
+                     cadre_game *game, uint32_t player_count, cadre_error *error) {
+    const char *start = text + strspn(text, " \t");
+    if (*start == '\0' || strncmp(start, "//", 2) == 0) {
+        return true;
+    }
+    if (!cadre_reserve(cadre_registry_host(cadre_game_registry(game)), &script->events,
+                       &script->capacity, (uint64_t)script->count + 1, sizeof(script_event))) {
+        return cadre_fail(error, "%s: out of memory", path);
+    }
+    json_t *line = cadre_json_parse(text, path, number, error);
+    if (!line) {
+        return false;
+    }
+    script_event *event = &script->events[script->count++];
+    *event = (script_event){.line = number};
+    bool read = read_event(event, line, game, player_count, error);
+    json_decref(line);
+    return read || cadre_fail(error, "%s:%u: %s", path, number, error->message);
+}
+
+static int compare_events(const void *first, const void *second) {
+    const script_event *a = first;
+    const script_event *b = second;
+    return a->time != b->time ? (a->time < b->time ? -1 : 1) : (a->line < b->line ? -1 : 1);
+}
+
+static bool check_command_counts(const input_script *script, const char *path, cadre_error *error) {
+    uint32_t counts[CADRE_MAX_GAME_VIEWS] = {0};
+    for (uint32_t i = 0; i < script->count; i++) {
+        const script_event *event = &script->events[i];
+        if (i > 0 && event->tick != event[-1].tick) {
+            memset(counts, 0, sizeof counts);
+        }
+        if (event->command.type.hash && ++counts[event->player] > CADRE_MAX_COMMANDS) {
+            return cadre_fail(error, "%s:%u: a player can give at most %d commands in one tick",
+                              path, event->line, CADRE_MAX_COMMANDS);
+        }
+    }
+    return true;
+}
+
+bool script_read(input_script *script, const char *path, cadre_game *game, uint32_t player_count,
+                 cadre_error *error) {
+    script_free(script, game);
+    char *text = cadre_text_file_read(path, error);
+    bool read = text != NULL;
+    char *rest = text;
+    for (uint32_t number = 1; read && rest; number++) {
+        read = add_line(script, strsep(&rest, "\n"), path, number, game, player_count, error);
+    }
+    free(text);
+    if (read && script->count > 0) {
+        qsort(script->events, script->count, sizeof(script_event), compare_events);
+    }
+    return read && check_command_counts(script, path, error);
+}
+
+void script_free(input_script *script, const cadre_game *game) {
+    cadre_free(cadre_registry_host(cadre_game_registry(game)), script->events);
+    memset(script, 0, sizeof *script);
+}
+
+static void apply(const script_event *event, uint64_t tick, cadre_input *input) {
+    if (!event->command.type.hash) {
+        input->presses[event->slot] +=
+            event->is_button && event->value && !input->values[event->slot];
+        input->values[event->slot] = event->value;
+    } else if (event->tick == tick) {
+        input->commands[input->command_count++] = event->command;
+    }
+}
+
+void script_seek(input_script *script, uint64_t tick) {
+    if (tick <= script->tick) {
+        script->next = 0;
+        memset(script->inputs, 0, sizeof script->inputs);
+    }
+    for (uint32_t player = 0; player < CADRE_MAX_GAME_VIEWS; player++) {
+        script->inputs[player].command_count = 0;
+    }
+    script->tick = tick;
+    for (; script->next < script->count && script->events[script->next].tick <= tick;
+         script->next++) {
+        const script_event *event = &script->events[script->next];
+        apply(event, tick, &script->inputs[event->player]);
+    }
+}

@@ -1,0 +1,1 @@
+plugins += {'exhibit': {'sources': files('exhibit.c')}}

@@ -80,6 +80,19 @@ static inline bool cadre_affine_invert(const cadre_affine *a, cadre_affine *inve
     return true;
 }
 
+/// Replaces the zero vectors among three axes, so that they make a right-handed set.
+static inline void cadre_complete_axes_(cadre_vec3 axes[3]) {
+    for (int i = 0; i < 3; i++) {
+        cadre_vec3 kept = axes[i], *next = &axes[(i + 1) % 3], *last = &axes[(i + 2) % 3];
+        if (cadre_dot(kept, kept) > 0 && cadre_dot(*next, *next) == 0) {
+            cadre_vec3 other =
+                fabsf(kept.x) < 0.6f ? cadre_vec3_of(1, 0, 0) : cadre_vec3_of(0, 1, 0);
+            *next = cadre_normalize(cadre_cross(cadre_dot(*last, *last) > 0 ? *last : other, kept));
+            *last = cadre_cross(kept, *next);
+        }
+    }
+}
+
 /// Splits a matrix, dropping any shear. A mirror becomes a negative x scale.
 static inline cadre_transform cadre_transform_of(const cadre_affine *a) {
     cadre_vec3 x = cadre_affine_column(a, 0);
@@ -87,9 +100,12 @@ static inline cadre_transform cadre_transform_of(const cadre_affine *a) {
     cadre_vec3 z = cadre_affine_column(a, 2);
     float mirror = cadre_affine_determinant(a) < 0 ? -1.0f : 1.0f;
     cadre_vec3 scale = cadre_vec3_of(mirror * cadre_length(x), cadre_length(y), cadre_length(z));
-    x = cadre_scale(cadre_normalize(x), mirror);
-    y = cadre_normalize(y);
-    z = cadre_normalize(z);
+    cadre_vec3 axes[3] = {cadre_scale(cadre_normalize(x), mirror), cadre_normalize(y),
+                          cadre_normalize(z)};
+    cadre_complete_axes_(axes);
+    x = axes[0];
+    y = axes[1];
+    z = axes[2];
     // Each formula is the quaternion times one of its components; the largest is the most exact.
     cadre_quat q = {y.z - z.y, z.x - x.z, x.y - y.x, 1 + x.x + y.y + z.z};
     if (q.w <= 1) {

@@ -2,6 +2,7 @@
 foreach name : [
   'art',
   'art_village',
+  'math_header',
 ]
   test(
     name,

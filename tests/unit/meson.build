@@ -19,6 +19,8 @@ harness = declare_dependency(
 suites = {}
 foreach folder : [
   'gltf',
+  'animation',
+  'math',
   'spatial',
 ]
   subdir(folder)

@@ -1,0 +1,1 @@
+suites += {'math': {'sources': files('test_math.c')}}

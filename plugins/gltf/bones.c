@@ -51,7 +51,7 @@ static void set_bone(cadre_bone *bone, uint32_t node, bool joint, cadre_affine i
     bone->bounds = cadre_box_empty();
 }
 
-static bool read_skin(reader *r, uint32_t index, cadre_bone *bones, uint64_t *hashes) {
+static void read_skin(reader *r, uint32_t index, cadre_bone *bones, uint64_t *hashes) {
     item source = entry(r, "skins", index);
     skin added = {r->model->bone_count, length_of(&source, "joints")};
     const float *binds = read_inverse_binds(&source, added.joint_count);
@@ -66,12 +66,11 @@ static bool read_skin(reader *r, uint32_t index, cadre_bone *bones, uint64_t *ha
         if (hashes[other] == hashes[index] && r->skins[other].joint_count == added.joint_count &&
             memcmp(bones + r->skins[other].first_bone, joints, size) == 0) {
             r->skins[index] = r->skins[other];
-            return !r->failed;
+            return;
         }
     }
     r->skins[index] = added;
     r->model->bone_count += added.joint_count;
-    return !r->failed;
 }
 
 /// Returns the most bones that the model can need.
@@ -141,10 +140,11 @@ bool read_bones(reader *r) {
     cadre_model *model = r->model;
     uint32_t skin_count = entry_count(r, "skins");
     cadre_bone *bones = allocate(&r->root, FOR_MODEL, count_bones(r), sizeof *bones);
-    uint64_t *hashes = allocate(&r->root, FOR_STEP, skin_count, sizeof *hashes);
+    uint64_t *hashes = allocate(&r->root, FOR_READING, skin_count, sizeof *hashes);
     r->skins = allocate(&r->root, FOR_READING, skin_count, sizeof *r->skins);
     for (uint32_t i = 0; i < skin_count && !r->failed; i++) {
         read_skin(r, i, bones, hashes);
+        end_step(r);
     }
     if (r->failed) {
         return false;

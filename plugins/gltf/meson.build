@@ -24,7 +24,10 @@ gltf_features = []
 # Draco and meshoptimizer's simplifier throw exceptions, which only C++ can catch.
 if has_cpp
   gltf_sources += files('lods.c', 'simplifier.cpp', 'surface.c')
-  gltf_features += declare_dependency(compile_args: '-DWITH_LODS')
+  # The check of virtual calls needs a sanitizer runtime that a host written in C does not have.
+  gltf_features += declare_dependency(
+    compile_args: ['-DWITH_LODS', cc.get_supported_arguments('-fno-sanitize=vptr')],
+  )
   draco = dependency('draco', required: false, include_type: 'system')
   if draco.found()
     gltf_sources += files('draco.c', 'draco_decoder.cpp')

@@ -10,6 +10,7 @@ foreach folder : [
   'basics',
   'exhibit',
   'gltf',
+  'navigation',
   'platform_sdl',
   'render_null',
   'spatial_bvh',

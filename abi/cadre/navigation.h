@@ -30,7 +30,7 @@ typedef enum cadre_path_status {
 
 /// Metres of detour that are worth taking to avoid one straight leg, which is at most about 10 m
 /// long; INFINITY forbids it. It is called a few times per polygon searched, and may call anything
-/// but `find_path` and `spread_points`.
+/// but `find_path`, `walk` and `spread_points`.
 typedef float cadre_leg_cost(void *user, const cadre_tick *tick, cadre_vec3 from, cadre_vec3 to);
 
 typedef struct cadre_path_request {

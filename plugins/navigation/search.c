@@ -1,0 +1,196 @@
+// A* with one node per area. A node stands where its portal is crossed by the shortest way from its
+// parent to the goal, not at the portal's middle, so lengths are near the truth and open ground
+// gives a straight corridor. Ties are broken by the areas' numbers.
+#include "search.h"
+
+#include <cadre/world.h>
+
+nav_search *search_create(const cadre_host *host, const navmesh *mesh) {
+    nav_search *search = cadre_allocate(host, 1, sizeof *search);
+    if (!search) {
+        return NULL;
+    }
+    const nav_header *header = mesh->header;
+    uint64_t areas = (uint64_t)header->polygon_count + MAX_PIECES;
+    search->open_capacity = header->link_count + 8 * MAX_PIECES;
+    search->open = cadre_allocate(host, search->open_capacity, sizeof *search->open);
+    search->nodes = cadre_allocate(host, areas, sizeof *search->nodes);
+    search->areas = cadre_allocate(host, areas, sizeof *search->areas);
+    search->waypoints = cadre_allocate(host, areas + 1, sizeof *search->waypoints);
+    search->ground.mesh = mesh;
+    search->ground.polygons = cadre_allocate(host, header->polygon_count, sizeof(nav_range));
+    search->ground.tiles = cadre_allocate(host, tile_count(header), sizeof(nav_range));
+    if (!search->open || !search->nodes || !search->areas || !search->waypoints ||
+        !search->ground.polygons || !search->ground.tiles) {
+        search_destroy(host, search);
+        return NULL;
+    }
+    return search;
+}
+
+void search_destroy(const cadre_host *host, nav_search *search) {
+    if (search) {
+        cadre_free(host, search->open);
+        cadre_free(host, search->nodes);
+        cadre_free(host, search->areas);
+        cadre_free(host, search->waypoints);
+        cadre_free(host, search->ground.polygons);
+        cadre_free(host, search->ground.tiles);
+        cadre_free(host, search);
+    }
+}
+
+void search_begin(nav_search *search, const cadre_tick *tick, const cadre_path_request *request) {
+    search->request = request;
+    search->open_count = 0;
+    if (ground_begin(&search->ground, tick, request->ignore)) {
+        size_t areas = (size_t)search->ground.mesh->header->polygon_count + MAX_PIECES;
+        memset(search->nodes, 0, areas * sizeof *search->nodes);
+    }
+}
+
+bool search_push(nav_search *search, float estimate, uint32_t area) {
+    if (search->open_count == search->open_capacity) {
+        return false;
+    }
+    uint32_t bits; // Floats that are not negative sort as their bits do.
+    memcpy(&bits, &estimate, sizeof bits);
+    uint64_t entry = (uint64_t)bits << 32 | area;
+    uint32_t at = search->open_count++;
+    for (; at > 0 && search->open[(at - 1) / 2] > entry; at = (at - 1) / 2) {
+        search->open[at] = search->open[(at - 1) / 2];
+    }
+    search->open[at] = entry;
+    return true;
+}
+
+uint32_t search_pop(nav_search *search) {
+    uint64_t *open = search->open;
+    uint32_t area = (uint32_t)open[0];
+    uint32_t count = --search->open_count;
+    uint64_t last = open[count];
+    uint32_t at = 0;
+    for (uint32_t child = 1; child < count; child = 2 * at + 1) {
+        child += open[child + 1] < open[child];
+        if (open[child] >= last) {
+            break;
+        }
+        open[at] = open[child];
+        at = child;
+    }
+    open[at] = last;
+    return area;
+}
+
+/// Where the way from one point to another is shortest, if it must touch the portal.
+static cadre_vec3 crossing_of(nav_portal portal, cadre_vec3 from, cadre_vec3 to) {
+    float near = fabsf(side_of(portal.right, portal.left, from));
+    float far = fabsf(side_of(portal.right, portal.left, to));
+    cadre_vec3 between = cadre_vec3_lerp(from, to, near / (near + far + 1e-20f));
+    return nearest_on_segment(portal.right, portal.left, between);
+}
+
+typedef struct step {
+    cadre_vec3 position;
+    float length, extra, estimate;
+} step;
+
+static inline step step_to(const nav_search *search, const nav_node *from, cadre_vec3 position,
+                           nav_place goal, bool arrives) {
+    step made = {position, from->length + cadre_distance(from->position, position),
+                 from->extra + leg_extra(search, from->position, position), 0};
+    made.estimate = made.length + made.extra + cadre_distance(position, goal.position) +
+                    (arrives ? leg_extra(search, position, goal.position) : 0);
+    return made;
+}
+
+static step cheapest_step(const nav_search *search, const nav_node *from, const nav_exit *way,
+                          nav_place goal) {
+    nav_portal portal = way->portal;
+    bool arrives = way->area == goal.area;
+    step best =
+        step_to(search, from, crossing_of(portal, from->position, goal.position), goal, arrives);
+    // Where the caller charges for the shortest way, a longer one may be cheaper.
+    for (int i = 0; i < 3 && search->request->cost && (arrives || best.extra > from->extra); i++) {
+        step other = step_to(search, from, point_along(portal.right, portal.left, (float)i / 2),
+                             goal, arrives);
+        best = other.estimate < best.estimate ? other : best;
+    }
+    return best;
+}
+
+static void expand(nav_search *search, uint32_t area, nav_place goal) {
+    nav_ground *ground = &search->ground;
+    const nav_node *from = &search->nodes[area];
+    uint32_t count = ground_exits(ground, area);
+    for (const nav_exit *way = ground->exits; way < ground->exits + count; way++) {
+        nav_node *node = &search->nodes[way->area];
+        bool known = node->query == ground->query;
+        if ((known && node->closed) || area_is_blocked(ground, way->area)) {
+            continue;
+        }
+        step next = cheapest_step(search, from, way, goal);
+        float toll = piece_of(ground, way->area) ? ground_toll(ground, area, way->area) : 0;
+        if (next.estimate + toll < (known ? node->estimate : INFINITY)) {
+            *node = (nav_node){ground->query,        false,       area,
+                               next.estimate + toll, next.length, next.extra + toll,
+                               next.position,        way->portal};
+            ground->overflowed |= !search_push(search, node->estimate, way->area);
+        }
+    }
+}
+
+/// The point of the closed areas that is nearest to the goal, and that the caller allows.
+static nav_waypoint nearest_closed(nav_search *search, uint32_t closed, nav_place start,
+                                   cadre_vec3 goal) {
+    const navmesh *mesh = search->ground.mesh;
+    nav_waypoint best = {start, 0};
+    float least = cadre_distance(start.position, goal);
+    for (uint32_t i = 0; i < closed; i++) {
+        uint32_t area = search->areas[i];
+        const nav_node *node = &search->nodes[area];
+        cadre_vec3 point = nearest_in_area(&search->ground, area, goal);
+        if (flat_distance_squared(point, goal) >= least * least) {
+            continue;
+        }
+        point = navmesh_settle(mesh, area_polygon(&search->ground, area), point);
+        float extra = leg_extra(search, node->position, point);
+        point = extra < INFINITY ? point : node->position;
+        if (cadre_distance(point, goal) < least) {
+            least = cadre_distance(point, goal);
+            best = (nav_waypoint){{area, point}, node->extra + (extra < INFINITY ? extra : 0)};
+        }
+    }
+    return best;
+}
+
+nav_waypoint search_run(nav_search *search, nav_place start, nav_place goal, cadre_path *path) {
+    nav_ground *ground = &search->ground;
+    search->nodes[start.area] =
+        (nav_node){.query = ground->query, .parent = CADRE_NO_INDEX, .position = start.position};
+    search_push(search, 0, start.area);
+    uint32_t limit = search->request->max_polygons ? search->request->max_polygons : UINT32_MAX;
+    path->status = CADRE_PATH_PARTIAL;
+    while (search->open_count) {
+        uint32_t area = search_pop(search);
+        nav_node *node = &search->nodes[area];
+        if (node->closed) {
+            continue;
+        }
+        if (ground->overflowed || path->spent == limit || !cadre_spend(ground->tick, 1)) {
+            path->status = CADRE_PATH_OUT_OF_BUDGET;
+            break;
+        }
+        node->closed = true;
+        search->areas[path->spent++] = area;
+        float extra =
+            area == goal.area ? leg_extra(search, node->position, goal.position) : INFINITY;
+        if (extra < INFINITY) {
+            path->status = CADRE_PATH_COMPLETE;
+            return (nav_waypoint){goal, node->extra + extra};
+        }
+        expand(search, area, goal);
+    }
+    path->status = ground->overflowed ? CADRE_PATH_OUT_OF_BUDGET : path->status;
+    return nearest_closed(search, path->spent, start, goal.position);
+}

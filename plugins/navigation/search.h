@@ -1,0 +1,61 @@
+// A* over the areas of the ground, and the straightening of what it finds.
+#pragma once
+
+#include "carve.h"
+
+/// What a search knows of an area, if `query` is the current one.
+typedef struct nav_node {
+    uint32_t query;
+    bool closed;
+    uint32_t parent;     ///< Or CADRE_NO_INDEX.
+    float estimate;      ///< Of the whole path through here.
+    float length;        ///< So far.
+    float extra;         ///< So far: burdens, and the caller's costs.
+    cadre_vec3 position; ///< On the portal.
+    nav_portal portal;   ///< From the parent.
+} nav_node;
+
+typedef struct nav_waypoint {
+    nav_place place;
+    float extra; ///< As in a node.
+} nav_waypoint;
+
+/// The memory for one query at a time on one mesh.
+typedef struct nav_search {
+    const cadre_path_request *request;
+    nav_node *nodes;
+    /// A binary heap of estimates above areas. An area that was improved is in it more than once.
+    uint64_t *open;
+    uint32_t open_count, open_capacity;
+    uint32_t *areas; ///< Those closed, during a search; then the corridor.
+    nav_waypoint *waypoints;
+    nav_ground ground;
+} nav_search;
+
+/// Null if there is no memory.
+nav_search *search_create(const cadre_host *host, const navmesh *mesh);
+void search_destroy(const cadre_host *host, nav_search *search);
+
+void search_begin(nav_search *search, const cadre_tick *tick, const cadre_path_request *request);
+
+/// False if the heap is full. The estimate is not negative.
+bool search_push(nav_search *search, float estimate, uint32_t area);
+uint32_t search_pop(nav_search *search);
+
+/// What the caller's cost function adds for a leg.
+static inline float leg_extra(const nav_search *search, cadre_vec3 from, cadre_vec3 to) {
+    const cadre_path_request *request = search->request;
+    return request->cost ? cadre_max(request->cost(request->user, search->ground.tick, from, to), 0)
+                         : 0;
+}
+
+/// Sets the path's `status` and `spent`, and returns the goal or the nearest place to it.
+nav_waypoint search_run(nav_search *search, nav_place start, nav_place goal, cadre_path *path);
+
+// straighten.c
+
+/// Fills `waypoints` with the corners from the search's start to `end`, and returns how many.
+uint32_t straighten(nav_search *search, nav_waypoint end);
+
+/// Walks straight towards a point, adding to `extra`, and says whether it arrived on its storey.
+bool walk_straight(nav_search *search, nav_waypoint *walker, cadre_vec3 to);

@@ -73,8 +73,9 @@ static bool type_matches(const entity_type *type, const cadre_query *query) {
            (!query->tag.hash || type_has_tag(type, query->tag));
 }
 
-static bool layers_match(const cadre_body *body, const cadre_query *query) {
-    return !query->layers || (body && query->layers & body->shape.layers);
+static bool shape_matches(const cadre_body *body, const cadre_query *query) {
+    return (!query->layers || (body && query->layers & body->shape.layers)) &&
+           (!query->solid || (body && body->shape.solid));
 }
 
 typedef struct candidates {
@@ -102,7 +103,7 @@ static const cadre_body *admit(const cadre_world *world, const candidates *from,
     uint32_t key = from->all ? index : from->keys[index];
     const cadre_body *body = key < world->bodies.count ? &world->bodies.items[key] : NULL;
     const slot *at = body ? slot_of(world, body->entity) : NULL;
-    return at && layers_match(body, query) && !cadre_entity_equal(body->entity, query->ignore) &&
+    return at && shape_matches(body, query) && !cadre_entity_equal(body->entity, query->ignore) &&
                    type_matches(&world->types[at->type], query)
                ? body
                : NULL;
@@ -139,9 +140,10 @@ static uint32_t search_tables(const cadre_world *world, const cadre_query *query
         const cadre_entity *ids = type->table.columns[CADRE_COLUMN_ID].rows;
         uint32_t rows = type_matches(type, query) ? type->table.count : 0;
         for (uint32_t row = 0; row < rows && count < capacity; row++) {
-            uint32_t body = query->layers ? world->slots.items[ids[row].index].body : 0;
+            uint32_t body =
+                query->layers || query->solid ? world->slots.items[ids[row].index].body : 0;
             if (!cadre_entity_equal(ids[row], query->ignore) &&
-                layers_match(body ? &world->bodies.items[body - 1] : NULL, query)) {
+                shape_matches(body ? &world->bodies.items[body - 1] : NULL, query)) {
                 found[count++] = ids[row];
             }
         }

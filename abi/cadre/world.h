@@ -37,6 +37,7 @@ typedef struct cadre_query {
     cadre_vec3 centre;
     float radius;
     const cadre_box *box; ///< Tested against the shapes' bounds.
+    bool solid;           ///< Only those with a solid shape.
 } cadre_query;
 
 struct cadre_world_api {

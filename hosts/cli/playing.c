@@ -136,21 +136,26 @@ bool cli_playing_prepare(cli_playing *playing, const cli_arguments *arguments, c
     return read_frame_rates(cli_text(arguments, "--fps"), options, error) &&
            read_size(cli_text(arguments, "--size"), options, error) &&
            cadre_output_check(options->screenshot, error) &&
-           cadre_output_check(options->trace, error);
+           cadre_output_check(options->trace, error) &&
+           cadre_output_check(cli_text(arguments, "--profile"), error);
+}
+
+static void record_span(void *user, const char *plugin, const char *span, const char *type) {
+    cli_playing *playing = user;
+    if (playing->profile) {
+        cadre_profile_span(playing->profile, plugin, span, type);
+    }
 }
 
 bool cli_playing_open_game(cli_playing *playing, cadre_error *error) {
     const char *profile = cli_text(playing->arguments, "--profile");
-    if (profile) {
-        playing->profile = cadre_profile_open(profile, error);
-        if (!playing->profile) {
-            return false;
-        }
-        playing->game_options.registry.user = playing->profile;
-        playing->game_options.registry.profile = cadre_profile_span;
-    }
+    playing->game_options.registry.user = playing;
+    playing->game_options.registry.profile = profile ? record_span : NULL;
     playing->game = cadre_game_open(&playing->game_options, error);
-    return playing->game != NULL;
+    if (playing->game && profile) {
+        playing->profile = cadre_profile_open(profile, error);
+    }
+    return playing->game && (!profile || playing->profile);
 }
 
 static bool show_progress(cadre_driver *driver, cadre_play *play, cadre_error *error) {

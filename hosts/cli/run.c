@@ -29,6 +29,7 @@ static bool open_game(cli_playing *playing, const cli_arguments *arguments, cadr
 
     cadre_game_options *options = &playing->game_options;
     options->game = cli_operand(arguments, 0) ? cli_operand(arguments, 0) : "skirmish";
+    playing->play_options.title = options->game;
     options->seed = cli_has(arguments, "--seed") ? &seed : NULL;
     options->level = cli_text(arguments, "--level");
     options->sets = cli_texts(arguments, "--set");

@@ -3,6 +3,10 @@ foreach name : [
   'art',
   'art_village',
   'math_header',
+  'input',
+  'loop',
+  'run',
+  'window',
 ]
   test(
     name,

@@ -21,6 +21,7 @@ foreach folder : [
   'gltf',
   'animation',
   'math',
+  'play',
   'spatial',
 ]
   subdir(folder)

@@ -62,13 +62,9 @@ static bool must_wait(const cadre_play *play) {
     return real_time_ns() < play->next_frame_ns || !display_is_ready(play, 0);
 }
 
-static bool next_frame_updates(const cadre_play *play) {
-    return play->clock.phase + play->clock.last_step >= CADRE_CLOCK_TICK;
-}
-
 static bool may_update_early(const cadre_play *play) {
     return play->updates_left > 0 && !play->ahead && !ANY_DRIVER(play, no_early_update) &&
-           next_frame_updates(play);
+           cadre_clock_frames_to_spare(&play->clock) == 0;
 }
 
 static bool work_while_waiting(cadre_play *play, cadre_error *error) {

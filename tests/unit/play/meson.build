@@ -1,0 +1,19 @@
+live_input = declare_dependency(
+  include_directories: include_directories('../../../hosts/game/play'),
+  dependencies: game,
+)
+
+suites += {
+  'clock': {'sources': files('test_clock.c')},
+  'devices': {'sources': files('test_devices.c'), 'dependencies': [live_input]},
+  'drivers': {
+    'sources': files('test_drivers.c'),
+    'dependencies': [game],
+    'plugins': ['animation', 'basics', 'gltf', 'render_null', 'spatial_bvh', 'view'],
+  },
+  'platform': {
+    'sources': files('test_platform.c'),
+    'dependencies': [live_input, plugins['platform_sdl']['dependencies']],
+    'plugins': ['platform_sdl'],
+  },
+}

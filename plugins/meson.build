@@ -8,6 +8,7 @@ contracts = declare_dependency(dependencies: abi)
 foreach folder : [
   'animation',
   'basics',
+  'collision',
   'exhibit',
   'gltf',
   'navigation',

@@ -1,0 +1,196 @@
+// The nearest points between a capsule's core and a triangle, another capsule or a box.
+#include "contact.h"
+
+/// Nearer than this, squared, the line between two points has no direction to speak of.
+#define TOUCHING 1e-16
+
+typedef struct point_pair {
+    point on_core, on_obstacle;
+    double squared_distance;
+} point_pair;
+
+static point cross(point a, point b) {
+    return (point){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+
+static double clamp(double value, double low, double high) {
+    return value > low ? (value < high ? value : high) : low;
+}
+
+static point along(segment s, double fraction) {
+    return plus_times(s.start, s.span, fraction);
+}
+
+static point_pair pair_of(point on_core, point on_obstacle) {
+    point apart = minus(on_core, on_obstacle);
+    return (point_pair){on_core, on_obstacle, dot(apart, apart)};
+}
+
+static contact contact_across(point_pair pair, double radius) {
+    double distance = sqrt(pair.squared_distance);
+    point normal = times(minus(pair.on_core, pair.on_obstacle), 1 / distance);
+    return (contact){distance - radius, normal, pair.on_obstacle};
+}
+
+/// A fraction of a segment; 0 if it has no length.
+static double fraction_of(double part, double whole) {
+    return whole > 0 ? clamp(part / whole, 0, 1) : 0;
+}
+
+static point_pair nearest_between(segment core, segment other) {
+    point offset = minus(other.start, core.start);
+    double core_squared = dot(core.span, core.span);
+    double other_squared = dot(other.span, other.span);
+    double shared = dot(core.span, other.span);
+    double on_core = dot(offset, core.span);
+    double on_other = dot(offset, other.span);
+    // The best place for endless lines, and then each segment's best answer to the other's.
+    double s = fraction_of(on_core * other_squared - on_other * shared,
+                           core_squared * other_squared - shared * shared);
+    double t = fraction_of(s * shared - on_other, other_squared);
+    s = fraction_of(t * shared + on_core, core_squared);
+    return pair_of(along(core, s), along(other, t));
+}
+
+// Triangles
+
+point triangle_normal(const cadre_triangle *triangle) {
+    point normal = cross(segment_between(triangle->a, triangle->b).span,
+                         segment_between(triangle->a, triangle->c).span);
+    double length = sqrt(dot(normal, normal));
+    return length > 0 ? times(normal, 1 / length) : (point){0, 1, 0};
+}
+
+static bool lies_over(const segment edges[3], point normal, point p) {
+    for (int i = 0; i < 3; i++) {
+        if (dot(cross(edges[i].span, minus(p, edges[i].start)), normal) < 0) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static contact contact_with_triangle(const cadre_triangle *t, segment core, double radius) {
+    const segment edges[3] = {segment_between(t->a, t->b), segment_between(t->b, t->c),
+                              segment_between(t->c, t->a)};
+    point front = triangle_normal(t);
+    double start_height = dot(minus(core.start, edges[0].start), front);
+    double end_height = start_height + dot(core.span, front);
+    // The way out is on the side where most of the core is.
+    double side = start_height + end_height < 0 ? -1 : 1;
+    bool start_is_lower = start_height * side <= end_height * side;
+    double lowest = (start_is_lower ? start_height : end_height) * side;
+    point nearest = lowest < 0 ? along(core, start_height / (start_height - end_height))
+                               : along(core, start_is_lower ? 0 : 1);
+    contact face = {lowest - radius, times(front, side), nearest};
+    face.where = plus_times(nearest, face.normal, lowest < 0 ? 0 : -lowest);
+    if (lies_over(edges, front, nearest)) {
+        return face;
+    }
+    // Any point of the core over the face has a nearer neighbour, until that is over an edge.
+    point_pair best = nearest_between(core, edges[0]);
+    for (int i = 1; i < 3; i++) {
+        point_pair pair = nearest_between(core, edges[i]);
+        best = pair.squared_distance < best.squared_distance ? pair : best;
+    }
+    face.where = best.on_obstacle;
+    return best.squared_distance > TOUCHING ? contact_across(best, radius) : face;
+}
+
+// Bodies
+
+static contact contact_with_capsule(const obstacle *thing, segment core, double radius) {
+    float rounding;
+    const cadre_body *body = thing->body;
+    point half = point_of(cadre_rotate(body->rotation, cadre_shape_core(&body->shape, &rounding)));
+    segment axis = {minus(point_of(body->shape.centre), half), times(half, 2)};
+    point_pair pair = nearest_between(core, axis);
+    double reach = radius + (double)rounding;
+    contact found = contact_across(pair, reach);
+    if (pair.squared_distance <= TOUCHING) {
+        // The golden angle spreads any run of indices evenly round the circle.
+        cadre_vec2 heading = cadre_sin_cos((float)(thing->asker % 4096) * 2.39996f);
+        found.normal = point_of(cadre_vec3_of(heading.x, 0, heading.y));
+    }
+    found.where = plus_times(found.where, found.normal, (double)rounding);
+    return found;
+}
+
+/// A box about the origin, and a core in the same frame.
+typedef struct box_frame {
+    double half[3], start[3], span[3];
+} box_frame;
+
+/// Half the rate at which the squared distance to the box grows along the core.
+static double slope_at(const box_frame *f, double fraction) {
+    double slope = 0;
+    for (int i = 0; i < 3; i++) {
+        double at = f->start[i] + f->span[i] * fraction;
+        slope += (at - clamp(at, -f->half[i], f->half[i])) * f->span[i];
+    }
+    return slope;
+}
+
+/// The slope never falls, and bends only where the core crosses the plane of a face. So its root
+/// lies on the straight piece between the two bends around it.
+static double fraction_nearest_box(const box_frame *f) {
+    double low = 0;
+    double high = 1;
+    for (int face = 0; face < 6; face++) {
+        int i = face / 2;
+        double bend = ((face % 2 ? f->half[i] : -f->half[i]) - f->start[i]) / f->span[i];
+        if (bend > low && bend < high) {
+            *(slope_at(f, bend) < 0 ? &low : &high) = bend;
+        }
+    }
+    double falling = -slope_at(f, low);
+    double rising = slope_at(f, high);
+    if (falling <= 0 || rising <= 0) {
+        return falling <= 0 ? low : high;
+    }
+    return low + (high - low) * falling / (falling + rising);
+}
+
+/// For a core that is inside the box: the face through which it leaves soonest.
+static contact shallowest_exit(const box_frame *f, const point axes[3], point where,
+                               double radius) {
+    contact best = {.gap = -(double)INFINITY};
+    for (int i = 0; i < 3; i++) {
+        double middle = f->start[i] + f->span[i] / 2;
+        double gap = fabs(middle) - fabs(f->span[i]) / 2 - f->half[i] - radius;
+        if (gap > best.gap) {
+            best = (contact){gap, times(axes[i], middle < 0 ? -1 : 1), where};
+        }
+    }
+    return best;
+}
+
+static contact contact_with_box(const cadre_body *body, segment core, double radius) {
+    point half = point_of(cadre_vec3_abs(body->shape.half));
+    point where = point_of(body->shape.centre);
+    box_frame f = {.half = {half.x, half.y, half.z}};
+    point axes[3];
+    for (int i = 0; i < 3; i++) {
+        axes[i] = point_of(cadre_rotate(body->rotation, cadre_vec3_of(i == 0, i == 1, i == 2)));
+        f.start[i] = dot(minus(core.start, where), axes[i]);
+        f.span[i] = dot(core.span, axes[i]);
+    }
+    double fraction = fraction_nearest_box(&f);
+    point apart = {0, 0, 0};
+    for (int i = 0; i < 3; i++) {
+        double at = f.start[i] + f.span[i] * fraction;
+        apart = plus_times(apart, axes[i], at - clamp(at, -f.half[i], f.half[i]));
+    }
+    point_pair pair = pair_of(along(core, fraction), minus(along(core, fraction), apart));
+    return pair.squared_distance > TOUCHING ? contact_across(pair, radius)
+                                            : shallowest_exit(&f, axes, pair.on_obstacle, radius);
+}
+
+contact contact_with(const obstacle *thing, segment core, double radius) {
+    if (thing->triangle) {
+        return contact_with_triangle(thing->triangle, core, radius);
+    }
+    return thing->body->shape.form == CADRE_FORM_CAPSULE
+               ? contact_with_capsule(thing, core, radius)
+               : contact_with_box(thing->body, core, radius);
+}

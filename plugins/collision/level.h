@@ -1,0 +1,18 @@
+// A level made ready for queries: its solid triangles and their hierarchy.
+#pragma once
+
+#include "hierarchy.h"
+
+#include <cadre/model.h>
+
+typedef struct prepared_level prepared_level;
+struct prepared_level {
+    cadre_solid_level solid;
+    hierarchy tree;
+    cadre_asset asset;
+    prepared_level *next;
+};
+
+/// Null if there is no memory.
+prepared_level *level_prepare(const cadre_host *host, const cadre_model *model);
+void level_free(const cadre_host *host, prepared_level *level);

@@ -1,0 +1,172 @@
+// collision: the interface, and the levels that have been prepared for it.
+#include "character.h"
+
+#include <cadre/assets.h>
+#include <cadre/plugin.h>
+
+#include <pthread.h>
+#include <stdatomic.h>
+
+typedef struct context {
+    cadre_assets assets;
+    const cadre_host *host;
+    const hierarchy_walker *walker;
+    /// Any thread may read the list, which only grows, and at its head.
+    prepared_level *_Atomic levels;
+    pthread_mutex_t preparing;
+    bool has_mutex;
+    atomic_bool warned;
+} context;
+
+static const prepared_level empty_level = {.solid.size = sizeof(cadre_solid_level)};
+
+static prepared_level *find_level(context *c, cadre_asset asset) {
+    prepared_level *level = c->levels;
+    while (level && level->asset.hash != asset.hash) {
+        level = level->next;
+    }
+    return level;
+}
+
+/// Null if there is no memory.
+static const prepared_level *level_of(context *c, cadre_asset asset) {
+    prepared_level *level = find_level(c, asset);
+    if (level) {
+        return level;
+    }
+    const cadre_model *model = asset.hash ? c->assets.model(c->assets.self, asset) : NULL;
+    if (!model) {
+        return &empty_level;
+    }
+    pthread_mutex_lock(&c->preparing);
+    level = find_level(c, asset);
+    if (!level) {
+        level = level_prepare(c->host, model);
+        if (level) {
+            level->asset = asset;
+            level->next = c->levels;
+            c->levels = level;
+        }
+    }
+    pthread_mutex_unlock(&c->preparing);
+    return level;
+}
+
+static const cadre_solid_level *solid_level(void *self, cadre_asset asset, cadre_error *error) {
+    context *c = self;
+    const prepared_level *level = level_of(c, asset);
+    if (!level) {
+        const char *path = c->assets.path(c->assets.self, asset);
+        cadre_fail(error, "%s: there is not enough memory to make it solid",
+                   path ? path : "the level");
+    }
+    return level ? &level->solid : NULL;
+}
+
+/// False, with an empty level in its place, if the level cannot be prepared.
+static bool look_around(context *c, cadre_asset asset, const cadre_tick *tick,
+                        const cadre_filter *filter, surroundings *around) {
+    const prepared_level *level = level_of(c, asset);
+    if (!level && !atomic_exchange(&c->warned, true)) {
+        cadre_warn(c->host, "there is not enough memory to make the level solid");
+    }
+    *around = (surroundings){level ? level : &empty_level, c->walker,
+                             filter && filter->level_only ? NULL : tick,
+                             filter ? *filter : (cadre_filter){0}};
+    return level != NULL;
+}
+
+static bool cast_ray(void *self, const cadre_tick *tick, const cadre_filter *filter,
+                     const cadre_ray *ray, cadre_hit *hit) {
+    surroundings around;
+    look_around(self, tick->level, tick, filter, &around);
+    return query_ray(&around, ray, hit);
+}
+
+static uint32_t test_sight(void *self, const cadre_tick *tick, const cadre_filter *filter,
+                           const cadre_sight_line *lines, uint32_t count, bool *clear) {
+    surroundings around;
+    look_around(self, tick->level, tick, filter, &around);
+    return query_sight(&around, lines, count, clear);
+}
+
+static bool sweep(void *self, const cadre_tick *tick, const cadre_filter *filter,
+                  const cadre_capsule *capsule, cadre_vec3 motion, cadre_hit *hit) {
+    surroundings around;
+    look_around(self, tick->level, tick, filter, &around);
+    return query_sweep(&around, *capsule, motion, hit);
+}
+
+static bool overlap(void *self, const cadre_tick *tick, const cadre_filter *filter,
+                    const cadre_capsule *capsule, cadre_hit *hit) {
+    surroundings around;
+    look_around(self, tick->level, tick, filter, &around);
+    return query_overlap(&around, *capsule, HARD_OBSTACLES | ROUND_OBSTACLES, SKIN, hit);
+}
+
+/// Without its level a character stays where it is, rather than fall through the floor.
+static void move(void *self, const cadre_tick *tick, cadre_mover *given) {
+    cadre_mover mover = {0};
+    size_t size = given->size < sizeof mover ? given->size : sizeof mover;
+    memcpy(&mover, given, size);
+    surroundings around;
+    if (look_around(self, tick->level, tick, &mover.filter, &around) &&
+        is_within_world(mover.position)) {
+        move_character(&around, tick->dt, &mover);
+        memcpy(given, &mover, size);
+    }
+}
+
+static bool cast_ray_level(void *self, cadre_asset level, const cadre_ray *ray, cadre_hit *hit) {
+    surroundings around;
+    look_around(self, level, NULL, NULL, &around);
+    return query_ray(&around, ray, hit);
+}
+
+static bool sweep_level(void *self, cadre_asset level, const cadre_capsule *capsule,
+                        cadre_vec3 motion, cadre_hit *hit) {
+    surroundings around;
+    look_around(self, level, NULL, NULL, &around);
+    return query_sweep(&around, *capsule, motion, hit);
+}
+
+static bool open_plugin(void *self, const cadre_host *host, cadre_error *error) {
+    context *c = self;
+    c->host = host;
+    c->walker = &scalar_walker;
+#ifdef __x86_64__
+    if (host->simd >= CADRE_SIMD_AVX2) {
+        c->walker = &avx2_walker;
+    }
+#endif
+    c->has_mutex = pthread_mutex_init(&c->preparing, NULL) == 0;
+    return c->has_mutex || cadre_fail(error, "a mutex could not be made");
+}
+
+static void close_plugin(void *self) {
+    context *c = self;
+    for (prepared_level *level = c->levels, *next; level; level = next) {
+        next = level->next;
+        level_free(c->host, level);
+    }
+    if (c->has_mutex) {
+        pthread_mutex_destroy(&c->preparing);
+    }
+}
+
+static const cadre_collision collision = {
+    .size = sizeof collision,
+    .cast_ray = cast_ray,
+    .test_sight = test_sight,
+    .sweep = sweep,
+    .overlap = overlap,
+    .move = move,
+    .cast_ray_level = cast_ray_level,
+    .sweep_level = sweep_level,
+    .solid_level = solid_level,
+};
+
+CADRE_PLUGIN("collision", "1.0.0", .context_size = sizeof(context),
+             .needs = CADRE_NEEDS(CADRE_NEED(context, assets, CADRE_ASSETS)),
+             .provides = CADRE_PROVIDES({CADRE_COLLISION, &collision}), .open = open_plugin,
+             .close = close_plugin)

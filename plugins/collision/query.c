@@ -1,0 +1,245 @@
+// Finds the obstacles near a query, and picks the one that answers it. Ties go to the surface that
+// faces the motion most squarely, and then to the first triangle or the lowest id, so the order in
+// which obstacles are found never shows.
+#include "query.h"
+
+#include "contact.h"
+
+#include <cadre/world.h>
+
+#define BODIES_PER_SEARCH 128
+#define MAX_SEARCH_SPLITS 12
+#define MAX_ADVANCES 32
+
+/// Where a thinner capsule's core could graze right through a triangle.
+#define LEAST_RADIUS (2 * SKIN)
+
+static cadre_query solid_entities(const surroundings *around) {
+    return (cadre_query){
+        .layers = around->filter.layers, .ignore = around->filter.ignore, .solid = true};
+}
+
+bool any_solid_entity_in(const surroundings *around, cadre_box box) {
+    cadre_query query = solid_entities(around);
+    query.box = &box;
+    cadre_entity first;
+    return around->tick && cadre_search(around->tick, query, &first, 1);
+}
+
+// Rays
+
+bool query_ray(const surroundings *around, const cadre_ray *ray, cadre_hit *hit) {
+    if (!is_within_world(ray->origin) || !is_within_world(ray->direction) || !(ray->length >= 0)) {
+        return false;
+    }
+    const prepared_level *level = around->level;
+    cadre_ray rest = *ray;
+    uint32_t triangle = level->tree.nodes
+                            ? around->walker->cast_ray(&level->tree, ray, &rest.length)
+                            : CADRE_NO_INDEX;
+    if (around->tick && cadre_search_ray(around->tick, solid_entities(around), rest, hit, 1)) {
+        return true;
+    }
+    if (triangle == CADRE_NO_INDEX) {
+        return false;
+    }
+    point normal = triangle_normal(&level->solid.triangles[triangle]);
+    *hit = (cadre_hit){
+        .distance = rest.length,
+        .point = cadre_add_scaled(ray->origin, ray->direction, rest.length),
+        .normal = rounded(times(normal, dot(normal, point_of(ray->direction)) > 0 ? -1 : 1)),
+    };
+    return true;
+}
+
+static bool entity_blocks(const surroundings *around, const cadre_sight_line *line) {
+    cadre_ray ray = cadre_ray_between(line->from, line->to);
+    if (!is_within_world(line->from) || !is_within_world(line->to) || ray.length == 0) {
+        return false;
+    }
+    cadre_hit hits[2];
+    uint32_t count = cadre_search_ray(around->tick, solid_entities(around), ray, hits, 2);
+    return count == 2 || (count == 1 && !cadre_entity_equal(hits[0].entity, line->target));
+}
+
+uint32_t query_sight(const surroundings *around, const cadre_sight_line *lines, uint32_t count,
+                     bool *clear) {
+    const hierarchy *tree = &around->level->tree;
+    if (tree->nodes) {
+        around->walker->test_sight(tree, lines, count, clear);
+    }
+    uint32_t clear_count = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        clear[i] = !tree->nodes || clear[i];
+        if (around->tick && clear[i]) {
+            clear[i] = !entity_blocks(around, &lines[i]);
+        }
+        clear_count += clear[i];
+    }
+    return clear_count;
+}
+
+// Capsules
+
+typedef struct capsule_search capsule_search;
+struct capsule_search {
+    box_cast cast; ///< First, so that a leaf's visitor finds the rest.
+    const surroundings *around;
+    segment core;
+    double radius;
+    point direction;
+    double length;
+    uint32_t kinds;
+    void (*consider)(capsule_search *search, const obstacle *thing, uint64_t rank);
+
+    bool found;
+    double score, facing; ///< Lower is better, and then lower `rank`.
+    uint64_t rank;
+    cadre_hit hit;
+};
+
+static void offer(capsule_search *s, const obstacle *thing, uint64_t rank, double score,
+                  const contact *touch) {
+    double facing = dot(touch->normal, s->direction);
+    bool wins_tie = s->found && (facing < s->facing || (facing == s->facing && rank < s->rank));
+    if (score < s->score || (score == s->score && wins_tie)) {
+        s->found = true;
+        s->score = score;
+        s->facing = facing;
+        s->rank = rank;
+        s->hit = (cadre_hit){thing->body ? thing->body->entity : (cadre_entity){0},
+                             (float)fabs(score), rounded(touch->where), rounded(touch->normal)};
+    }
+}
+
+/// Moves on until the gap is down to `target`; false if it never is before `limit`. The gap between
+/// convex things is a convex function of the distance, so Newton's method never oversteps.
+static bool advance(const capsule_search *s, const obstacle *thing, double target, double limit,
+                    double *distance, contact *touch) {
+    for (int i = 0; i < MAX_ADVANCES && touch->gap > target + 1e-7; i++) {
+        double closing = -dot(touch->normal, s->direction);
+        if (touch->gap - target > closing * (limit - *distance)) {
+            return false;
+        }
+        *distance += (touch->gap - target) / closing;
+        segment moved = {plus_times(s->core.start, s->direction, *distance), s->core.span};
+        *touch = contact_with(thing, moved, s->radius);
+    }
+    return true;
+}
+
+static void consider_sweep(capsule_search *s, const obstacle *thing, uint64_t rank) {
+    contact touch = contact_with(thing, s->core, s->radius);
+    // What it overlaps already it may slide along, give or take the rounding of a direction.
+    double too_deep = fmin(-(double)SKIN / 2, touch.gap - 1e-5);
+    double distance = 0;
+    double limit = fmin(s->length, s->score + (double)SKIN);
+    if (!advance(s, thing, (double)SKIN, limit, &distance, &touch)) {
+        return;
+    }
+    double further = distance;
+    contact deeper = touch;
+    if (advance(s, thing, too_deep, s->length, &further, &deeper)) {
+        offer(s, thing, rank, distance, &touch);
+        s->cast.ray.length = (float)fmin(s->length, s->score);
+    }
+}
+
+static void consider_overlap(capsule_search *s, const obstacle *thing, uint64_t rank) {
+    bool round = thing->body && thing->body->shape.form == CADRE_FORM_CAPSULE;
+    if (s->kinds & (round ? ROUND_OBSTACLES : HARD_OBSTACLES)) {
+        contact touch = contact_with(thing, s->core, s->radius);
+        offer(s, thing, rank, touch.gap, &touch);
+    }
+}
+
+static cadre_box swept_bounds(const box_cast *cast) {
+    cadre_vec3 end = cadre_add_scaled(cast->ray.origin, cast->ray.direction, cast->ray.length);
+    return cadre_box_union(cadre_box_around(cast->ray.origin, cast->half),
+                           cadre_box_around(end, cast->half));
+}
+
+static void visit_triangles(box_cast *cast, const hierarchy_leaf *leaf) {
+    capsule_search *s = (capsule_search *)cast;
+    cadre_box reach = swept_bounds(cast);
+    for (uint32_t lane = 0;
+         lane == 0 || (lane < LANES && leaf->triangles[lane] != leaf->triangles[0]); lane++) {
+        const cadre_triangle *triangle = &s->around->level->solid.triangles[leaf->triangles[lane]];
+        if (cadre_box_overlaps(reach, triangle_bounds(triangle))) {
+            s->consider(s, &(obstacle){.triangle = triangle}, leaf->triangles[lane]);
+        }
+    }
+}
+
+/// A box with more bodies than one search returns is searched again in halves.
+static void visit_bodies(capsule_search *s, cadre_box box, uint32_t splits) {
+    const surroundings *around = s->around;
+    cadre_query query = solid_entities(around);
+    query.box = &box;
+    cadre_entity found[BODIES_PER_SEARCH];
+    uint32_t count = cadre_search(around->tick, query, found, BODIES_PER_SEARCH);
+    if (count == BODIES_PER_SEARCH && splits < MAX_SEARCH_SPLITS) {
+        cadre_vec3 half = cadre_box_half(box);
+        float longest = cadre_max(half.x, cadre_max(half.y, half.z));
+        cadre_vec3 cut = half.x == longest   ? cadre_vec3_of(longest, 0, 0)
+                         : half.z == longest ? cadre_vec3_of(0, 0, longest)
+                                             : cadre_vec3_of(0, longest, 0);
+        visit_bodies(s, (cadre_box){box.min, cadre_sub(box.max, cut)}, splits + 1);
+        visit_bodies(s, (cadre_box){cadre_add(box.min, cut), box.max}, splits + 1);
+        return;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        cadre_body body;
+        if (cadre_body_of(around->tick, found[i], &body)) {
+            obstacle thing = {.body = &body, .asker = around->filter.ignore.index};
+            s->consider(s, &thing, (uint64_t)MAX_TRIANGLES + found[i].index);
+        }
+    }
+}
+
+static bool search(capsule_search *s, cadre_capsule capsule, cadre_vec3 motion, cadre_hit *hit) {
+    if (!is_within_world(capsule.a) || !is_within_world(capsule.b) || !is_within_world(motion) ||
+        !(capsule.radius <= WORLD_LIMIT)) {
+        return false;
+    }
+    float radius = cadre_max(capsule.radius, LEAST_RADIUS);
+    s->core = segment_between(capsule.a, capsule.b);
+    s->radius = (double)radius;
+    s->length = sqrt(dot(point_of(motion), point_of(motion)));
+    s->direction = times(point_of(motion), s->length > 0 ? 1 / s->length : 0);
+
+    cadre_box core = cadre_box_including((cadre_box){capsule.a, capsule.a}, capsule.b);
+    float margin = radius + 2 * SKIN + 1e-6f * (cadre_length(capsule.a) + (float)s->length);
+    s->cast = (box_cast){{cadre_box_centre(core), rounded(s->direction), (float)s->length},
+                         cadre_add(cadre_box_half(core), cadre_vec3_of(margin, margin, margin)),
+                         visit_triangles};
+    const surroundings *around = s->around;
+    if (around->level->tree.nodes && (s->kinds & HARD_OBSTACLES)) {
+        around->walker->cast_box(&around->level->tree, &s->cast);
+    }
+    if (around->tick) {
+        visit_bodies(s, swept_bounds(&s->cast), 0);
+    }
+    if (s->found) {
+        *hit = s->hit;
+    }
+    return s->found;
+}
+
+bool query_sweep(const surroundings *around, cadre_capsule capsule, cadre_vec3 motion,
+                 cadre_hit *hit) {
+    capsule_search s = {.around = around,
+                        .kinds = HARD_OBSTACLES | ROUND_OBSTACLES,
+                        .consider = consider_sweep,
+                        .score = (double)INFINITY};
+    return search(&s, capsule, motion, hit);
+}
+
+bool query_overlap(const surroundings *around, cadre_capsule capsule, uint32_t kinds,
+                   float tolerance, cadre_hit *hit) {
+    capsule_search s = {.around = around,
+                        .kinds = kinds,
+                        .consider = consider_overlap,
+                        .score = -(double)tolerance};
+    return search(&s, capsule, cadre_vec3_of(0, 0, 0), hit);
+}

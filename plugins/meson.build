@@ -14,6 +14,7 @@ foreach folder : [
   'navigation',
   'platform_sdl',
   'render_null',
+  'render_vulkan',
   'spatial_bvh',
   'view',
 ]

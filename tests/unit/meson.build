@@ -23,6 +23,7 @@ foreach folder : [
   'animation',
   'math',
   'play',
+  'renderer',
   'spatial',
 ]
   subdir(folder)

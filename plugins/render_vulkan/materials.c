@@ -1,0 +1,55 @@
+// A material on the device: its uniform block and its maps, in one descriptor set.
+#include "render_vulkan.h"
+
+static void destroy_material(renderer *r, resource *self) {
+    material *unwanted = (material *)self;
+    free_set(r, &unwanted->set);
+    free_allocation(r, &unwanted->block);
+    for (int slot = 0; slot < CADRE_MAP_COUNT; slot++) {
+        release_texture(r, unwanted->textures[slot]);
+    }
+    cadre_free(r->host, unwanted);
+}
+
+static void bind_maps(renderer *r, cadre_material_desc desc, material *made) {
+    for (uint32_t slot = 0; slot < CADRE_MAP_COUNT; slot++) {
+        cadre_map *map = &desc.maps[slot];
+        texture *found = cadre_handles_find(&r->textures, map->texture.id);
+        if (!found) {
+            found = r->frames.white;
+            map->texture.id = 0;
+        }
+        found->users++;
+        made->textures[slot] = found;
+        write_picture(r, made->set, 1 + slot, found->picture.view,
+                      r->descriptors.samplers[map->wrap_u][map->wrap_v][map->nearest]);
+    }
+    made->features = cadre_material_features(&desc, &r->quality);
+}
+
+material *make_material(renderer *r, const cadre_material_desc *desc, cadre_error *error) {
+    if (!cadre_check_material(desc, error)) {
+        return NULL;
+    }
+    material *made = cadre_allocate(r->host, 1, sizeof *made);
+    if (!made) {
+        cadre_fail(error, "out of memory for a material");
+        return NULL;
+    }
+    made->head.destroy = destroy_material;
+    cadre_material_block block = cadre_material_block_of(desc);
+    upload staged;
+    if (!allocate_buffer(r, MEMORY_STATIC, sizeof block, &made->block, error) ||
+        !allocate_set(r, SET_MATERIAL, &made->set, error) ||
+        !begin_upload(r, sizeof block, &staged, error)) {
+        destroy_material(r, &made->head);
+        return NULL;
+    }
+    memcpy(staged.mapped, &block, sizeof block);
+    VkBufferCopy copy = {staged.offset, made->block.offset, sizeof block};
+    r->vk.vkCmdCopyBuffer(staged.commands, staged.buffer, made->block.buffer, 1, &copy);
+    write_block(r, made->set,
+                (VkDescriptorBufferInfo){made->block.buffer, made->block.offset, sizeof block});
+    bind_maps(r, *desc, made);
+    return made;
+}

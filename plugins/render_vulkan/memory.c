@@ -1,0 +1,247 @@
+// Device memory. A driver may allow only 4096 allocations, so we take it in blocks and cut those
+// up. Buffers and images never share a block, which keeps them the distance apart that devices
+// demand.
+#include "render_vulkan.h"
+
+enum {
+    BLOCK_SIZE = 32 << 20
+};
+
+typedef struct {
+    VkDeviceSize start, end;
+} gap;
+
+struct memory_block {
+    memory_block *next;
+    memory_use use;
+    uint32_t type;
+    VkDeviceSize size;
+    VkDeviceMemory memory;
+    VkBuffer buffer;
+    void *mapped;
+    uint32_t allocation_count;
+    gap *gaps; ///< In order, and never touching. There is room for all that freeing could add.
+    uint32_t gap_count, gap_capacity;
+};
+
+enum {
+    LOCAL = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT,
+    CACHED = VK_MEMORY_PROPERTY_HOST_CACHED_BIT,
+    // Every buffer can have a type with both.
+    MAPPABLE = VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT,
+    ORDINARY = LOCAL | CACHED | MAPPABLE,
+    READ_BY_SHADERS = VK_BUFFER_USAGE_VERTEX_BUFFER_BIT | VK_BUFFER_USAGE_INDEX_BUFFER_BIT |
+                      VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT | VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT,
+};
+
+static const struct {
+    VkMemoryPropertyFlags required, preferred;
+    VkBufferUsageFlags usage;
+} uses[] = {
+    [MEMORY_IMAGES] = {0, LOCAL, 0},
+    [MEMORY_STATIC] = {0, LOCAL, READ_BY_SHADERS | VK_BUFFER_USAGE_TRANSFER_DST_BIT},
+    [MEMORY_STREAM] = {MAPPABLE, LOCAL, READ_BY_SHADERS},
+    [MEMORY_STAGING] = {MAPPABLE, 0, VK_BUFFER_USAGE_TRANSFER_SRC_BIT},
+    [MEMORY_READBACK] = {MAPPABLE, CACHED, VK_BUFFER_USAGE_TRANSFER_DST_BIT},
+};
+
+static void destroy_block(renderer *r, memory_block *block) {
+    r->vk.vkDestroyBuffer(r->device, block->buffer, NULL);
+    r->vk.vkFreeMemory(r->device, block->memory, NULL);
+    cadre_free(r->host, block->gaps);
+    cadre_free(r->host, block);
+}
+
+/// Drivers list better types first. When a heap is full, a slower one is better than none.
+static VkResult take_memory(renderer *r, memory_block *block, VkMemoryRequirements needs) {
+    const VkPhysicalDeviceMemoryProperties *memory = &r->adapter.memory;
+    VkMemoryPropertyFlags required = uses[block->use].required;
+    VkMemoryPropertyFlags preferred = uses[block->use].preferred;
+    VkResult result = VK_ERROR_OUT_OF_DEVICE_MEMORY;
+    for (int attempt = 0; attempt < 2; attempt++) {
+        for (uint32_t type = 0; type < memory->memoryTypeCount; type++) {
+            VkMemoryPropertyFlags flags = memory->memoryTypes[type].propertyFlags;
+            if (!(needs.memoryTypeBits >> type & 1) || (flags & required) != required ||
+                (flags & ~ORDINARY) || ((flags & preferred) == preferred) != (attempt == 0) ||
+                needs.size > memory->memoryHeaps[memory->memoryTypes[type].heapIndex].size) {
+                continue;
+            }
+            VkMemoryAllocateInfo info = {
+                .sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
+                .allocationSize = needs.size,
+                .memoryTypeIndex = type,
+            };
+            result = r->vk.vkAllocateMemory(r->device, &info, NULL, &block->memory);
+            if (result == VK_SUCCESS) {
+                block->type = type;
+                return result;
+            }
+            block->memory = VK_NULL_HANDLE;
+        }
+    }
+    return result;
+}
+
+static VkResult back_with_buffer(renderer *r, memory_block *block) {
+    VkBufferCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
+        .size = block->size,
+        .usage = uses[block->use].usage,
+    };
+    VkResult result = r->vk.vkCreateBuffer(r->device, &info, NULL, &block->buffer);
+    if (result == VK_SUCCESS) {
+        VkMemoryRequirements needs;
+        r->vk.vkGetBufferMemoryRequirements(r->device, block->buffer, &needs);
+        result = take_memory(r, block, needs);
+    }
+    if (result == VK_SUCCESS) {
+        result = r->vk.vkBindBufferMemory(r->device, block->buffer, block->memory, 0);
+    }
+    if (result == VK_SUCCESS && uses[block->use].required) {
+        result = r->vk.vkMapMemory(r->device, block->memory, 0, VK_WHOLE_SIZE, 0, &block->mapped);
+    }
+    return result;
+}
+
+static VkResult add_block(renderer *r, memory_use use, VkMemoryRequirements needs) {
+    memory_block *block = cadre_allocate(r->host, 1, sizeof *block);
+    if (!block) {
+        return VK_ERROR_OUT_OF_HOST_MEMORY;
+    }
+    // What we map is few and large, and its heap may be small, so it gets no more than it needs.
+    if (!uses[use].required && needs.size < BLOCK_SIZE) {
+        needs.size = BLOCK_SIZE;
+    }
+    block->use = use;
+    block->size = needs.size;
+    VkResult result = VK_ERROR_OUT_OF_HOST_MEMORY;
+    if (cadre_reserve(r->host, &block->gaps, &block->gap_capacity, 2, sizeof(gap))) {
+        result = use == MEMORY_IMAGES ? take_memory(r, block, needs) : back_with_buffer(r, block);
+    }
+    if (result != VK_SUCCESS) {
+        destroy_block(r, block);
+        return result;
+    }
+    block->gaps[block->gap_count++] = (gap){0, block->size};
+    block->next = r->blocks;
+    r->blocks = block;
+    return VK_SUCCESS;
+}
+
+/// Replaces `removed` gaps, from `index` on, with those of the given two that are not empty.
+static void splice(memory_block *block, uint32_t index, uint32_t removed, gap first, gap second) {
+    uint32_t added = (first.start < first.end) + (second.start < second.end);
+    gap *place = &block->gaps[index];
+    memmove(place + added, place + removed, (block->gap_count - index - removed) * sizeof(gap));
+    block->gap_count += added - removed;
+    if (first.start < first.end) {
+        *place++ = first;
+    }
+    if (second.start < second.end) {
+        *place = second;
+    }
+}
+
+static bool cut(renderer *r, memory_block *block, VkMemoryRequirements needs, allocation *made) {
+    for (uint32_t i = 0; i < block->gap_count; i++) {
+        gap found = block->gaps[i];
+        VkDeviceSize start = aligned(found.start, needs.alignment);
+        if (start + needs.size <= found.end &&
+            cadre_reserve(r->host, &block->gaps, &block->gap_capacity, block->allocation_count + 2,
+                          sizeof(gap))) {
+            splice(block, i, 1, (gap){found.start, start}, (gap){start + needs.size, found.end});
+            block->allocation_count++;
+            uint8_t *mapped = block->mapped ? (uint8_t *)block->mapped + start : NULL;
+            *made = (allocation){block, block->memory, block->buffer, start, needs.size, mapped};
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool allocate(renderer *r, memory_use use, VkMemoryRequirements needs, allocation *made,
+                     cadre_error *error) {
+    for (memory_block *block = r->blocks; block; block = block->next) {
+        if (block->use == use && needs.memoryTypeBits >> block->type & 1 &&
+            cut(r, block, needs, made)) {
+            return true;
+        }
+    }
+    return succeeded(add_block(r, use, needs), "allocate memory", error) &&
+           cut(r, r->blocks, needs, made);
+}
+
+VkDeviceSize buffer_alignment(const renderer *r) {
+    // All are powers of two, so the largest is a multiple of the others.
+    const VkPhysicalDeviceLimits *limits = &r->adapter.properties.limits;
+    VkDeviceSize block = limits->minUniformBufferOffsetAlignment;
+    VkDeviceSize texels = limits->minTexelBufferOffsetAlignment;
+    return aligned(aligned(sizeof(cadre_vec4), block), texels);
+}
+
+bool allocate_buffer(renderer *r, memory_use use, VkDeviceSize size, allocation *made,
+                     cadre_error *error) {
+    VkDeviceSize alignment = buffer_alignment(r);
+    VkMemoryRequirements needs = {aligned(size, alignment), alignment, UINT32_MAX};
+    return allocate(r, use, needs, made, error);
+}
+
+bool allocate_image(renderer *r, VkImage handle, allocation *made, cadre_error *error) {
+    VkMemoryRequirements needs;
+    r->vk.vkGetImageMemoryRequirements(r->device, handle, &needs);
+    return allocate(r, MEMORY_IMAGES, needs, made, error) &&
+           succeeded(r->vk.vkBindImageMemory(r->device, handle, made->memory, made->offset),
+                     "give an image its memory", error);
+}
+
+static void remove_block(renderer *r, memory_block *block) {
+    memory_block **link = &r->blocks;
+    while (*link != block) {
+        link = &(*link)->next;
+    }
+    *link = block->next;
+    destroy_block(r, block);
+}
+
+void free_allocation(renderer *r, allocation *made) {
+    memory_block *block = made->block;
+    gap freed = {made->offset, made->offset + made->size};
+    *made = (allocation){0};
+    if (!block) {
+        return;
+    }
+    if (--block->allocation_count == 0) {
+        remove_block(r, block);
+        return;
+    }
+    uint32_t first = 0;
+    while (first < block->gap_count && block->gaps[first].end < freed.start) {
+        first++;
+    }
+    uint32_t end = first;
+    for (; end < block->gap_count && block->gaps[end].start <= freed.end; end++) {
+        gap touching = block->gaps[end];
+        freed.start = touching.start < freed.start ? touching.start : freed.start;
+        freed.end = touching.end > freed.end ? touching.end : freed.end;
+    }
+    splice(block, first, end - first, freed, (gap){0, 0});
+}
+
+bool create_vector_view(renderer *r, const allocation *buffer, VkDeviceSize start,
+                        VkDeviceSize size, VkBufferView *view, cadre_error *error) {
+    uint32_t limit = r->adapter.properties.limits.maxTexelBufferElements;
+    if (size / sizeof(cadre_vec4) > limit) {
+        return cadre_fail(error,
+                          "bones or morph targets fill %llu vectors; the device's limit is %u",
+                          (unsigned long long)(size / sizeof(cadre_vec4)), limit);
+    }
+    VkBufferViewCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_BUFFER_VIEW_CREATE_INFO,
+        .buffer = buffer->buffer,
+        .format = VK_FORMAT_R32G32B32A32_SFLOAT,
+        .offset = buffer->offset + start,
+        .range = size,
+    };
+    return succeeded(r->vk.vkCreateBufferView(r->device, &info, NULL, view), "view a buffer",
+                     error);
+}

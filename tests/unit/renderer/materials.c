@@ -1,0 +1,222 @@
+// What colour a material makes a surface: its maps, its factors and its alpha.
+#include "studio.h"
+
+/// Red and green above, blue and white below.
+static const uint8_t four_colours[] = {255, 0, 0,   255, 0,   255, 0,   255,
+                                       0,   0, 255, 255, 255, 255, 255, 255};
+
+static void show_only(studio *s, cadre_mesh mesh, cadre_material_desc material) {
+    clear(s);
+    show(s, mesh, add_material(s, material), at(0, 0, 0, 1));
+    shoot(s);
+}
+
+static cadre_map one_pixel(studio *s, uint8_t red, uint8_t green, uint8_t blue, bool linear) {
+    return (cadre_map){.texture = add_texture(s, 1, 1, (uint8_t[]){red, green, blue, 255}, linear)};
+}
+
+START_TEST(base_colour_is_the_product_of_factor_map_and_vertex_colour) {
+    cadre_vec4 colour = {1, 0.5f, 1, 1}, colours[] = {colour, colour, colour, colour};
+    studio *s = open_studio(false);
+    cadre_mesh_desc desc = square();
+    desc.colours = colours;
+    cadre_mesh mesh = add_mesh(s, desc);
+    cadre_material_desc material = unlit(0.25f, 1, 1);
+    material.maps[CADRE_MAP_BASE_COLOUR] = one_pixel(s, 255, 255, (uint8_t)srgb_of(0.1f), false);
+    show_only(s, mesh, material);
+    assert_colour(pixel(s, 32, 32), 0.25f, 0.5f, 0.1f);
+    material.maps[CADRE_MAP_BASE_COLOUR] = one_pixel(s, 255, 255, 51, true);
+    show_only(s, mesh, material);
+    assert_colour(pixel(s, 32, 32), 0.25f, 0.5f, 0.2f);
+    close_studio(s);
+}
+END_TEST
+
+START_TEST(a_map_has_its_own_uv_set_transform_wrap_and_filter) {
+    static const cadre_vec2 upside_down[] = {{0, 0}, {1, 0}, {1, 1}, {0, 1}};
+    studio *s = open_studio(false);
+    cadre_mesh_desc desc = square();
+    desc.uvs[1] = upside_down;
+    cadre_mesh mesh = add_mesh(s, desc);
+    cadre_material_desc material = unlit(1, 1, 1);
+    cadre_map *map = &material.maps[CADRE_MAP_BASE_COLOUR];
+    *map = (cadre_map){.texture = add_texture(s, 2, 2, four_colours, false), .nearest = true};
+    show_only(s, mesh, material);
+    assert_colour(pixel(s, 31, 31), 1, 0, 0);
+    assert_colour(pixel(s, 32, 31), 0, 1, 0);
+    assert_colour(pixel(s, 31, 32), 0, 0, 1);
+
+    map->uv_set = 1;
+    show_only(s, mesh, material);
+    assert_colour(pixel(s, 31, 31), 0, 0, 1);
+
+    // The top row then reads u = 1.25 and 1.75.
+    *map = (cadre_map){map->texture, .nearest = true, .transform = {{1, 0, 1}, {0, 1, 0}}};
+    static const float reds[][2] = {
+        [CADRE_WRAP_REPEAT] = {1, 0}, [CADRE_WRAP_CLAMP] = {0, 0}, [CADRE_WRAP_MIRROR] = {0, 1}};
+    for (map->wrap_u = 0; map->wrap_u < 3; map->wrap_u++) {
+        show_only(s, mesh, material);
+        assert_colour(pixel(s, 16, 16), reds[map->wrap_u][0], 1 - reds[map->wrap_u][0], 0);
+        assert_colour(pixel(s, 48, 16), reds[map->wrap_u][1], 1 - reds[map->wrap_u][1], 0);
+    }
+
+    // Every pixel reads halfway between red and green, in a row that only clamping makes the top.
+    *map = (cadre_map){map->texture, .wrap_v = CADRE_WRAP_CLAMP,
+                       .transform = {{0, 0, 0.5f}, {0, 0, -0.25f}}};
+    show_only(s, mesh, material);
+    assert_colour(pixel(s, 48, 48), 0.5f, 0.5f, 0);
+    close_studio(s);
+}
+END_TEST
+
+START_TEST(a_fine_chequer_shrinks_to_half_its_light) {
+    enum {
+        WIDTH = 512,
+        HEIGHT = 256
+    };
+    static uint8_t chequer[HEIGHT][WIDTH][4];
+    for (int i = 0; i < WIDTH * HEIGHT; i++) {
+        memset(chequer[i / WIDTH][i % WIDTH], (i / WIDTH + i) % 2 ? 255 : 0, 4);
+    }
+    studio *s = open_studio(_i);
+    cadre_material_desc material = unlit(1, 1, 1);
+    material.maps[CADRE_MAP_BASE_COLOUR].texture =
+        add_texture(s, WIDTH, HEIGHT, &chequer[0][0][0], false);
+    show(s, add_mesh(s, square()), add_material(s, material), at(0, 0, 0, 0.77f));
+    shoot(s);
+    for (int i = 16; i < 48; i++) {
+        assert_grey(pixel(s, i, 7 + i), 0.5f);
+    }
+    close_studio(s);
+}
+END_TEST
+
+START_TEST(a_normal_map_leans_right_with_red_and_up_with_green) {
+    cadre_vec4 along = {1, 0, 0, 1}, tangents[] = {along, along, along, along};
+    studio *s = open_studio(false);
+    cadre_mesh_desc desc = square();
+    desc.tangents = _i == 0 ? tangents : NULL;
+    desc.normals = _i == 2 ? NULL : desc.normals;
+    cadre_mesh mesh = add_mesh(s, desc);
+    cadre_material_desc material = matte();
+    material.double_sided = true;
+    // The normal (2, 3, 6) / 7.
+    material.maps[CADRE_MAP_NORMAL] = one_pixel(s, 164, 182, 237, true);
+    cadre_environment *light = &s->views[0].environment;
+    *light = (cadre_environment){.to_sun = {1, 0, 0}, .sun_colour = {0.7f, 0.7f, 0.7f}};
+    show_only(s, mesh, material);
+    assert_grey(pixel(s, 32, 32), 0.2f);
+    light->to_sun = (cadre_vec3){0, 1, 0};
+    shoot(s);
+    assert_grey(pixel(s, 32, 32), 0.3f);
+
+    // A mirror in x turns the lean to the left, and leaves up alone.
+    s->instances[0].world.m[0][0] = -1;
+    s->opaque[0].flags = CADRE_DRAW_MIRRORED;
+    light->to_sun = (cadre_vec3){-0.6f, 0.8f, 0};
+    shoot(s);
+    assert_grey(pixel(s, 32, 32), 0.6f * 0.2f + 0.8f * 0.3f);
+
+    // From behind, the whole normal is reversed.
+    s->instances[0].world.m[2][2] = -1;
+    s->opaque[0].flags = 0;
+    light->to_sun = (cadre_vec3){0.6f, -0.8f, 0};
+    shoot(s);
+    assert_grey(pixel(s, 32, 32), 0.6f * 0.2f + 0.8f * 0.3f);
+
+    material.normal_scale = 0;
+    light->to_sun = (cadre_vec3){0, 0, 1};
+    show_only(s, mesh, material);
+    assert_grey(pixel(s, 32, 32), 0.7f);
+    close_studio(s);
+}
+END_TEST
+
+START_TEST(occlusion_dims_the_sky_only_and_emission_adds) {
+    studio *s = open_studio(_i);
+    cadre_vec3 red = {0.4f, 0, 0};
+    s->views[0].environment = (cadre_environment){{0, 0, 1}, {0, 0.4f, 0}, red, red, red, 0};
+    cadre_material_desc material = matte();
+    material.maps[CADRE_MAP_OCCLUSION] = one_pixel(s, 0, 255, 255, true);
+    material.occlusion_strength = 0.75f;
+    material.maps[CADRE_MAP_EMISSIVE] = one_pixel(s, 0, 0, 51, true);
+    material.emissive = (cadre_vec3){3, 3, 3};
+    show_only(s, add_mesh(s, square()), material);
+    assert_colour(pixel(s, 32, 32), 0.1f, 0.4f, 0.6f);
+    close_studio(s);
+}
+END_TEST
+
+START_TEST(metal_shows_the_sky_in_its_own_colour) {
+    studio *s = open_studio(_i);
+    cadre_vec3 grey = {0.6f, 0.6f, 0.6f};
+    s->views[0].environment = (cadre_environment){.zenith = grey, .horizon = grey, .ground = grey};
+    cadre_mesh mesh = add_mesh(s, square());
+    cadre_material_desc gold = matte();
+    gold.base_colour = (cadre_vec4){1, 0.75f, 0.25f, 1};
+    gold.metallic = 1;
+    for (int rough = 0; rough < 2; rough++) {
+        gold.roughness = (float)rough;
+        show_only(s, mesh, gold);
+        assert_colour(pixel(s, 32, 32), 0.6f, 0.45f, 0.15f);
+    }
+    close_studio(s);
+}
+END_TEST
+
+START_TEST(roughness_is_green_and_metalness_blue) {
+    studio *s = open_studio(false);
+    s->views[0].environment.sun_colour = (cadre_vec3){0.2f, 0.2f, 0.2f};
+    cadre_material_desc material = matte();
+    material.metallic = 1;
+    material.maps[CADRE_MAP_METALLIC_ROUGHNESS] = one_pixel(s, 0, 153, 255, true);
+    show_only(s, add_mesh(s, square()), material);
+    // Head on, GGX gives a white metal 1 / (4 roughness^4) of a white matte surface's light.
+    assert_grey(pixel(s, 32, 32), 0.2f / (4 * powf(0.6f, 4)));
+    close_studio(s);
+}
+END_TEST
+
+START_TEST(alpha_is_ignored_cut_blended_added_or_faded) {
+    static const struct {
+        uint32_t mode, flags;
+        float alpha, red, blue;
+    } cases[] = {
+        {CADRE_ALPHA_OPAQUE, 0, 0.25f, 0.8f, 0},
+        {CADRE_ALPHA_MASK, 0, 0.49f, 0, 0.6f},
+        {CADRE_ALPHA_MASK, 0, 0.5f, 0.8f, 0},
+        {CADRE_ALPHA_BLEND, 0, 0.5f, 0.2f, 0.45f},
+        {CADRE_ALPHA_ADD, 0, 0.5f, 0.2f, 0.6f},
+        {CADRE_ALPHA_OPAQUE, CADRE_DRAW_FADED, 0.1f, 0.4f, 0.3f},
+        {CADRE_ALPHA_MASK, CADRE_DRAW_FADED, 0.6f, 0.4f, 0.3f},
+    };
+    studio *s = open_studio(_i);
+    cadre_mesh mesh = add_mesh(s, square());
+    cadre_material behind = add_material(s, unlit(0, 0, 0.6f));
+    for (uint32_t i = 0; i < CADRE_COUNT(cases); i++) {
+        cadre_material_desc front = unlit(0.8f, 0, 0);
+        front.alpha_mode = cases[i].mode;
+        front.base_colour.w = cases[i].alpha;
+        clear(s);
+        show(s, mesh, behind, at(0, 0, 0, 1));
+        show(s, mesh, behind, at(1, 0, 2, 0.5f));
+        show_blended(s, mesh, add_material(s, front), at(0, 0, 1, 1))->flags = cases[i].flags;
+        s->instances[2].tint[3] = 32768;
+        shoot(s);
+        assert_colour(pixel(s, 20, 32), cases[i].red, 0, cases[i].blue);
+        assert_colour(pixel(s, 60, 32), 0, 0, 0.6f);
+    }
+    close_studio(s);
+}
+END_TEST
+
+void add_material_tests(Suite *suite) {
+    add_test(suite, base_colour_is_the_product_of_factor_map_and_vertex_colour);
+    add_test(suite, a_map_has_its_own_uv_set_transform_wrap_and_filter);
+    add_loop_test(suite, a_fine_chequer_shrinks_to_half_its_light, 2);
+    add_loop_test(suite, a_normal_map_leans_right_with_red_and_up_with_green, 3);
+    add_loop_test(suite, occlusion_dims_the_sky_only_and_emission_adds, 2);
+    add_loop_test(suite, metal_shows_the_sky_in_its_own_colour, 2);
+    add_test(suite, roughness_is_green_and_metalness_blue);
+    add_loop_test(suite, alpha_is_ignored_cut_blended_added_or_faded, 2);
+}

@@ -1,0 +1,94 @@
+// A started renderer and a frame to fill in by hand. Vulkan runs under its validation layers.
+//
+// At first the picture is 64 x 64 and black, with no light. One orthographic camera at z = 5 looks
+// down -Z, and sees x and y from -1 to 1.
+#pragma once
+
+#include <cadre/camera.h>
+#include <harness.h>
+
+enum {
+    STUDIO_VIEWS = 4,
+    STUDIO_DRAWS = 16,
+    STUDIO_INSTANCES = 64,
+    STUDIO_PIXELS = 800 * 600
+};
+
+typedef struct studio {
+    cadre_registry *registry;
+    cadre_renderer renderer;
+    cadre_frame frame;
+    cadre_render_view views[STUDIO_VIEWS];
+    const cadre_render_view *view_list[STUDIO_VIEWS];
+    cadre_draw casters[STUDIO_DRAWS], opaque[STUDIO_DRAWS], blended[STUDIO_DRAWS];
+    cadre_instance instances[STUDIO_INSTANCES];
+    uint64_t allocations; ///< That the plugin has asked for.
+    uint64_t failing;     ///< The one of them that fails, counting from 1.
+    uint8_t pixels[STUDIO_PIXELS * 4];
+} studio;
+
+/// Loads the plugin without starting it.
+studio *load_studio(const char *plugin);
+void start_studio(studio *s, const cadre_window *window, bool best_quality);
+
+/// Vulkan, off screen.
+studio *open_studio(bool best_quality);
+
+/// Asserts that the validation layers have said nothing.
+void close_studio(studio *s);
+
+/// Sets the size of the frame and of the first viewport.
+void resize(studio *s, uint32_t width, uint32_t height);
+
+/// Shares the frame among four copies of the first view.
+void split_in_four(studio *s);
+
+/// From -1 to 1 in x and y, facing +Z, with (0, 0) of the texture at its top left.
+cadre_mesh_desc square(void);
+
+/// White, rough and not metal.
+cadre_material_desc matte(void);
+cadre_material_desc unlit(float red, float green, float blue);
+
+cadre_mesh add_mesh(studio *s, cadre_mesh_desc desc);
+cadre_material add_material(studio *s, cadre_material_desc desc);
+cadre_texture add_texture(studio *s, uint32_t width, uint32_t height, const uint8_t *pixels,
+                          bool linear);
+
+/// Scaled and then moved.
+cadre_affine at(float x, float y, float z, float scale);
+
+/// Adds an instance, and a draw of it to the first view's opaque or blended list.
+cadre_draw *show(studio *s, cadre_mesh mesh, cadre_material material, cadre_affine world);
+cadre_draw *show_blended(studio *s, cadre_mesh mesh, cadre_material material, cadre_affine world);
+
+/// Removes the first view's draws, and all the instances.
+void clear(studio *s);
+
+/// Captures the frame. With CADRE_TEST_PICTURES set to a folder, it is also saved there.
+void shoot(studio *s);
+
+const uint8_t *pixel(const studio *s, int x, int y);
+
+/// The pixel in which the first view shows a point.
+const uint8_t *pixel_at(const studio *s, float x, float y, float z);
+
+int srgb_of(float linear);
+
+/// Whether an sRGB pixel shows a linear colour, within rounding.
+bool shows(const uint8_t *seen, float red, float green, float blue);
+
+#define assert_colour(seen, red, green, blue)                                                      \
+    do {                                                                                           \
+        const uint8_t *got = (seen);                                                               \
+        ck_assert_msg(shows(got, red, green, blue), "%s is %d %d %d %d, not %d %d %d 255", #seen,  \
+                      got[0], got[1], got[2], got[3], srgb_of(red), srgb_of(green),                \
+                      srgb_of(blue));                                                              \
+    } while (0)
+
+#define assert_grey(seen, grey) assert_colour(seen, grey, grey, grey)
+
+void add_geometry_tests(Suite *suite);
+void add_material_tests(Suite *suite);
+void add_light_tests(Suite *suite);
+void add_view_tests(Suite *suite);

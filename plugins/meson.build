@@ -3,7 +3,12 @@
 plugins = {}
 
 # The header-only contracts that plugins publish to each other.
-contracts = declare_dependency(dependencies: abi)
+contracts = declare_dependency(
+  dependencies: abi,
+  include_directories: [
+    'soldier/include',
+  ],
+)
 
 foreach folder : [
   'animation',

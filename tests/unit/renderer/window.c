@@ -1,0 +1,219 @@
+// The Vulkan renderer in a real window, on an X server of the test's own.
+#include "shim.h"
+#include "studio.h"
+
+#include <X11/Xlib.h>
+#include <X11/Xutil.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+typedef struct {
+    pid_t server;
+    Display *display;
+    cadre_window window;
+    shim *device;
+    studio *s;
+} desktop;
+
+static Display *start_server(pid_t *server) {
+    int ends[2];
+    ck_assert_int_eq(pipe(ends), 0);
+    *server = fork();
+    if (*server == 0) {
+        char descriptor[16];
+        snprintf(descriptor, sizeof descriptor, "%d", ends[1]);
+        prctl(PR_SET_PDEATHSIG, SIGTERM);
+        execlp("Xvfb", "Xvfb", "-displayfd", descriptor, "-screen", "0", "800x600x24", "-nolisten",
+               "tcp", "-extension", "GLX", NULL);
+        _exit(1);
+    }
+    close(ends[1]);
+    char name[16] = ":";
+    FILE *answer = fdopen(ends[0], "r");
+    ck_assert_msg(answer && fscanf(answer, "%8s", name + 1) == 1, "Xvfb did not start");
+    fclose(answer);
+    XInitThreads();
+    Display *display = XOpenDisplay(name);
+    ck_assert_ptr_nonnull(display);
+    return display;
+}
+
+static void open_desktop(desktop *d, bool best_quality, bool awkward) {
+    d->display = start_server(&d->server);
+    Window handle =
+        XCreateSimpleWindow(d->display, DefaultRootWindow(d->display), 0, 0, 64, 64, 0, 0, 0);
+    XMapWindow(d->display, handle);
+    XSync(d->display, False);
+    d->window = (cadre_window){sizeof d->window, CADRE_SYSTEM_X11, d->display, .handle = handle};
+    d->device = load_shim();
+    d->device->awkward = awkward;
+    d->s = load_studio("render_vulkan");
+    start_studio(d->s, &d->window, best_quality);
+    show(d->s, add_mesh(d->s, square()), add_material(d->s, unlit(1, 1, 1)), at(0, 0, 0, 999));
+}
+
+static void close_desktop(desktop *d) {
+    close_studio(d->s);
+    XCloseDisplay(d->display);
+    kill(d->server, SIGTERM);
+    waitpid(d->server, NULL, 0);
+}
+
+static void draw(desktop *d) {
+    assert_ok(d->s->renderer.draw(d->s->renderer.self, &d->s->frame, &error));
+}
+
+static void resize_window(desktop *d, uint32_t width, uint32_t height) {
+    XResizeWindow(d->display, d->window.handle, width, height);
+    XSync(d->display, False);
+}
+
+/// Draws one frame in a new colour, and waits for it to reach the window's last pixel.
+static void assert_frame_appears(desktop *d, float red) {
+    d->s->instances[0].tint[0] = (uint16_t)(red * 65535);
+    d->s->instances[0].tint[2] = 0;
+    draw(d);
+    XWindowAttributes window;
+    XGetWindowAttributes(d->display, d->window.handle, &window);
+    uint8_t seen[4] = {0, 0, 0, 255};
+    for (int tries = 0; tries < 2000 && !shows(seen, red, 1, 0); tries++) {
+        usleep(tries ? 5000 : 0);
+        XImage *corner = XGetImage(d->display, d->window.handle, window.width - 1,
+                                   window.height - 1, 1, 1, AllPlanes, ZPixmap);
+        for (int i = 0; i < 3; i++) {
+            seen[i] = (uint8_t)(XGetPixel(corner, 0, 0) >> (16 - 8 * i));
+        }
+        XDestroyImage(corner);
+    }
+    assert_colour(seen, red, 1, 0);
+}
+
+START_TEST(the_window_and_a_capture_show_the_same_colour) {
+    desktop d;
+    open_desktop(&d, _i == 1, _i == 2);
+    assert_frame_appears(&d, 0.2f);
+    // Another renderer, which has no window, must not take away this one's functions.
+    close_studio(open_studio(false));
+    ck_assert(d.s->renderer.wait(d.s->renderer.self, UINT64_MAX));
+    shoot(d.s);
+    assert_colour(pixel(d.s, 63, 63), 0.2f, 1, 0);
+    assert_frame_appears(&d, 0.7f);
+    close_desktop(&d);
+}
+END_TEST
+
+START_TEST(a_hundred_resizes_each_reach_the_window) {
+    desktop d;
+    open_desktop(&d, false, false);
+    for (uint32_t i = 0; i < 100; i++) {
+        uint32_t width = 1 + i * 37 % 300, height = 1 + i * 53 % 200;
+        if (i % 3 == 0) {
+            d.s->renderer.wait(d.s->renderer.self, 0);
+        }
+        resize_window(&d, width, height);
+        if (i % 2) {
+            draw(&d); // The news of a resize comes late.
+        }
+        resize(d.s, width, height);
+        assert_frame_appears(&d, i % 2 ? 0.1f : 0.9f);
+    }
+    close_desktop(&d);
+}
+END_TEST
+
+START_TEST(an_out_of_date_or_suboptimal_swapchain_is_made_again_once) {
+    desktop d;
+    open_desktop(&d, false, false);
+    for (int i = 0; i < 8; i++) {
+        draw(&d);
+        uint32_t swapchains = d.device->swapchains;
+        *(i & 1 ? &d.device->present : &d.device->acquire) =
+            (shim_fault){i & 2 ? VK_SUBOPTIMAL_KHR : VK_ERROR_OUT_OF_DATE_KHR, 1};
+        if (i & 4) {
+            ck_assert(d.s->renderer.wait(d.s->renderer.self, UINT64_MAX));
+        }
+        assert_frame_appears(&d, 0.1f);
+        assert_frame_appears(&d, 0.9f);
+        ck_assert_uint_eq(d.device->swapchains, swapchains + 1);
+    }
+
+    // Some compositors call every swapchain suboptimal.
+    uint32_t swapchains = d.device->swapchains;
+    d.device->acquire = d.device->present = (shim_fault){VK_SUBOPTIMAL_KHR, 10};
+    for (int i = 0; i < 10; i++) {
+        assert_frame_appears(&d, i % 2 ? 0.9f : 0.1f);
+    }
+    ck_assert_uint_eq(d.device->swapchains, swapchains + 1);
+
+    d.device->acquire = (shim_fault){VK_ERROR_OUT_OF_DATE_KHR, 1000};
+    draw(&d);
+    ck_assert_uint_gt(d.device->acquire.count, 990);
+    d.device->acquire = (shim_fault){VK_ERROR_SURFACE_LOST_KHR, 1};
+    assert_refused(d.s->renderer.draw(d.s->renderer.self, &d.s->frame, &error), "window was lost");
+    close_desktop(&d);
+}
+END_TEST
+
+START_TEST(wait_is_false_while_the_display_has_no_image_to_give) {
+    desktop d;
+    open_desktop(&d, false, false);
+    cadre_renderer *r = &d.s->renderer;
+    draw(&d);
+    d.device->acquire = (shim_fault){VK_TIMEOUT, 2};
+    ck_assert(!r->wait(r->self, UINT64_MAX));
+    uint32_t presents = d.device->presents;
+    draw(&d);
+    ck_assert_uint_eq(d.device->presents, presents);
+    ck_assert(r->wait(r->self, UINT64_MAX));
+    ck_assert(r->wait(r->self, 0));
+    assert_frame_appears(&d, 0.5f);
+    close_desktop(&d);
+}
+END_TEST
+
+static double seconds(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
+START_TEST(a_window_with_no_area_is_paced_and_then_resumes) {
+    static const uint32_t sizes[][2] = {{0, 0}, {120, 0}, {120, 90}};
+    desktop d;
+    open_desktop(&d, false, false);
+    assert_frame_appears(&d, 0.9f);
+    shim before = *d.device;
+    d.device->minimised = true;
+    for (uint32_t i = 0; i < CADRE_COUNT(sizes); i++) {
+        resize(d.s, sizes[i][0], sizes[i][1]);
+        split_in_four(d.s);
+        double began = seconds();
+        for (int frame = 0; frame < 4; frame++) {
+            draw(&d);
+        }
+        // A lower bound holds on the slowest machine.
+        ck_assert_double_gt(seconds() - began, 3 / 70.0);
+    }
+    ck_assert(d.device->presents == before.presents && d.device->swapchains == before.swapchains);
+    d.device->minimised = false;
+    for (uint32_t large = 0; large < 2; large++) {
+        resize_window(&d, large ? 800 : 1, large ? 600 : 1);
+        resize(d.s, large ? 800 : 1, large ? 600 : 1);
+        split_in_four(d.s);
+        assert_frame_appears(&d, large ? 0.6f : 0.1f);
+    }
+    close_desktop(&d);
+}
+END_TEST
+
+void add_tests(Suite *suite) {
+    add_loop_test(suite, the_window_and_a_capture_show_the_same_colour, 3);
+    add_test(suite, a_hundred_resizes_each_reach_the_window);
+    add_test(suite, an_out_of_date_or_suboptimal_swapchain_is_made_again_once);
+    add_test(suite, wait_is_false_while_the_display_has_no_image_to_give);
+    add_test(suite, a_window_with_no_area_is_paced_and_then_resumes);
+}

@@ -1,6 +1,7 @@
 # One file for each family of rows, in the order of the table; bench.h says how to write one.
 bench_families = files(
   'cull.c',
+  'rays.c',
 )
 bench_dependencies = [kernel, contracts, jansson]
 
@@ -26,6 +27,12 @@ if has_cpp and bullet.found()
   # gcc warns about a switch in Bullet's own header.
   peer_flags += cc.get_supported_arguments('-Wno-maybe-uninitialized')
   bench_flags += '-DHAVE_BULLET'
+endif
+
+if embree.found()
+  peer_sources += files('peers/occluder_embree.c')
+  peer_dependencies += embree
+  bench_flags += '-DHAVE_EMBREE'
 endif
 
 peers = []

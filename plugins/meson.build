@@ -21,6 +21,7 @@ foreach folder : [
   'render_null',
   'render_vulkan',
   'spatial_bvh',
+  'spatial_grid',
   'view',
 ]
   subdir(folder)

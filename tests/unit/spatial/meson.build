@@ -1,1 +1,1 @@
-suites += {'spatial': {'sources': files('test_spatial.c'), 'plugins': ['spatial_bvh']}}
+suites += {'spatial': {'sources': files('test_spatial.c'), 'plugins': ['spatial_bvh', 'spatial_grid']}}

@@ -10,7 +10,7 @@
 static const struct {
     const char *plugin;
     bool scalar;
-} providers[] = {{"spatial_bvh", false}, {"spatial_bvh", true}};
+} providers[] = {{"spatial_bvh", false}, {"spatial_bvh", true}, {"spatial_grid", false}};
 
 typedef struct heap {
     uint32_t calls;
@@ -313,6 +313,34 @@ START_TEST(crowd_in_one_spot_beside_a_stray_box_is_found) {
     tear_down(f);
 }
 
+static uint64_t sum_of_answer(const fixture *f, const probe *p) {
+    uint32_t keys[KEYS];
+    uint64_t sum = 0;
+    for (uint32_t i = ask(f, p, keys, KEYS); i > 0; i--) {
+        sum += cadre_random_next(&(cadre_random){keys[i - 1]});
+    }
+    return sum;
+}
+
+START_TEST(providers_agree_even_where_rounding_decides) {
+    fixture *pair[] = {set_up(0), set_up(_i + 1)};
+    uint64_t sums[2] = {0, 0};
+    for (int side = 0; side < 2; side++) {
+        fixture *f = pair[side];
+        for (int n = 0; n < 2 * KEYS; n++) {
+            change_at_random(f, KEYS, 5);
+        }
+        ck_assert(f->spatial.refresh(f->space));
+        for (int n = 0; n < 1000; n++) {
+            probe p = random_probe(f);
+            p.planes[0].offset = -cadre_dot(p.planes[0].normal, p.ray.origin);
+            sums[side] += sum_of_answer(f, &p);
+        }
+        tear_down(f);
+    }
+    ck_assert_uint_eq(sums[0], sums[1]);
+}
+
 START_TEST(last_of_a_repeated_key_wins) {
     fixture *f = set_up(_i);
     const cadre_box boxes[] = {{{0, 0, 0}, {1, 1, 1}}, {{5, 5, 5}, {6, 6, 6}}};
@@ -400,6 +428,7 @@ void add_tests(Suite *suite) {
     add_loop_test(suite, degenerate_and_huge_boxes_agree_with_brute_force, count);
     add_loop_test(suite, space_can_grow_one_by_one_and_be_emptied, count);
     add_loop_test(suite, crowd_in_one_spot_beside_a_stray_box_is_found, count);
+    add_loop_test(suite, providers_agree_even_where_rounding_decides, count - 1);
     add_loop_test(suite, last_of_a_repeated_key_wins, count);
     add_loop_test(suite, invalid_boxes_are_never_found, count);
     add_loop_test(suite, ray_with_a_nan_finds_nothing, count);

@@ -1,0 +1,1 @@
+plugins += {'spatial_grid': {'sources': files('grid.c')}}

@@ -4,6 +4,7 @@
 #include "output.h"
 
 #include <game/output_file.h>
+#include <kernel/state.h>
 
 #include <ctype.h>
 #include <inttypes.h>
@@ -198,6 +199,10 @@ static void print_summary(json_t *summary) {
 cli_status cli_playing_end(cli_playing *playing, bool succeeded, cadre_error *error) {
     if (playing->progress_shown) {
         fputs("\r\033[K", stderr);
+    }
+    cadre_error flaw;
+    if (succeeded && !cadre_world_check_finite(cadre_game_world(playing->game), &flaw)) {
+        cli_log(NULL, NULL, CADRE_LOG_WARNING, flaw.message);
     }
     json_t *summary = succeeded ? cadre_play_summary(playing->game, playing->play) : NULL;
     cadre_play_close(playing->play);

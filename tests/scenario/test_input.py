@@ -41,7 +41,7 @@ class Scripts(PilotTest):
         self.assertAlmostEqual(position(frame, "second")[0], 1, places=4)
 
     def test_a_script_from_windows_with_blank_lines_is_read(self):
-        script = self.write("a.jsonl", '\ufeff\r\n{"time": 0, "action": "fire", "value": 1}\r\n\r\n')
+        script = self.write("a.txt", '\ufeff\r\n{"time": 0, "action": "fire", "value": 1}\r\n\r\n')
         self.assertEqual(self.play(self.pilot_game(), 2, "--input", script)["counters"]["held"], 2)
 
     def test_mistakes_are_named_with_their_line(self):

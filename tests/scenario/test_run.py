@@ -54,7 +54,8 @@ class Running(PilotTest):
     def test_the_trace_has_named_entities_and_their_joints(self):
         game = self.game(CAMERA, {"type": "prop"}, cube("man", model=SOLDIER, position=[3, 0, 0]))
         frames = self.trace(game, 2)
-        self.assertEqual([(f["frame"], f["tick"]) for f in frames], [(1, 0), (2, 1), (3, 1), (4, 2)])
+        self.assertEqual([(frame["frame"], frame["tick"]) for frame in frames],
+                         [(1, 0), (2, 1), (3, 1), (4, 2)])
         view = frames[-1]["views"][0]
         self.assertEqual((view["drawn_count"], len(view["drawn"])), (2, 1))
 
@@ -75,6 +76,12 @@ class Running(PilotTest):
                   "pilot: think pilot": 5}
         self.assertEqual({name: names.count(name) for name in counts}, counts)
         self.assertEqual(sum(event["ph"] == "E" for event in events), len(names))
+
+    def test_a_state_that_is_no_longer_finite_gets_a_warning(self):
+        game = self.game(cube("rocket", velocity=[3e38, 0, 0]))
+        done = self.call("run", game, "--headless", "--ticks", 30)
+        self.assertEqual(done.returncode, 0, done.stderr)
+        self.assertRegex(done.stderr, "rocket.*position")
 
     def test_a_signal_ends_the_game_at_a_commit(self):
         game = self.pilot_game()

@@ -209,6 +209,8 @@ class Drawing(WindowTest):
         self.x.do("windowsize", "--sync", self.window, 800, 600)
         frame = self.settle(4)
         self.assertEqual([view["drawn_count"] for view in frame["views"]], [1] * 4)
+        self.x.do("windowunmap", "--sync", self.window)
+        self.settle(3)
         self.assertEqual(self.close()["renderer"], "vulkan")
         self.assertEqual(struct.unpack_from(">II", (self.folder / "last.png").read_bytes(), 16),
                          (800, 600))

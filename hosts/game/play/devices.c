@@ -145,7 +145,7 @@ void devices_hear(devices *live, const cadre_device_event *event) {
                    isfinite(event->value);
     bool press = control && event->control < CADRE_PAD_LEFT_X && event->value > 0;
     live_player *player = event->pad ? owner_of(live, event->pad) : &live->players[0];
-    if (!player && (event->kind == CADRE_DEVICE_PAD_ADDED || press)) {
+    if (event->pad && !player && (event->kind == CADRE_DEVICE_PAD_ADDED || press)) {
         player = give_pad(live, event);
     }
     if (player && control) {

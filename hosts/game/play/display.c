@@ -41,6 +41,14 @@ static const cadre_module *load_renderer(cadre_game *game, const char *name,
     return module;
 }
 
+static void take_last_visible_size(play_display *display) {
+    if (!display_is_visible(display)) {
+        display->width = display->visible_width;
+        display->height = display->visible_height;
+        display->frame = NULL;
+    }
+}
+
 static bool open_window(cadre_play *play, uint32_t kind, cadre_error *error) {
     play_display *display = &play->display;
     if (play->options.headless || (display->window && display->window_kind == kind)) {
@@ -51,6 +59,7 @@ static bool open_window(cadre_play *play, uint32_t kind, cadre_error *error) {
                        &display->platform, sizeof display->platform, error)) {
         return false;
     }
+    take_last_visible_size(display);
     cadre_window_desc desc = {sizeof desc, kind, display->width, display->height,
                               play->options.title};
     display->window = display->platform.open_window(display->platform.self, &desc, error);
@@ -111,7 +120,7 @@ static bool use_best_renderer(cadre_play *play, cadre_error *error) {
     }
     cadre_error also;
     if (!cadre_play_use_renderer(play, "gl", &also)) {
-        return false;
+        return cadre_fail(error, "%s; see cadre doctor", error->message);
     }
     cadre_warn(play->host, "using OpenGL, since Vulkan is unusable: %s", error->message);
     return true;
@@ -160,6 +169,10 @@ void display_close(cadre_play *play) {
 void display_measure(play_display *display) {
     cadre_window_state state = {.size = sizeof state};
     display->platform.describe_window(display->platform.self, &state);
+    if (display_is_visible(display)) {
+        display->visible_width = display->width;
+        display->visible_height = display->height;
+    }
     display->width = state.width;
     display->height = state.height;
     display->refresh_rate = state.refresh_rate;
@@ -200,7 +213,7 @@ bool display_compose(cadre_play *play, float dt, cadre_error *error) {
 
 bool display_draw(cadre_play *play, cadre_error *error) {
     play_display *display = &play->display;
-    if (display->only_captures || display->width == 0 || display->height == 0) {
+    if (display->only_captures || !display_is_visible(display)) {
         return true;
     }
     play_span(play, "draw");
@@ -226,9 +239,7 @@ static bool write_png(const char *path, const uint8_t *pixels, uint32_t width, u
 
 bool display_screenshot(cadre_play *play, const char *path, cadre_error *error) {
     play_display *display = &play->display;
-    if (display->width == 0 || display->height == 0) {
-        return cadre_fail(error, "%s: the window is minimised, so there is no picture", path);
-    }
+    take_last_visible_size(display);
     if (!display->frame && !display_compose(play, 0, error)) {
         return false;
     }

@@ -53,7 +53,7 @@ bool loop_sync(cadre_play *play, cadre_error *error) {
 
 static bool display_is_ready(const cadre_play *play, uint64_t timeout_ns) {
     const play_display *display = &play->display;
-    bool idle = display->only_captures || display->width == 0 || display->height == 0;
+    bool idle = display->only_captures || !display_is_visible(display);
     return idle || !display->renderer.wait ||
            display->renderer.wait(display->renderer.self, timeout_ns);
 }
@@ -108,7 +108,7 @@ static double chosen_frame_rate(const cadre_play *play, double otherwise) {
 /// pace.
 static double frame_rate_cap(const cadre_play *play) {
     const play_display *display = &play->display;
-    if (display->width == 0 || display->height == 0) {
+    if (!display_is_visible(display)) {
         return MINIMISED_FPS;
     }
     double refresh_rate = display->refresh_rate > 0 ? display->refresh_rate : USUAL_REFRESH_RATE;

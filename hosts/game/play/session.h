@@ -25,7 +25,8 @@ typedef struct play_display {
     char renderer_name[64];
     bool only_captures; ///< The renderer is here for the screenshot, and draws no other frame.
     bool fullscreen;
-    uint32_t width, height;
+    uint32_t width, height;                 ///< 0 while the window is minimised.
+    uint32_t visible_width, visible_height; ///< What they were before that.
     float refresh_rate;
     const cadre_frame *frame; ///< Null once a sync has made it invalid.
 } play_display;
@@ -95,6 +96,10 @@ struct cadre_play {
 
 static inline cadre_world *play_world(const cadre_play *play) {
     return cadre_game_world(play->game);
+}
+
+static inline bool display_is_visible(const play_display *display) {
+    return display->width > 0 && display->height > 0;
 }
 
 /// Whether any driver has set one of its flags.

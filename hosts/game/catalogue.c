@@ -181,8 +181,11 @@ cadre_catalogue_entry *cadre_catalogue_add(cadre_catalogue *catalogue, const cha
         return add_new(catalogue, name, path, is_model, error);
     }
     if (is_model && !entry->is_model) {
-        entry->is_model = true;
-        entry->is_loaded = false;
+        cadre_catalogue_entry as_model = {.about = entry->about, .is_model = true};
+        if (!load_entry(catalogue, &as_model, error)) {
+            return NULL;
+        }
+        *entry = as_model;
     }
     return load_entry(catalogue, entry, error) ? entry : NULL;
 }

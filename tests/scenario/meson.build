@@ -2,6 +2,9 @@
 foreach name : [
   'art',
   'art_village',
+  'command_line',
+  'game_files',
+  'inspect',
   'math_header',
   'input',
   'loop',

@@ -19,6 +19,7 @@ harness = declare_dependency(
 suites = {}
 foreach folder : [
   'collision',
+  'game',
   'gltf',
   'animation',
   'math',

@@ -1,0 +1,64 @@
+"""Game files through `cadre run`: the manual's examples, and the flags that override a file."""
+import json
+import re
+import shlex
+import shutil
+
+from host import SOURCE, HostTest, needs_plugins
+
+MANUAL = (SOURCE / "docs/game-files.md").read_text()
+
+
+def examples(language):
+    return re.findall(rf"```{language}\n(.*?)```", MANUAL, re.DOTALL)
+
+
+@needs_plugins("gltf", "view")
+class Manual(HostTest):
+    def setUp(self):
+        super().setUp()
+        shutil.copy(SOURCE / "examples/crowd/soldier.glb", self.folder)
+        game, mod = examples("json")
+        self.write("game.json", game)
+        self.write("mod.json", mod)
+
+    def leader_speed(self, game, *flags):
+        frame = self.trace(game, 16, *flags)[-1]
+        leader, = (each for each in frame["views"][0]["drawn"] if each["name"] == "leader")
+        return leader["position"][2] / (frame["time"] - 1 / 15)
+
+    def test_the_game_runs(self):
+        self.assertEqual(self.play(".", 1)["entities"], 503)
+        self.assertAlmostEqual(self.leader_speed("game.json"), 3, places=2)
+
+    def test_the_mod_adds_a_prop_and_slows_the_runners(self):
+        self.assertEqual(self.play("mod.json", 1)["entities"], 504)
+        self.assertAlmostEqual(self.leader_speed("mod.json"), 1, places=2)
+
+    def test_set_slows_the_runners(self):
+        command, = examples("sh")
+        self.assertAlmostEqual(self.leader_speed(*shlex.split(command)[2:]), 1, places=2)
+
+    def test_the_error_is_the_one_shown(self):
+        game = self.folder / "game.json"
+        game.write_text(game.read_text().replace('"name": "leader"', '"velocty": [1, 0, 0]'))
+        done = self.call("run", "game.json", "--headless", "--ticks", 1)
+        self.assertIn(f"```\n{done.stderr}```", MANUAL)
+
+
+@needs_plugins("view")
+class Spellings(HostTest):
+    def test_a_file_saved_on_windows_gives_the_same_game(self):
+        game = {"plugins": ["basics"], "entities": [
+            {"type": "prop", "name": "T\u00fcr", "count": 9, "scatter": [5, 0, 5]}]}
+        text = "// \u00c4nderung\n" + json.dumps(game, indent=4, ensure_ascii=False)
+        saved = self.write("Neuer Ordner (2)/Spiel.JSON", text.replace("\n", "\r\n").encode("utf-16"))
+        plain = self.write("game.json", json.dumps(game))
+        self.assertEqual(self.play(saved, 2)["hash"], self.play(plain, 2)["hash"])
+        self.assertNotEqual(self.play(plain, 2, "--seed", 2)["hash"], self.play(plain, 2)["hash"])
+
+    def test_integer_flags_are_checked(self):
+        for value in ("-1", "1.5", "x", "18446744073709551616"):
+            with self.subTest(value):
+                self.refuse("run", self.game(), "--headless", "--ticks=1", f"--seed={value}",
+                            saying=["--seed: expected a whole number", value])

@@ -117,6 +117,9 @@ static void explain(const json_error_t *failure, const char *text, cadre_error *
         cadre_fail(error, "nested deeper than the limit of %d levels", JSON_PARSER_MAX_DEPTH);
     } else if (json_error_code(failure) == json_error_invalid_utf8) {
         cadre_fail(error, "this is not UTF-8 or UTF-16 text; save the file as UTF-8");
+    } else if (json_error_code(failure) == json_error_null_character ||
+               json_error_code(failure) == json_error_null_byte_in_key) {
+        cadre_fail(error, "a text cannot hold the character \\u0000");
     } else if (text[strspn(text, " \t\r\n")] == '\0') {
         cadre_fail(error, "expected JSON, but it is empty");
     } else {

@@ -66,6 +66,7 @@ static const struct {
     {" // nothing\n", "it is empty"},
     {"[NaN]", "near 'NaN'; a number must be finite"},
     {"[1e999]", "1e999"},
+    {"[\"\\u0000\"]", "cannot hold the character"},
     {"{\"a key that is far too long to quote\": 1,\n\"a key that is far too long to quote\": 2}",
      "f:2: the key \"a key that is far too long to quote\" is given twice"},
     {"{\"speed\": 1,5}", "decimals take a point"},

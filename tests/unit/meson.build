@@ -26,6 +26,7 @@ foreach folder : [
   'play',
   'renderer',
   'spatial',
+  'view',
 ]
   subdir(folder)
 endforeach

@@ -1,0 +1,136 @@
+// Small models whose right answers are arithmetic.
+#include "studio.h"
+
+#define ARM_KEYS 25
+#define MOST_NODES STREET_PARTS
+
+typedef struct made_model {
+    cadre_model model;
+    cadre_node nodes[MOST_NODES];
+    uint32_t order[MOST_NODES];
+    cadre_bone bones[MOST_NODES];
+    cadre_affine palette[MOST_NODES];
+    cadre_part parts[MOST_NODES];
+    cadre_vec3 corners[8];
+    cadre_mesh_desc mesh;
+    cadre_material_desc material;
+    const cadre_mesh_desc *meshes[1];
+    const cadre_material_desc *materials[1];
+} made_model;
+
+static const cadre_box unit = {{-0.5f, -0.5f, -0.5f}, {0.5f, 0.5f, 0.5f}};
+static const cadre_box bar = {{0, -0.3f, -0.3f}, {ARM_LENGTH, 0.3f, 0.3f}};
+
+static cadre_vec3 corner_of(cadre_box box, uint32_t index) {
+    return V((index & 1 ? box.max : box.min).x, (index & 2 ? box.max : box.min).y,
+             (index & 4 ? box.max : box.min).z);
+}
+
+cadre_vec3 arm_corner(uint32_t index) {
+    return corner_of(bar, index);
+}
+
+static cadre_affine moved(float x) {
+    return (cadre_affine){{{1, 0, 0, x}, {0, 1, 0, 0}, {0, 0, 1, 0}}};
+}
+
+/// A row of rigid boxes.
+static cadre_model *make_row(made_model *made, cadre_box box, uint32_t count) {
+    static const uint32_t indices[] = {0, 1, 2, 1, 3, 2, 4, 6, 5, 5, 6, 7};
+    *made = (made_model){
+        .model = {.size = sizeof made->model,
+                  .node_count = count,
+                  .bone_count = count,
+                  .part_count = count,
+                  .mesh_count = 1,
+                  .material_count = 1,
+                  .nodes = made->nodes,
+                  .node_order = made->order,
+                  .bones = made->bones,
+                  .rest_palette = made->palette,
+                  .parts = made->parts,
+                  .meshes = made->meshes,
+                  .materials = made->materials,
+                  .bounds = box},
+        .mesh = {.size = sizeof made->mesh,
+                 .vertex_count = 8,
+                 .index_count = CADRE_COUNT(indices),
+                 .indices = indices,
+                 .positions = made->corners},
+        .material = {.size = sizeof made->material, .base_colour = {1, 1, 1, 1}},
+        .meshes = {&made->mesh},
+        .materials = {&made->material},
+    };
+    for (uint32_t i = 0; i < 8; i++) {
+        made->corners[i] = corner_of(box, i);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        made->palette[i] = moved((float)i * STREET_SPACING);
+        made->order[i] = i;
+        made->nodes[i] = (cadre_node){.name = "",
+                                      .parent = CADRE_NO_INDEX,
+                                      .bone = i,
+                                      .local = cadre_transform_of(&made->palette[i]),
+                                      .from_bone = moved(0)};
+        made->bones[i] = (cadre_bone){.node = i, .inverse_bind = moved(0), .bounds = box};
+        made->parts[i] = (cadre_part){
+            .node = i, .first_bone = i, .bounds = cadre_affine_box(&made->palette[i], box)};
+        made->model.bounds = cadre_box_union(made->model.bounds, made->parts[i].bounds);
+    }
+    return &made->model;
+}
+
+static const cadre_clip *turn_clip(void) {
+    static float times[ARM_KEYS], weights[ARM_KEYS], turns[ARM_KEYS][4];
+    static const cadre_channel channels[] = {
+        {0, CADRE_CHANNEL_ROTATION, CADRE_INTERPOLATE_LINEAR, ARM_KEYS, times, turns[0]},
+        {0, CADRE_CHANNEL_WEIGHTS, CADRE_INTERPOLATE_LINEAR, ARM_KEYS, times, weights},
+    };
+    static const cadre_clip clip = {"turn", ARM_PERIOD, 2, channels};
+    for (int key = 0; key < ARM_KEYS; key++) {
+        weights[key] = (float)key / (ARM_KEYS - 1);
+        times[key] = weights[key] * ARM_PERIOD;
+        turns[key][2] = sinf(CADRE_PI * weights[key]);
+        turns[key][3] = cosf(CADRE_PI * weights[key]);
+    }
+    return &clip;
+}
+
+static cadre_model *make_arm(made_model *made) {
+    static cadre_influence influences[8];
+    static const cadre_vec3 no_offsets[8];
+    static const float no_weight;
+    cadre_model *model = make_row(made, bar, 1);
+    model->node_count = model->bone_count = 2;
+    model->clip_count = model->weight_count = made->nodes[0].weight_count = made->mesh.morph_count =
+        1;
+    model->clips = turn_clip();
+    model->rest_weights = &no_weight;
+    made->order[1] = 1;
+    made->palette[1] = moved(0);
+    made->nodes[1] = (cadre_node){.name = "hand",
+                                  .bone = 1,
+                                  .from_bone = moved(ARM_LENGTH),
+                                  .local = {{ARM_LENGTH, 0, 0}, {0, 0, 0, 1}, {1, 1, 1}}};
+    made->bones[0].joint = true;
+    made->bones[1] = (cadre_bone){1, true, moved(-ARM_LENGTH), cadre_box_empty()};
+    made->parts[0].joint_count = 2;
+    for (int i = 0; i < 8; i++) {
+        influences[i].weights[0] = 1;
+    }
+    made->mesh.influences = influences;
+    made->mesh.morph_positions = no_offsets;
+    return model;
+}
+
+void add_models(cadre_registry *registry) {
+    static made_model arm, street, rock, pane;
+    static const cadre_mesh_lod lods[] = {{0, 12, 0}, {0, 6, ROCK_ERROR_1}, {0, 3, ROCK_ERROR_2}};
+    add_model(registry, "arm", make_arm(&arm));
+    add_model(registry, "street", make_row(&street, unit, STREET_PARTS));
+    add_model(registry, "rock", make_row(&rock, unit, 1));
+    rock.mesh.lods = lods;
+    rock.mesh.lod_count = CADRE_COUNT(lods);
+    add_model(registry, "pane", make_row(&pane, unit, 1));
+    pane.material.alpha_mode = CADRE_ALPHA_BLEND;
+}

@@ -64,7 +64,7 @@ static void visit_queue(search *s) {
     const cadre_space *space = s->space;
     for (uint32_t n = 0; n < s->queued; n++) {
         for (uint32_t i = 0; i < GROUP; i++) {
-            __builtin_prefetch(&space->boxes[space->slots[s->queue[n].leaf * GROUP + i]].min.z);
+            prefetch_box(&space->boxes[space->slots[s->queue[n].leaf * GROUP + i]]);
         }
     }
     for (uint32_t n = 0; n < s->queued; n++) {
@@ -91,6 +91,7 @@ static void visit_group(search *s, uint32_t level, uint32_t first, uint32_t plan
     for (uint32_t mask = touched & ~verdict.enclosed; mask; mask &= mask - 1) {
         uint32_t node = first + (uint32_t)__builtin_ctz(mask);
         if (level == 0) {
+            __builtin_prefetch(&space->slots[node * GROUP]);
             s->queue[s->queued++] = (queued_leaf){node, verdict.planes};
         } else {
             visit_group(s, level - 1, node * GROUP, verdict.planes);

@@ -86,5 +86,10 @@ static void sort_range(cadre_space *space, uint32_t *keys, uint32_t count) {
 }
 
 void tree_sort(cadre_space *space) {
+    // Listed in the order of their keys, the boxes are read straight through.
+    for (uint32_t key = 0, listed = 0; listed < space->count; key++) {
+        space->slots[listed] = key;
+        listed += space->slot_of[key] != NO_SLOT;
+    }
     sort_range(space, space->slots, space->count);
 }

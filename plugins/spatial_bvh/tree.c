@@ -177,8 +177,13 @@ static uint32_t move_run(cadre_space *space, const uint32_t *keys, const cadre_b
             break;
         }
         leaves[moved] = space->slot_of[key] / GROUP;
-        __builtin_prefetch(&level.bounds[leaves[moved]].min.z);
-        __builtin_prefetch(&space->boxes[key].min.z);
+        prefetch_box(&level.bounds[leaves[moved]]);
+        prefetch_box(&space->boxes[key]);
+        if (moved + RUN < count) {
+            __builtin_prefetch(&boxes[moved + RUN]);
+            __builtin_prefetch(
+                &space->slot_of[keys[moved + RUN] < space->key_capacity ? keys[moved + RUN] : 0]);
+        }
     }
     cadre_box *by_key = space->boxes;
     for (uint32_t i = 0; i < moved; i++) {
@@ -272,7 +277,6 @@ bool tree_refresh(cadre_space *space) {
         refit(space);
     }
     if (has_decayed(space)) {
-        pack_slots(space, space->slots);
         tree_sort(space);
         deal_leaves(space);
         tighten_leaves(space);

@@ -55,13 +55,19 @@ static inline uint32_t groups_for(uint32_t count) {
     return (count + GROUP - 1) / GROUP;
 }
 
+/// A box may lie across two cache lines.
+static inline void prefetch_box(const cadre_box *box) {
+    __builtin_prefetch(&box->min.x);
+    __builtin_prefetch(&box->max.z);
+}
+
 void tree_destroy(cadre_space *space);
 bool tree_place(cadre_space *space, const uint32_t *keys, const cadre_box *boxes, uint32_t count);
 void tree_remove(cadre_space *space, const uint32_t *keys, uint32_t count);
 bool tree_refresh(cadre_space *space);
 
-/// Orders the first `count` slots so that neighbours in space are neighbours there. It overwrites
-/// their keys' entries in `slot_of`.
+/// Lists the keys in the first `count` slots, so that neighbours in space are neighbours there. It
+/// overwrites their entries in `slot_of`.
 void tree_sort(cadre_space *space);
 
 uint32_t tree_query_box(const cadre_space *space, const cadre_box *box, uint32_t *keys,

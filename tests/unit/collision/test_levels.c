@@ -219,10 +219,39 @@ START_TEST(wanderers_stay_sound_in_a_heap_of_triangles) {
     arena_destroy(a);
 }
 
+/// The hash is our own output, and holds only that every compiler and processor gives the same.
+START_TEST(walk_has_the_same_bits_in_every_build) {
+    arena *a = arena_create();
+    a->options.scalar = _i;
+    add_floor(a);
+    add_clutter(a, 1500);
+    arena_open(a);
+    add_person(a, V(1, 0, 1));
+    cadre_shape plank = {.form = CADRE_FORM_BOX, .solid = true, .half = {3, 0.2f, 1}};
+    add_body(a, plank, V(-2, 0.2f, 0), cadre_quat_yaw_pitch(1, 0.3f));
+    cadre_mover mover = {.position = {0, 11, 0}};
+    cadre_random hash = {0};
+    cadre_vec3 goal = {0, 0, 0};
+    for (int tick = 0; tick < 600; tick++) {
+        goal = tick % 20 ? goal : cadre_scale(random_direction(a), 6);
+        step_mover(a, &mover, goal.x - mover.position.x, goal.z - mover.position.z);
+        cadre_hit hit = {0};
+        cadre_ray ray = {body_of(&mover).b, random_direction(a), 30};
+        a->collision.cast_ray(a->collision.self, a->tick, NULL, &ray, &hit);
+        const float values[] = {mover.position.x, mover.position.y, mover.position.z, hit.distance};
+        uint64_t words[2];
+        memcpy(words, values, sizeof words);
+        hash = cadre_random_branch(cadre_random_branch(hash, words[0]), words[1]);
+    }
+    ck_assert_uint_eq(hash.state, 1488032907449586089u);
+    arena_destroy(a);
+}
+
 void add_level_tests(Suite *suite) {
     add_test(suite, only_sound_triangles_of_solid_nodes_count);
     add_test(suite, workers_may_be_the_first_to_use_a_level);
     add_test(suite, character_waits_while_there_is_no_memory_for_its_level);
     add_data_test(suite, wanderers_never_sink_in_pass_through_or_hang_in_the_air);
+    add_loop_test(suite, walk_has_the_same_bits_in_every_build, 2);
     add_test(suite, wanderers_stay_sound_in_a_heap_of_triangles);
 }

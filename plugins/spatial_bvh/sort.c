@@ -1,4 +1,4 @@
-// Sorts keys along a Morton curve through their boxes' centres, in linear time and no new memory.
+// Sorts keys along a Hilbert curve through their boxes' centres, in linear time and no new memory.
 #include "tree.h"
 
 #define AXIS_BITS 10
@@ -14,13 +14,23 @@ static cadre_vec3 centre_of(const cadre_box *box) {
     return cadre_vec3_min(cadre_vec3_max(doubled, cadre_scale(limit, -1)), limit);
 }
 
-/// Puts two zeros between each bit of a cell's number and the next.
-static uint32_t spread_bits(float cell) {
-    uint32_t bits = (uint32_t)cell;
-    bits = (bits | bits << 16) & 0x030000ffu;
-    bits = (bits | bits << 8) & 0x0300f00fu;
-    bits = (bits | bits << 4) & 0x030c30c3u;
-    return (bits | bits << 2) & 0x09249249u;
+/// The curve winds over the ground without a jump, which keeps leaves small. At each level of
+/// detail it visits the lower half of a quadrant and then the upper.
+static uint32_t place_on_curve(cadre_vec3 cell) {
+    uint32_t x = (uint32_t)cell.x;
+    uint32_t y = (uint32_t)cell.y;
+    uint32_t z = (uint32_t)cell.z;
+    uint32_t code = 0;
+    for (int bit = AXIS_BITS - 1; bit >= 0; bit--) {
+        uint32_t east = x >> bit & 1;
+        uint32_t south = z >> bit & 1;
+        code = code << 3 | east << 2 | (east ^ south) << 1 | (y >> bit & 1);
+        // Within the first and last quadrants the curve is mirrored in a diagonal.
+        uint32_t mirror = (x ^ z ^ (0 - east)) & (south - 1);
+        x ^= mirror;
+        z ^= mirror;
+    }
+    return code;
 }
 
 /// Writes each key's place on the curve. False if they are all in one spot.
@@ -38,8 +48,7 @@ static bool assign_codes(const cadre_box *boxes, const uint32_t *keys, uint32_t 
     float scale = (CELLS - 1) / longest;
     for (uint32_t i = 0; i < count; i++) {
         cadre_vec3 cell = cadre_scale(cadre_sub(centre_of(&boxes[keys[i]]), range.min), scale);
-        code_of[keys[i]] =
-            spread_bits(cell.x) << 2 | spread_bits(cell.z) << 1 | spread_bits(cell.y);
+        code_of[keys[i]] = place_on_curve(cell);
     }
     return true;
 }

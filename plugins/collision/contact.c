@@ -54,9 +54,23 @@ static point_pair nearest_between(segment core, segment other) {
 
 // Triangles
 
+static point unscaled_normal(const cadre_triangle *triangle) {
+    return cross(segment_between(triangle->a, triangle->b).span,
+                 segment_between(triangle->a, triangle->c).span);
+}
+
+bool stays_off_plane(const cadre_triangle *triangle, segment core, point motion, double distance) {
+    point normal = unscaled_normal(triangle);
+    double along_core = dot(core.span, normal) / 2;
+    double along_motion = dot(motion, normal) / 2;
+    double middle =
+        dot(minus(core.start, point_of(triangle->a)), normal) + along_core + along_motion;
+    double least = fabs(middle) - fabs(along_core) - fabs(along_motion);
+    return least > 0 && least * least > distance * distance * dot(normal, normal);
+}
+
 point triangle_normal(const cadre_triangle *triangle) {
-    point normal = cross(segment_between(triangle->a, triangle->b).span,
-                         segment_between(triangle->a, triangle->c).span);
+    point normal = unscaled_normal(triangle);
     double length = sqrt(dot(normal, normal));
     return length > 0 ? times(normal, 1 / length) : (point){0, 1, 0};
 }

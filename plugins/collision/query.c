@@ -162,10 +162,14 @@ static cadre_box swept_bounds(const box_cast *cast) {
 static void visit_triangles(box_cast *cast, const hierarchy_leaf *leaf) {
     capsule_search *s = (capsule_search *)cast;
     cadre_box reach = swept_bounds(cast);
+    point motion = times(s->direction, s->length);
+    // No query minds a touch as light as this.
+    double harmless = s->radius - (double)SKIN / 8;
     for (uint32_t lane = 0;
          lane == 0 || (lane < LANES && leaf->triangles[lane] != leaf->triangles[0]); lane++) {
         const cadre_triangle *triangle = &s->around->level->solid.triangles[leaf->triangles[lane]];
-        if (cadre_box_overlaps(reach, triangle_bounds(triangle))) {
+        if (cadre_box_overlaps(reach, triangle_bounds(triangle)) &&
+            !stays_off_plane(triangle, s->core, motion, harmless)) {
             s->consider(s, &(obstacle){.triangle = triangle}, leaf->triangles[lane]);
         }
     }

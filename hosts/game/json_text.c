@@ -3,6 +3,7 @@
 #include <game/json_text.h>
 
 #include <ctype.h>
+#include <errno.h>
 #include <float.h>
 #include <stdlib.h>
 #include <string.h>
@@ -108,7 +109,8 @@ static const char *advice(const json_error_t *failure, const char *text, const c
 
 static void explain(const json_error_t *failure, const char *text, cadre_error *error) {
     const char *end = text + strnlen(text, (size_t)failure->position);
-    if (!failure->text[0] || json_error_code(failure) == json_error_out_of_memory) {
+    // Jansson reports some failed allocations as mistakes in the text.
+    if (errno == ENOMEM || !failure->text[0]) {
         cadre_fail(error, "out of memory");
     } else if (json_error_code(failure) == json_error_duplicate_key) {
         const char *key = string_start(text, end);
@@ -131,6 +133,7 @@ json_t *cadre_json_parse(const char *text, const char *file, uint32_t line, cadr
     char *strict = strdup(text);
     const char *unclosed = strict ? blank_comments_and_trailing_commas(strict) : NULL;
     json_error_t failure = {0};
+    errno = 0;
     json_t *value = NULL;
     if (unclosed) {
         failure.line = (int)lines_before(strict, unclosed) + 1;

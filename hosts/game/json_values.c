@@ -25,7 +25,10 @@ uint32_t cadre_utf8_length(const char *text) {
 }
 
 json_t *cadre_json_text(const char *text) {
-    json_t *value = text ? json_string(text) : json_null();
+    if (!text) {
+        return json_null();
+    }
+    json_t *value = json_string(text);
     char *mended = value ? NULL : malloc(3 * strlen(text) + 1);
     if (mended) {
         char *end = mended;

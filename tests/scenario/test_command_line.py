@@ -116,7 +116,8 @@ class Schema(HostTest):
         self.assertEqual(fields["range"], {"type": "number", "minimum": 1, "maximum": 50,
                                            "description": "How far it sees", "default": 12.5})
         self.assertEqual(fields["mode"], {"enum": ["idle", "angry"]})
-        self.assertEqual((fields["marks"]["maxItems"], fields["marks"]["items"]["minItems"]), (4, 3))
+        self.assertEqual(fields["marks"]["maxItems"], 4)
+        self.assertEqual(fields["marks"]["items"]["minItems"], 3)
         self.assertIs(rules["big"]["additionalProperties"], False)
 
     def test_without_a_game_it_covers_the_installed_plugins(self):

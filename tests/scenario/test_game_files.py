@@ -52,7 +52,7 @@ class Spellings(HostTest):
         game = {"plugins": ["basics"], "entities": [
             {"type": "prop", "name": "T\u00fcr", "count": 9, "scatter": [5, 0, 5]}]}
         text = "// \u00c4nderung\n" + json.dumps(game, indent=4, ensure_ascii=False)
-        saved = self.write("Neuer Ordner (2)/Spiel.JSON", text.replace("\n", "\r\n").encode("utf-16"))
+        saved = self.write("Neu (2)/Spiel.JSON", text.replace("\n", "\r\n").encode("utf-16"))
         plain = self.write("game.json", json.dumps(game))
         self.assertEqual(self.play(saved, 2)["hash"], self.play(plain, 2)["hash"])
         self.assertNotEqual(self.play(plain, 2, "--seed", 2)["hash"], self.play(plain, 2)["hash"])

@@ -3,6 +3,8 @@
 
 #include <kernel/state.h>
 
+#include <stdlib.h>
+
 static uint64_t hash_of(cadre_game_options options) {
     cadre_game *game = open_game(options);
     uint64_t hash = cadre_world_hash(cadre_game_world(game));
@@ -77,7 +79,7 @@ START_TEST(copies_fill_their_box_evenly) {
     }
     for (int i = 0; i < 8; i++) {
         // Five standard deviations.
-        ck_assert_float_eq_tol(cells[i / 2][i % 2], COUNT / 8.0f, 150);
+        ck_assert_int_lt(abs(cells[i / 2][i % 2] - COUNT / 8), 150);
     }
     cadre_game_close(game);
 }

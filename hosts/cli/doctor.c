@@ -129,7 +129,8 @@ static const struct {
 };
 
 static cli_status doctor(const cli_arguments *arguments, cadre_error *error) {
-    cadre_game_options options = {.game = "doctor", .text = "{\"plugins\": []}"};
+    cadre_game_options options = {
+        .game = "doctor", .installed_plugins_only = true, .text = "{\"plugins\": []}"};
     cadre_game *game = cadre_game_open(&options, error);
     if (!game) {
         return CLI_REFUSED;

@@ -247,6 +247,7 @@ static bool load_model(viewer *self, const cli_arguments *arguments, cadre_error
 static bool show(cli_playing *playing, viewer *self, const cli_arguments *arguments,
                  cadre_error *error) {
     playing->game_options.game = "view";
+    playing->game_options.installed_plugins_only = true;
     playing->game_options.text = "{\"plugins\": [\"exhibit\", \"animation\"], \"tick_rate\": 60,"
                                  " \"entities\": [{\"type\": \"exhibit\", \"name\": \"model\"}]}";
     cadre_play_options *options = &playing->play_options;

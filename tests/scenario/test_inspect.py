@@ -55,6 +55,12 @@ class Inspect(HostTest):
         self.write("gltf.so", "this is not the installed reader")
         self.assertEqual(self.ask("inspect", self.write("a.gltf", slider()))["triangles"], 1)
 
+    @needs_plugins("exhibit", "view")
+    def test_view_and_doctor_load_no_plugin_from_the_current_folder(self):
+        self.write("gltf.so", "this is not the installed reader")
+        self.succeed("view", self.write("a.gltf", slider()), "--headless")
+        self.assertNotIn("gltf.so", self.call("doctor").stderr)
+
     @needs_data
     def test_poses_of_real_models_match_their_references(self):
         paths = sorted((DATA / "poses").glob("*.json"))

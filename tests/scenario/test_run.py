@@ -18,6 +18,19 @@ def cube(name, **fields):
     return {"type": "prop", "name": name, **fields}
 
 
+def split_glb(path):
+    content = path.read_bytes()
+    end = 20 + struct.unpack_from("<I", content, 12)[0]
+    return json.loads(content[20:end]), content[end:]
+
+
+def join_glb(document, rest):
+    text = json.dumps(document).encode()
+    text += b" " * (-len(text) % 4)
+    head = struct.pack("<4sIII4s", b"glTF", 2, 20 + len(text) + len(rest), len(text), b"JSON")
+    return head + text + rest
+
+
 class Running(PilotTest):
     def test_the_summary_counts_the_work_and_the_savings(self):
         game = self.game(CAMERA, cube("still"), cube("moving", velocity=[1, 0, 0]),
@@ -59,8 +72,7 @@ class Running(PilotTest):
         view = frames[-1]["views"][0]
         self.assertEqual((view["drawn_count"], len(view["drawn"])), (2, 1))
 
-        document = SOLDIER.read_bytes()
-        document = json.loads(document[20:20 + struct.unpack_from("<I", document, 12)[0]])
+        document = split_glb(SOLDIER)[0]
         matrices = self.ask("inspect", SOLDIER)["nodes"]
         wanted = {document["nodes"][i]["name"]: matrices[i] for i in document["skins"][0]["joints"]}
         joints = view["drawn"][0]["joints"]
@@ -141,8 +153,8 @@ class Refusals(HostTest):
 
 
 class Viewing(HostTest):
-    def view(self, *flags):
-        self.succeed("view", SOLDIER, "--headless", "--trace", "trace.jsonl", *flags)
+    def view(self, *flags, model=SOLDIER):
+        self.succeed("view", model, "--headless", "--trace", "trace.jsonl", *flags)
         lines = (self.folder / "trace.jsonl").read_text().splitlines()
         return [json.loads(line)["views"][0]["drawn"][0]["joints"] for line in lines]
 
@@ -152,6 +164,18 @@ class Viewing(HostTest):
         self.assertEqual(held[0], held[-1])
         self.assertNotEqual(playing[0], playing[-1])
         self.assertNotEqual(held[0], self.view("--clip", "run", "--time", 0.4)[0])
+
+    def test_a_model_of_any_size_is_framed_alike(self):
+        usual = self.view()[0]
+        for size in 1e-5, 1e6:
+            document, rest = split_glb(SOLDIER)
+            scene = document["scenes"][0]
+            document["nodes"].append(
+                {"children": scene["nodes"], "scale": [size] * 3, "translation": [9 * size, 0, 0]})
+            scene["nodes"] = [len(document["nodes"]) - 1]
+            joints = self.view(model=self.write("resized.glb", join_glb(document, rest)))[0]
+            for name, place in usual.items():
+                self.assertLess(math.dist(joints[name], place), 1e-3, (size, name))
 
     def test_mistakes_are_named(self):
         self.refuse("view", SOLDIER, "--headless", "--clip", "wakl", saying='did you mean "walk"')

@@ -62,9 +62,9 @@ static const host_key keys[] = {
     {CADRE_KEY_F(8), "F8", "bounding boxes", toggle_view_option, CADRE_VIEW_BOUNDS, false},
     {CADRE_KEY_F(10), "F10", "diagnostics", toggle_view_option, CADRE_VIEW_DIAGNOSTICS, false},
     {CADRE_KEY_F(11), "F11", "full screen", toggle_fullscreen, 0, false},
-    {CADRE_KEY_COMMA, ", or Pause", "pause", toggle_pause, 0, false},
+    {CADRE_KEY_COMMA, "Comma", "pause", toggle_pause, 0, false},
     {CADRE_KEY_PAUSE, NULL, NULL, toggle_pause, 0, false},
-    {CADRE_KEY_PERIOD, ".", "single step", step, 0, true},
+    {CADRE_KEY_PERIOD, "Period", "single step", step, 0, true},
     {CADRE_KEY_LEFT_BRACKET, "[", "slower", scale_time, 0, false},
     {CADRE_KEY_RIGHT_BRACKET, "]", "faster", scale_time, 0, false},
 };

@@ -9,6 +9,8 @@
 #define GRAPH_HEIGHT 100.0f
 #define GRAPH_BAR_WIDTH 2.0f
 #define GRAPH_MARGIN 10.0f
+#define GRAPH_OUTLIERS 3
+#define GRAPH_MOST_MS 4096
 
 static const cadre_vec4 update_colour = {1, 0.3f, 0.02f, 1};
 static const cadre_vec4 think_colour = {0.05f, 0.4f, 1, 1};
@@ -81,15 +83,19 @@ void overlay_record_frame(cadre_play *play) {
     }
 }
 
-/// The milliseconds at the graph's top: a power of two that holds every recent frame.
+/// The milliseconds at the graph's top: a power of two. A few frames may go past it, so that one
+/// hitch does not flatten the rest.
 static float graph_scale(const play_overlay *overlay) {
-    float top = 0.25f;
-    for (uint32_t i = 0; i < GRAPH_FRAMES; i++) {
-        while ((double)overlay->recent[i].busy_ns / NS_PER_MS > top) {
-            top *= 2;
+    for (uint32_t quarters = 1;; quarters *= 2) {
+        float top = (float)quarters / 4;
+        uint32_t taller = 0;
+        for (uint32_t i = 0; i < GRAPH_FRAMES; i++) {
+            taller += (double)overlay->recent[i].busy_ns / NS_PER_MS > top;
+        }
+        if (taller <= GRAPH_OUTLIERS || top >= GRAPH_MOST_MS) {
+            return top;
         }
     }
-    return top;
 }
 
 static uint32_t draw_graph(cadre_play *play, float top_ms) {
@@ -102,7 +108,8 @@ static uint32_t draw_graph(cadre_play *play, float top_ms) {
                      .colour = {0, 0, 0, 0.85f}};
     for (uint32_t i = 0; i < GRAPH_FRAMES; i++) {
         const frame_work *work = &overlay->recent[(play->frames + i) % GRAPH_FRAMES];
-        float height = ceilf((float)((double)work->busy_ns / NS_PER_MS) / top_ms * GRAPH_HEIGHT);
+        float share = fminf((float)((double)work->busy_ns / NS_PER_MS) / top_ms, 1);
+        float height = ceilf(share * GRAPH_HEIGHT);
         *quad++ = (cadre_quad){
             .area = {left + (float)i * GRAPH_BAR_WIDTH, floor - height, GRAPH_BAR_WIDTH, height},
             .colour = work->updates  ? update_colour
@@ -153,6 +160,7 @@ void overlay_fill(cadre_play *play, cadre_frame_request *request) {
         request->quads = overlay->quads;
     }
     if (play->options.panels & CADRE_PANEL_KEYS) {
+        append(text, capacity, "%s", *text ? "\n" : "");
         list_keys(play);
     }
     size_t length = strlen(text);

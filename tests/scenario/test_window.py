@@ -193,7 +193,8 @@ class Drawing(WindowTest):
     @unittest.skipUnless(ctypes.util.find_library("GLX_mesa"), "needs Mesa's OpenGL")
     def test_a_renderer_can_ask_for_an_opengl_core_window(self):
         renderer = self.compile_plugin("fake_display", FAKE_DISPLAY, "-DOPENGL", "-DBUSY_POLLS=9")
-        self.start("run", self.pilot_game(), "--renderer", renderer)
+        # Mesa is unloaded with the window, and its own caches then look like leaks.
+        self.start("run", self.pilot_game(), "--renderer", renderer, ASAN_OPTIONS="detect_leaks=0")
         self.assertEqual(self.close()["renderer"], "fake_display")
 
     @needs_plugins("render_vulkan")

@@ -4,6 +4,8 @@
 
 #include <cadre/model.h>
 
+#include <string.h>
+
 #define CADRE_ASSETS "cadre.assets/1"
 
 /// What it returns stays valid until the plugin closes: when a file is edited, the plugins that
@@ -22,3 +24,10 @@ typedef struct cadre_assets {
     /// Where an asset's file is on this machine, or null. [any thread]
     const char *(*path)(void *self, cadre_asset asset);
 } cadre_assets;
+
+/// Where a level's navmesh is kept; false if that does not fit.
+static inline bool cadre_navmesh_path(const char *level, char *path, uint32_t size) {
+    const char *dot = strrchr(level, '.');
+    size_t stem = dot && !strchr(dot, '/') ? (size_t)(dot - level) : strlen(level);
+    return (uint32_t)snprintf(path, size, "%.*s.navmesh", (int)stem, level) < size;
+}

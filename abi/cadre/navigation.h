@@ -116,7 +116,7 @@ typedef struct cadre_navigation {
     /// function does this on first use, but can only warn if it fails.
     bool (*prepare)(void *self, cadre_asset level, cadre_error *error);
 
-    /// Bakes a level and writes the navmesh beside it, with ".navmesh" for its extension. A failure
+    /// Bakes a level and writes the navmesh beside it. A failure
     /// leaves an older file as it was. `progress` may be null. [the tick's thread]
     bool (*bake)(void *self, cadre_asset level, cadre_bake_progress *progress, void *user,
                  cadre_error *error);

@@ -59,6 +59,7 @@ double cli_number(const cli_arguments *arguments, const char *flag, double other
 /// Every value of a CLI_TEXTS flag, in order, ending with null.
 const char *const *cli_texts(const cli_arguments *arguments, const char *flag);
 
+extern const cli_command cli_bake_command;
 extern const cli_command cli_doctor_command;
 extern const cli_command cli_inspect_command;
 extern const cli_command cli_plugins_command;

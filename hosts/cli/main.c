@@ -13,6 +13,7 @@ static const cli_command *const commands[] = {
     &cli_run_command,
     &cli_view_command,
     &cli_inspect_command,
+    &cli_bake_command,
     &cli_plugins_command,
     &cli_schema_command,
     &cli_doctor_command,

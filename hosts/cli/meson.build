@@ -1,6 +1,7 @@
 # The root meson.build links these, so that the program is at the top of the build folder.
 cli_sources = files(
   'arguments.c',
+  'bake.c',
   'doctor.c',
   'inspect.c',
   'installed.c',

@@ -43,7 +43,7 @@ static void request_stop(int signal_number) {
     stop_requested = 1;
 }
 
-static void catch_signals(void) {
+const volatile sig_atomic_t *cli_catch_signals(void) {
     struct sigaction action = {.sa_handler = request_stop, .sa_flags = SA_RESTART};
     sigaction(SIGTERM, &action, NULL);
     action.sa_flags |= (int)SA_RESETHAND; // A second Ctrl-C ends a plugin that hangs.
@@ -51,6 +51,7 @@ static void catch_signals(void) {
     // These would end the program without a word, where a failed write names its file.
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
+    return &stop_requested;
 }
 
 static bool read_frame_rates(const char *text, cadre_play_options *options, cadre_error *error) {
@@ -115,7 +116,7 @@ static void read_shown(const char *const *given, cadre_play_options *options) {
 }
 
 bool cli_playing_prepare(cli_playing *playing, const cli_arguments *arguments, cadre_error *error) {
-    catch_signals();
+    cli_catch_signals();
     const char *simd = cli_text(arguments, "--simd");
     *playing = (cli_playing){.arguments = arguments, .ticks = cli_integer(arguments, "--ticks", 0)};
     playing->game_options = (cadre_game_options){

@@ -30,6 +30,9 @@ typedef struct cli_playing {
     bool progress_shown;
 } cli_playing;
 
+/// From now on SIGINT and SIGTERM only set the flag that this returns.
+const volatile sig_atomic_t *cli_catch_signals(void);
+
 /// Fills in the options from the flags above, and from --ticks. From now on SIGINT and SIGTERM
 /// end the game in good order. Whatever happens next, call cli_playing_end.
 bool cli_playing_prepare(cli_playing *playing, const cli_arguments *arguments, cadre_error *error);

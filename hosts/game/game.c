@@ -3,12 +3,23 @@
 
 #include <stdlib.h>
 
+/// A navmesh steers the simulation, so saves, replays and servers must know its hash too.
+static bool add_navmesh(cadre_game *game, const cadre_game_asset *level, cadre_error *error) {
+    cadre_path name, path;
+    bool baked = cadre_navmesh_path(level->name, name.text, sizeof name.text) &&
+                 cadre_navmesh_path(level->path, path.text, sizeof path.text) &&
+                 cadre_path_is_file(path.text);
+    return !baked || cadre_catalogue_add(&game->catalogue, name.text, path.text, false, error);
+}
+
 static bool add_level(cadre_game *game, const char *name, const char *path, cadre_error *error) {
     if (*cadre_asset_node_suffix(name)) {
         return cadre_fail(error, "%s: a level is a whole file, not one node", name);
     }
     game->start.level.hash = cadre_name_of(name).hash;
-    return cadre_catalogue_add(&game->catalogue, name, path, true, error) != NULL;
+    const cadre_catalogue_entry *level =
+        cadre_catalogue_add(&game->catalogue, name, path, true, error);
+    return level && add_navmesh(game, &level->about, error);
 }
 
 static bool choose_level(cadre_game *game, const char *override, cadre_error *error) {
@@ -39,6 +50,7 @@ static bool prepare(cadre_game *game, const cadre_game_options *options, cadre_e
     }
     game->host = cadre_registry_host(game->registry);
     game->private_copies = options->registry.private_copies;
+    game->static_level = options->static_level;
     game->warnings = json_object();
     if (!cadre_game_parse_sets(game, options->sets, error) ||
         !cadre_game_files_read(&game->files, options, game->host, error)) {

@@ -10,7 +10,8 @@ typedef struct level {
     cadre_game *game;
     const cadre_catalogue_entry *entry;
     const cadre_model *model;
-    bool *taken;          ///< For each node, whether it became an entity.
+    bool *taken; ///< For each node, whether it became an entity.
+    bool any_taken;
     uint64_t *signatures; ///< For each node, a hash of its meshes and materials; 0 without any.
     json_t *node_names;   ///< The keys are those seen so far.
     json_t *models;       ///< By signature, the asset of the first entity that had it.
@@ -68,7 +69,6 @@ static bool add_entity(level *self, uint32_t index, json_t *properties, const ch
     if (!mention) {
         return cadre_fail(error, "%s: out of memory", place);
     }
-    self->taken[index] = true;
     mention->level = self->entry->about.name;
     mention->node_transform = place_of(self->model, node);
     bool has_own_name = !json_object_get(self->node_names, node->name);
@@ -82,7 +82,9 @@ static bool read_node(level *self, uint32_t index, cadre_error *error) {
         cadre_path place = *node->name ? cadre_path_format("%s: %s", path, node->name)
                                        : cadre_path_format("%s: nodes[%u]", path, index);
         json_t *properties = cadre_json_parse(node->properties, place.text, 0, error);
-        bool read = properties && (!json_object_get(properties, "type") ||
+        self->taken[index] = json_object_get(properties, "type") != NULL;
+        self->any_taken |= self->taken[index];
+        bool read = properties && (!self->taken[index] || self->game->static_level ||
                                    add_entity(self, index, properties, place.text, error));
         json_decref(properties);
         if (!read) {
@@ -121,7 +123,7 @@ bool cadre_game_gather_level(cadre_game *game, cadre_error *error) {
         .models = json_object(),
     };
     bool read = read_nodes(&self, error);
-    if (read && game->entities.count && !entry->derived) {
+    if (read && self.any_taken && !entry->derived) {
         entry->derived = cadre_model_without_nodes(entry->whole, self.taken);
         read = entry->derived || cadre_fail(error, "%s: out of memory", entry->about.path);
     }

@@ -11,6 +11,7 @@ struct cadre_game {
     cadre_registry *registry;
     const cadre_host *host;
     bool private_copies;
+    bool static_level;
     cadre_game_files files;
     cadre_path_list plugin_folders; ///< In the order in which they are searched.
     /// By interface, without its version: [name or path, the place that chose it].

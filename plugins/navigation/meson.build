@@ -23,6 +23,7 @@ plugins += {
       'recast_tile.cpp',
       'search.c',
       'straighten.c',
+      'walk.c',
     ),
     'dependencies': [recast, threads, xxhash],
   },

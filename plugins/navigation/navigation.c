@@ -44,12 +44,7 @@ static const char *path_of(const context *navigation, cadre_asset level) {
 /// False for a level with no file.
 static bool navmesh_path(const context *navigation, cadre_asset level, char path[PATH_MAX]) {
     const char *own = navigation->assets.path(navigation->assets.self, level);
-    if (!own) {
-        return false;
-    }
-    const char *dot = strrchr(own, '.');
-    size_t stem = dot && !strchr(dot, '/') ? (size_t)(dot - own) : strlen(own);
-    return snprintf(path, PATH_MAX, "%.*s.navmesh", (int)stem, own) < PATH_MAX;
+    return own && cadre_navmesh_path(own, path, PATH_MAX);
 }
 
 /// False, with a warning if there is a file, unless it was baked from this level for this agent.

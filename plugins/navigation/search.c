@@ -17,11 +17,12 @@ nav_search *search_create(const cadre_host *host, const navmesh *mesh) {
     search->nodes = cadre_allocate(host, areas, sizeof *search->nodes);
     search->areas = cadre_allocate(host, areas, sizeof *search->areas);
     search->waypoints = cadre_allocate(host, areas + 1, sizeof *search->waypoints);
+    search->walked = cadre_allocate(host, areas, sizeof *search->walked);
     search->ground.mesh = mesh;
     search->ground.polygons = cadre_allocate(host, header->polygon_count, sizeof(nav_range));
     search->ground.tiles = cadre_allocate(host, tile_count(header), sizeof(nav_range));
     if (!search->open || !search->nodes || !search->areas || !search->waypoints ||
-        !search->ground.polygons || !search->ground.tiles) {
+        !search->walked || !search->ground.polygons || !search->ground.tiles) {
         search_destroy(host, search);
         return NULL;
     }
@@ -34,6 +35,7 @@ void search_destroy(const cadre_host *host, nav_search *search) {
         cadre_free(host, search->nodes);
         cadre_free(host, search->areas);
         cadre_free(host, search->waypoints);
+        cadre_free(host, search->walked);
         cadre_free(host, search->ground.polygons);
         cadre_free(host, search->ground.tiles);
         cadre_free(host, search);

@@ -3,6 +3,9 @@
 
 #include "carve.h"
 
+/// A line that misses a portal or an area by no more than this still meets it.
+#define TOLERANCE 1e-3f
+
 /// What a search knows of an area, if `query` is the current one.
 typedef struct nav_node {
     uint32_t query;
@@ -29,6 +32,8 @@ typedef struct nav_search {
     uint32_t open_count, open_capacity;
     uint32_t *areas; ///< Those closed, during a search; then the corridor.
     nav_waypoint *waypoints;
+    uint64_t *walked; ///< For each area, the last of the `walks` and corridors to reach it.
+    uint64_t walks;
     nav_ground ground;
 } nav_search;
 
@@ -56,6 +61,8 @@ nav_waypoint search_run(nav_search *search, nav_place start, nav_place goal, cad
 
 /// Fills `waypoints` with the corners from the search's start to `end`, and returns how many.
 uint32_t straighten(nav_search *search, nav_waypoint end);
+
+// walk.c
 
 /// Walks straight towards a point, adding to `extra`, and says whether it arrived on its storey.
 bool walk_straight(nav_search *search, nav_waypoint *walker, cadre_vec3 to);

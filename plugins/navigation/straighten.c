@@ -1,19 +1,28 @@
-// Turns a search's corridor into corners. The funnel pulls the string tight within the corridor;
-// then any corner is dropped that a straight walk passes at no greater cost, since a corridor also
-// bends at corners of polygons that are no corners of walls. The funnel knows nothing of a caller's
-// costs, so with those only the second step is taken.
+// Turns a search's corridor into corners. The funnel pulls the string tight, but it also catches on
+// corners of polygons where no wall stands, so the corridor is led around the other side of those
+// and the string is pulled again. The funnel knows nothing of a caller's costs: with those, the
+// search's own points are kept, less any that a straight walk passes at no greater cost.
 #include "search.h"
 
-/// A line that misses a portal or an area by no more than this still meets it.
-#define TOLERANCE 1e-3f
+#define MAX_PULLS 6
+#define MAX_AROUND_CORNER 24
 
+/// Lists the corridor in `areas`, marks it in `walked`, and returns its length.
 static uint32_t trace_corridor(nav_search *search, uint32_t end) {
+    search->walks++;
     uint32_t count = 0;
     for (uint32_t area = end; area != CADRE_NO_INDEX; area = search->nodes[area].parent) {
         count++;
     }
     for (uint32_t i = count, area = end; i-- > 0; area = search->nodes[area].parent) {
         search->areas[i] = area;
+        search->walked[area] = search->walks;
+    }
+    // Without a caller's costs only burdens count, and the corridor may have been led past some.
+    for (uint32_t i = 1; i < count && !search->request->cost; i++) {
+        nav_node *node = &search->nodes[search->areas[i]];
+        node->extra = search->nodes[node->parent].extra +
+                      ground_toll(&search->ground, node->parent, search->areas[i]);
     }
     return count;
 }
@@ -21,6 +30,11 @@ static uint32_t trace_corridor(nav_search *search, uint32_t end) {
 static nav_waypoint waypoint_at(const nav_search *search, uint32_t index, cadre_vec3 position) {
     uint32_t area = search->areas[index];
     return (nav_waypoint){{area, position}, search->nodes[area].extra};
+}
+
+static bool touches(nav_portal portal, cadre_vec3 point) {
+    return flat_distance_squared(nearest_on_segment(portal.right, portal.left, point), point) <
+           TOLERANCE * TOLERANCE;
 }
 
 /// The corridor's index of the next corner after the one at `first`; `count` if the end is in
@@ -34,9 +48,7 @@ static uint32_t next_corner(const nav_search *search, uint32_t first, uint32_t c
         nav_portal portal =
             i < count ? search->nodes[search->areas[i]].portal : (nav_portal){end, end};
         // A portal that the apex stands in narrows nothing.
-        if (i < count && right == first && left == first &&
-            flat_distance_squared(nearest_on_segment(portal.right, portal.left, *apex), *apex) <
-                TOLERANCE * TOLERANCE) {
+        if (i < count && right == first && left == first && touches(portal, *apex)) {
             continue;
         }
         if (side_of(*apex, funnel.left, portal.right) > 0) {
@@ -59,62 +71,72 @@ static uint32_t next_corner(const nav_search *search, uint32_t first, uint32_t c
     return count;
 }
 
-/// The exit through which a line leaves the area, or null if it meets a wall or a blocked area.
-static const nav_exit *exit_along(nav_ground *ground, uint32_t area, cadre_vec3 from, cadre_vec3 to,
-                                  cadre_vec3 *crossing) {
-    const nav_exit *best = NULL;
-    float widest = -TOLERANCE * sqrtf(flat_distance_squared(from, to));
+/// The next way around a corner, if it is free.
+static const nav_exit *exit_around(nav_ground *ground, uint32_t area, uint32_t behind,
+                                   cadre_vec3 corner) {
     uint32_t count = ground_exits(ground, area);
     for (const nav_exit *way = ground->exits; way < ground->exits + count; way++) {
-        float right = -side_of(from, to, way->portal.right);
-        float left = side_of(from, to, way->portal.left);
-        if (right + left > 0 && cadre_min(right, left) > widest &&
-            !area_is_blocked(ground, way->area)) {
-            widest = cadre_min(right, left);
-            best = way;
-            *crossing = point_along(way->portal.right, way->portal.left, right / (right + left));
+        if (way->area != behind && touches(way->portal, corner)) {
+            bool free =
+                !area_is_blocked(ground, way->area) && ground_toll(ground, area, way->area) == 0;
+            return free ? way : NULL;
         }
     }
-    return best;
+    return NULL;
 }
 
-/// The last point of the area on a line that passes through it.
-static cadre_vec3 last_in_area(const nav_ground *ground, uint32_t area, cadre_vec3 from,
-                               cadre_vec3 to) {
-    uint32_t count;
-    const cadre_vec3 *corners = area_corners(ground, area, &count);
-    float share = 1;
-    for (uint32_t i = 0, before = count - 1; i < count; before = i++) {
-        float start = side_of(corners[before], corners[i], from);
-        float end = side_of(corners[before], corners[i], to);
-        share = end < 0 && end < start ? cadre_min(share, start / (start - end)) : share;
-    }
-    return point_along(from, to, share);
-}
-
-bool walk_straight(nav_search *search, nav_waypoint *walker, cadre_vec3 to) {
-    nav_ground *ground = &search->ground;
-    const navmesh *mesh = ground->mesh;
-    nav_place *place = &walker->place;
-    cadre_vec3 from = place->position;
-    for (uint32_t steps = mesh->header->polygon_count + MAX_PIECES; steps > 0; steps--) {
-        cadre_vec3 crossing = to;
-        const nav_exit *way = exit_along(ground, place->area, from, to, &crossing);
-        if (!way || share_along(from, to, crossing) >= 1) {
-            break;
+/// Leads the corridor from its `first` area to its `last` around the other side of a corner; false
+/// if something stands there.
+static bool pass_other_side(nav_search *search, uint32_t first, uint32_t last, cadre_vec3 corner) {
+    nav_exit ways[MAX_AROUND_CORNER];
+    uint32_t count = 0;
+    uint32_t behind = search->areas[first + 1];
+    for (uint32_t area = search->areas[first]; area != search->areas[last];
+         area = ways[count++].area) {
+        const nav_exit *way = exit_around(&search->ground, area, behind, corner);
+        if (!way || count == MAX_AROUND_CORNER ||
+            (way->area != search->areas[last] && search->walked[way->area] == search->walks)) {
+            return false;
         }
-        walker->extra += leg_extra(search, place->position, crossing) +
-                         ground_toll(ground, place->area, way->area);
-        *place = (nav_place){way->area, crossing};
+        search->walked[way->area] = search->walks;
+        ways[count] = *way;
+        behind = area;
     }
-    bool over = flat_distance_squared(nearest_in_area(ground, place->area, to), to) <=
-                TOLERANCE * TOLERANCE;
-    cadre_vec3 stop = navmesh_settle(mesh, area_polygon(ground, place->area),
-                                     over ? to : last_in_area(ground, place->area, from, to));
-    bool arrived = over && !ground->overflowed && fabsf(stop.y - to.y) < mesh->header->agent.height;
-    walker->extra += arrived ? leg_extra(search, place->position, stop) : 0;
-    place->position = stop;
-    return arrived;
+    for (uint32_t i = 0; i < count; i++) {
+        nav_node *node = &search->nodes[ways[i].area];
+        node->parent = i ? ways[i - 1].area : search->areas[first];
+        node->portal = ways[i].portal;
+    }
+    return true;
+}
+
+/// Runs the funnel and returns the number of waypoints. Sets `moved` if it improved the corridor.
+static uint32_t pull_string(nav_search *search, nav_waypoint end, bool *moved) {
+    uint32_t length = trace_corridor(search, end.place.area);
+    const nav_node *nodes = search->nodes;
+    const uint32_t *areas = search->areas;
+    cadre_vec3 apex = nodes[areas[0]].position;
+    uint32_t count = 0;
+    uint32_t intact = 0; // The corridor is as it was traced from here on.
+    *moved = false;
+    for (uint32_t at = 0; at < length;
+         at = next_corner(search, at, length, end.place.position, &apex)) {
+        search->waypoints[count++] = waypoint_at(search, at, apex);
+        uint32_t first = at;
+        uint32_t last = at;
+        while (first > 0 && touches(nodes[areas[first]].portal, apex)) {
+            first--;
+        }
+        while (last + 1 < length && touches(nodes[areas[last + 1]].portal, apex)) {
+            last++;
+        }
+        if (first < at && first >= intact && pass_other_side(search, first, last, apex)) {
+            *moved = true;
+            intact = last;
+        }
+    }
+    search->waypoints[count++] = waypoint_at(search, length - 1, end.place.position);
+    return count;
 }
 
 static uint32_t cut_corners(nav_search *search, uint32_t count) {
@@ -145,19 +167,18 @@ static uint32_t cut_corners(nav_search *search, uint32_t count) {
 }
 
 uint32_t straighten(nav_search *search, nav_waypoint end) {
-    uint32_t length = trace_corridor(search, end.place.area);
-    cadre_vec3 apex = search->nodes[search->areas[0]].position;
     uint32_t count = 0;
-    for (uint32_t at = 0; at < length;) {
-        if (search->request->cost) {
-            search->waypoints[count++] =
-                waypoint_at(search, at, search->nodes[search->areas[at]].position);
-            at++;
-        } else {
-            search->waypoints[count++] = waypoint_at(search, at, apex);
-            at = next_corner(search, at, length, end.place.position, &apex);
+    if (search->request->cost) {
+        for (uint32_t length = trace_corridor(search, end.place.area); count < length; count++) {
+            search->waypoints[count] =
+                waypoint_at(search, count, search->nodes[search->areas[count]].position);
         }
+        search->waypoints[count++] = end;
+        return cut_corners(search, count);
     }
-    search->waypoints[count++] = end;
-    return cut_corners(search, count);
+    bool moved = true;
+    for (int pull = 0; pull < MAX_PULLS && moved; pull++) {
+        count = pull_string(search, end, &moved);
+    }
+    return moved ? cut_corners(search, count) : count;
 }

@@ -25,6 +25,7 @@ foreach folder : [
   'math',
   'play',
   'renderer',
+  'navigation',
   'spatial',
   'view',
 ]

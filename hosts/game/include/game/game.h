@@ -26,6 +26,8 @@ typedef struct cadre_game_options {
     bool view;                    ///< Loads the provider of CADRE_VIEW, which a server does not.
     bool empty;                   ///< Leaves the world without entities; see cadre_game_populate.
 
+    /// Keeps only the level's static world, so that its entities' types need not be loaded.
+    bool static_level;
     /// Leaves the game's own folders out of the search for plugins.
     bool installed_plugins_only;
     /// The folder of the host's executable, beside which our plugins and games are found; null

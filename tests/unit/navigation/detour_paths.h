@@ -1,0 +1,31 @@
+// Detour, searching the same polygons as the navigation plugin does with its default settings.
+#pragma once
+
+#include <cadre/collision.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct detour_paths detour_paths;
+
+detour_paths *detour_create(const cadre_solid_level *level);
+void detour_destroy(detour_paths *detour);
+uint32_t detour_polygon_count(const detour_paths *detour);
+
+/// Finds both ends, searches and straightens. Returns the path's length seen from above, or -1 if
+/// it does not arrive.
+float detour_path_length(detour_paths *detour, cadre_vec3 from, cadre_vec3 to);
+
+#ifdef __cplusplus
+}
+#endif
+
+static inline float flat_length(const cadre_vec3 *points, uint32_t count) {
+    float length = 0;
+    for (uint32_t i = 1; i < count; i++) {
+        cadre_vec3 leg = cadre_sub(points[i], points[i - 1]);
+        length += sqrtf(leg.x * leg.x + leg.z * leg.z);
+    }
+    return length;
+}

@@ -1,0 +1,35 @@
+navigation_plugins = ['collision', 'gltf', 'navigation', 'spatial_bvh']
+
+# Levels made of boxes, and Detour on the same tiles as ours. The benchmark uses both too.
+box_level = declare_dependency(sources: files('box_level.c'), include_directories: '.')
+detour = dependency('', required: false)
+if recast.found()
+  detour = meson.get_compiler('cpp').find_library('Detour', required: false)
+endif
+detour_paths = declare_dependency(
+  sources: files('detour_paths.cpp', '../../../plugins/navigation/recast_tile.cpp'),
+  include_directories: ['.', '../../../plugins/navigation'],
+  dependencies: [abi, detour, recast],
+)
+
+suites += {
+  'navigation': {
+    'sources': files('test_navigation.c', 'walkers_world.c'),
+    'dependencies': [box_level],
+    'plugins': navigation_plugins,
+  },
+  'navmesh_files': {
+    'sources': files('test_navmesh_files.c', 'walkers_world.c'),
+    'dependencies': [box_level, xxhash],
+    'plugins': navigation_plugins,
+  },
+}
+if detour.found()
+  suites += {
+    'navigation_detour': {
+      'sources': files('test_against_detour.c', 'walkers_world.c'),
+      'dependencies': [box_level, detour_paths],
+      'plugins': navigation_plugins,
+    },
+  }
+endif

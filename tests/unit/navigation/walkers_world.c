@@ -1,0 +1,60 @@
+// Opens the plugins and the world that the navigation tests share.
+#include "walkers_world.h"
+
+typedef struct obstacle {
+    cadre_shape shape;
+} obstacle;
+
+static const cadre_field fields[] = {CADRE_FIELD(obstacle, shape)};
+static const cadre_entity_vtable obstacle_type = {CADRE_ENTITY_TYPE(obstacle, fields)};
+static const cadre_plugin obstacles = {CADRE_PLUGIN_HEAD("obstacles", "1.0.0"),
+                                       .entity_types = CADRE_LIST(&obstacle_type)};
+
+void open_world(walkers_world *scene, const cadre_registry_options *options, const char *path,
+                const cadre_model *model) {
+    cadre_registry *registry =
+        load_plugins(options ? options : &(cadre_registry_options){.threads = 1},
+                     CADRE_NAMES("gltf", "spatial_bvh", "collision", "navigation"));
+    assert_ok(cadre_registry_add(registry, &obstacles, &error) &&
+              cadre_registry_open(registry, &error));
+    cadre_world_header start = {0};
+    cadre_assets assets;
+    cadre_registry_find(registry, CADRE_ASSETS, &assets, sizeof assets);
+    if (model) {
+        start.level = add_model(registry, path, model);
+    } else if (path) {
+        assert_ok(assets.load(assets.self, path, &start.level, &error));
+    }
+    *scene = (walkers_world){.registry = registry};
+    assert_ok((scene->world = cadre_world_create(registry, &start, &error)) != NULL);
+    scene->tick = cadre_world_editor(scene->world);
+    cadre_registry_find(registry, CADRE_NAVIGATION, &scene->navigation, sizeof scene->navigation);
+    cadre_registry_find(registry, CADRE_COLLISION, &scene->collision, sizeof scene->collision);
+}
+
+void close_world(walkers_world *scene) {
+    cadre_world_destroy(scene->world);
+    cadre_registry_destroy(scene->registry);
+}
+
+cadre_entity add_obstacle(walkers_world *scene, cadre_shape shape, cadre_vec3 position,
+                          cadre_quat rotation) {
+    cadre_prefab prefab = {.transform = {position, rotation, {1, 1, 1}},
+                           .state = &(obstacle){shape}};
+    cadre_entity entity = cadre_world_spawn(scene->world, &prefab, (cadre_name){0});
+    assert_ok(cadre_world_commit(scene->world, NULL, &error));
+    scene->tick = cadre_world_editor(scene->world);
+    return entity;
+}
+
+cadre_path find(walkers_world *scene, cadre_path_request request) {
+    return cadre_find_path(&scene->navigation, scene->tick, request, scene->points,
+                           CADRE_COUNT(scene->points));
+}
+
+cadre_vec3 any_point(const walkers_world *scene, uint32_t region, cadre_random *random) {
+    cadre_floor_point found;
+    ck_assert(scene->navigation.random_point(scene->navigation.self, scene->tick, region, random,
+                                             &found));
+    return found.position;
+}

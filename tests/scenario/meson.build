@@ -2,6 +2,7 @@
 foreach name : [
   'art',
   'art_village',
+  'bake',
   'command_line',
   'game_files',
   'inspect',

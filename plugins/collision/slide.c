@@ -55,7 +55,7 @@ float slide_straight(const character *c, cadre_vec3 *feet, cadre_vec3 motion, ca
 fences slide_freely(const character *c, cadre_vec3 *feet, cadre_vec3 motion) {
     fences met = {0};
     for (int i = 0; i < MAX_SLIDES; i++) {
-        cadre_hit hit;
+        cadre_hit hit = {0};
         float left = slide_straight(c, feet, fences_allow(&met, motion), &hit);
         if (left == 0) {
             break;
@@ -72,7 +72,7 @@ fences slide_across(const character *c, progress *p, cadre_vec3 motion) {
     for (int i = 0; i < MAX_SLIDES; i++) {
         cadre_vec3 step = fences_allow(&walls, motion);
         step.y = cadre_max(cadre_dot(step, gradient), 0);
-        cadre_hit hit;
+        cadre_hit hit = {0};
         float left = slide_straight(c, &p->feet, step, &hit);
         if (left == 0) {
             break;
@@ -116,7 +116,7 @@ void slide_down(const character *c, progress *p, float distance) {
     cadre_vec3 way = {0, -1, 0};
     p->grounded = false;
     for (int i = 0; i < MAX_SLIDES && !p->grounded; i++) {
-        cadre_hit hit;
+        cadre_hit hit = {0};
         float left = slide_straight(c, &p->feet, cadre_scale(way, distance), &hit);
         if (left == 0) {
             return;

@@ -263,8 +263,8 @@ static void refit(cadre_space *space) {
     }
 }
 
-/// A wasted visit costs about as much as sorting two keys. Counting them suits the effort to the
-/// queries, and the other two signs catch an upheaval before any query has paid for it.
+/// Queries may waste about as much as a sort costs, which suits the effort to how busy they are.
+/// Turnover and swelling catch an upheaval before any query has paid for it.
 static bool has_decayed(const cadre_space *space) {
     return space->must_sort || space->turnover > space->count / 4 + GROUP ||
            space->swelling > (int64_t)groups_for(space->leaf_count) * OCTAVE ||

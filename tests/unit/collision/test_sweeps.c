@@ -104,8 +104,10 @@ START_TEST(sweep_has_a_free_path_and_stops_at_a_surface) {
                                1e-4f);
         }
         // Moving by the gap cannot skip anything.
-        for (float at = 0, gap; at < hit.distance; at += fmaxf(gap, 0.01f)) {
-            gap = least_gap(&c, capsule, cadre_scale(direction, at));
+        float at = 0;
+        while (at < hit.distance) {
+            float gap = least_gap(&c, capsule, cadre_scale(direction, at));
+            at += fmaxf(gap, 0.01f);
             ck_assert_float_gt(gap, -7e-4f);
         }
     }

@@ -20,6 +20,7 @@ suites = {}
 foreach folder : [
   'collision',
   'game',
+  'kernel',
   'gltf',
   'animation',
   'math',

@@ -1,6 +1,8 @@
 // What the RepresentationManager tells a stage, which here only writes it down.
 #include "kernel_tests.h"
 
+#include <cadre/stage.h>
+
 typedef struct diary {
     cadre_error text;
 } diary;

@@ -11,7 +11,7 @@ static int skipped;
 
 void add_loop_test(Suite *suite, const TTest *test, int count) {
     TCase *own_case = tcase_create(test->name);
-    tcase_set_timeout(own_case, 300);
+    tcase_set_timeout(own_case, 180);
     tcase_add_loop_test(own_case, test, 0, count);
     suite_add_tcase(suite, own_case);
 }

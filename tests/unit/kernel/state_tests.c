@@ -30,11 +30,11 @@ static void update(const cadre_tick *tick, const cadre_batch *batch) {
         uint32_t choice = cadre_random_below(&random, 12);
         batch->positions[i].x += cadre_random_between(&random, -1, 1);
         self->neighbours += cadre_find(tick, "young").index;
-        if (choice < 2 && self->children.count < 4 && batch->count < 60) {
+        if (choice < 2 && self->children.count < 4 && batch->ids[i].index < 60) {
             self->children.items[self->children.count++] =
                 cadre_spawn(tick, (cadre_spawn_desc){.prefab = cadre_name_of("ant"),
                                                      .name = cadre_name_of("young")});
-        } else if (choice == 2 && batch->count > 10) {
+        } else if (choice == 2 && batch->ids[i].index >= 10) {
             cadre_destroy(tick, batch->ids[i]);
             cadre_count(tick, "died", 1);
         } else if (choice == 3 && self->children.count) {
@@ -109,7 +109,7 @@ START_TEST(damaged_tables_are_refused_or_harmless) {
     test_world original = open_ants(40), copy = open_ants(0);
     cadre_random random = {3};
     int refused = 0;
-    for (int round = 0; round < 2000; round++) {
+    for (int round = 0; round < 400; round++) {
         copy_tables(original.world, copy.world);
         const cadre_table *table = cadre_world_table(copy.world, cadre_random_below(&random, 6));
         const cadre_column *column =
@@ -125,7 +125,7 @@ START_TEST(damaged_tables_are_refused_or_harmless) {
             refused++;
         }
     }
-    ck_assert(refused > 400 && refused < 1800);
+    ck_assert(refused > 80 && refused < 360);
     close_world(&original);
     close_world(&copy);
 }

@@ -37,6 +37,11 @@ static inline float cadre_lerp(float from, float to, float t) {
     return from + (to - from) * t;
 }
 
+/// Moves a value towards a goal by at most `step`.
+static inline float cadre_approach(float value, float goal, float step) {
+    return cadre_clamp(goal, value - step, value + step);
+}
+
 /// The sine and cosine, as x and y. Within 1e-7 of the true values for angles up to 1e6.
 static inline cadre_vec2 cadre_sin_cos(float angle) {
     const double half_pi = 1.57079632679489661923;

@@ -12,17 +12,22 @@ contracts = declare_dependency(
 
 foreach folder : [
   'animation',
+  'barrel',
   'basics',
   'collision',
   'exhibit',
   'gltf',
+  'mounted_gun',
   'navigation',
   'platform_sdl',
   'render_null',
   'render_vulkan',
+  'skirmish',
+  'soldier',
   'spatial_bvh',
   'spatial_grid',
   'view',
+  'weapons',
 ]
   subdir(folder)
 endforeach

@@ -60,6 +60,17 @@ static inline combat_look combat_look_along(cadre_vec3 direction) {
     return (combat_look){cadre_atan2(direction.x, direction.z), cadre_atan2(direction.y, level)};
 }
 
+/// The yaw of the way that a model faces.
+static inline float combat_yaw_of(cadre_quat rotation) {
+    cadre_vec3 ahead = cadre_rotate(rotation, cadre_vec3_of(0, 0, 1));
+    return cadre_atan2(ahead.x, ahead.z);
+}
+
+/// A camera looks along its -Z, so it turns the other way.
+static inline cadre_quat combat_camera_rotation(combat_look look) {
+    return cadre_quat_yaw_pitch(look.yaw + CADRE_PI, -look.pitch);
+}
+
 static inline cadre_vec3 combat_right_of(float yaw) {
     cadre_vec2 turn = cadre_sin_cos(yaw);
     return cadre_vec3_of(-turn.y, 0, turn.x);

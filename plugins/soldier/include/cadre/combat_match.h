@@ -3,6 +3,8 @@
 
 #include <cadre/combat.h>
 
+#include <stdio.h>
+
 /// Tags.
 #define COMBAT_MATCH "match"
 #define COMBAT_SPAWN_POINT "spawn_point" ///< With a field `team`.
@@ -29,12 +31,17 @@ static const cadre_field combat_match_fields[] = {
 static const cadre_layout combat_match_layout =
     CADRE_LAYOUT("match", combat_match, combat_match_fields);
 
+/// Null if the game has none.
+static inline cadre_entity combat_match_entity(const cadre_tick *tick) {
+    cadre_entity found = {0, 0};
+    cadre_search(tick, (cadre_query){.tag = cadre_name_of(COMBAT_MATCH)}, &found, 1);
+    return found;
+}
+
 /// False if the game has none.
 static inline bool combat_match_read(const cadre_tick *tick, combat_match *match) {
-    cadre_entity found;
     *match = (combat_match){.winner = COMBAT_NO_TEAM};
-    return cadre_search(tick, (cadre_query){.tag = cadre_name_of(COMBAT_MATCH)}, &found, 1) &&
-           cadre_read(tick, found, &combat_match_layout, match);
+    return cadre_read(tick, combat_match_entity(tick), &combat_match_layout, match) > 0;
 }
 
 /// A fighter's own figures.
@@ -59,16 +66,21 @@ static inline combat_record combat_record_of(const cadre_tick *tick, cadre_entit
     return record;
 }
 
-/// The fighter that a player drives, alive or dead; null if there is none.
+/// The name of the fighter that a player drives: "player0" to "player15".
+typedef struct combat_player_name {
+    char text[sizeof "player4294967295"];
+} combat_player_name;
+
+static inline combat_player_name combat_name_player(uint32_t player) {
+    combat_player_name name;
+    snprintf(name.text, sizeof name.text, "player%u", (unsigned)player);
+    return name;
+}
+
+/// That fighter, alive or dead; null if there is none.
 static inline cadre_entity combat_fighter_of(const cadre_tick *tick, uint32_t player) {
-    char name[] = "player00";
-    char *digit = name + sizeof "player" - 1;
-    if (player >= 10) {
-        *digit++ = (char)('0' + player / 10 % 10);
-    }
-    *digit++ = (char)('0' + player % 10);
-    *digit = '\0';
-    return player < CADRE_MAX_PLAYERS ? cadre_find(tick, name) : (cadre_entity){0, 0};
+    combat_player_name name = combat_name_player(player);
+    return cadre_find(tick, name.text);
 }
 
 // Messages

@@ -1,0 +1,1 @@
+plugins += {'barrel': {'sources': files('barrel.c')}}

@@ -1,0 +1,1 @@
+plugins += {'mounted_gun': {'sources': files('mounted_gun.c')}}

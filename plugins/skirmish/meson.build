@@ -1,0 +1,10 @@
+plugins += {
+  'skirmish': {
+    'sources': files(
+      'match.c',
+      'skirmish.c',
+      'spawning.c',
+      'watching_camera.c',
+    ),
+  },
+}

@@ -1,9 +1,10 @@
 # One file for each family of rows, in the order of the table; bench.h says how to write one.
 bench_families = files(
+  'blending.c',
   'cull.c',
   'rays.c',
 )
-bench_dependencies = [kernel, contracts, jansson]
+bench_dependencies = [kernel, contracts, jansson, view_kernels]
 
 # Peers are compiled for this very processor. A family learns from a HAVE_ macro that its peer was
 # found, and otherwise leaves the row's `run` null.
@@ -18,6 +19,11 @@ bench_flags = [
 if cc.get_define('__AVX2__', args: peer_flags) != ''
   peer_sources += files('peers/cull_brute_force.c')
   bench_flags += '-DHAVE_AVX2'
+endif
+
+if cc.has_header('cglm/cglm.h')
+  peer_sources += files('peers/transform_blender_cglm.c')
+  bench_flags += '-DHAVE_CGLM'
 endif
 
 bullet = dependency('bullet', required: false, include_type: 'system')

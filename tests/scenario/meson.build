@@ -4,6 +4,7 @@ foreach name : [
   'art_village',
   'bake',
   'command_line',
+  'fireworks',
   'game_files',
   'inspect',
   'math_header',

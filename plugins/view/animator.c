@@ -137,7 +137,7 @@ void animator_want(const view_context *view, animator *self, float pixels) {
         span *= 2;
     }
     self->wanted_span = span;
-    self->wanted_frame = view->frame_number;
+    self->wanted_step = view->step;
 }
 
 static void sample(const view_context *view, const model_entry *entry, const cadre_pose *pose,
@@ -163,7 +163,7 @@ static uint32_t advance(const view_context *view, const model_entry *entry, anim
     self->advanced_step = view->step;
     // Out of sight, it is asked only for a joint, on which something near may hang.
     uint32_t wanted =
-        self->wanted_span && self->wanted_frame + 1 >= view->frame_number ? self->wanted_span : 1;
+        self->wanted_span && self->wanted_step + 1 >= view->step ? self->wanted_span : 1;
     uint64_t age = view->step - self->span_start;
     bool moves = self->changed_step > self->span_start;
     uint32_t sampled = 0;

@@ -14,12 +14,12 @@ typedef struct animator {
     uint32_t span; ///< N; 0 until it is sampled, and after a snap.
     uint32_t wanted_span;
     uint64_t span_start; ///< In the view's steps.
-    uint64_t advanced_step, changed_step, wanted_frame;
+    uint64_t advanced_step, changed_step, wanted_step;
     uint32_t stagger;
-    uint32_t first_bone, first_weight; ///< In the frame, if it is seen.
-    uint8_t from, to;                  ///< Of `keys`; the same while it stands still.
-    uint8_t current;                   ///< Of `poses`.
-    float *keys[2];                    ///< Each a palette and then the morph weights.
+    uint32_t first_bone; ///< In the frame, if it is seen.
+    uint8_t from, to;    ///< Of `keys`; the same while it stands still.
+    uint8_t current;     ///< Of `poses`.
+    float *keys[2];      ///< Each a palette and then the morph weights.
     struct animator *next_spare;
     cadre_box previous_bounds, bounds, from_bounds, to_bounds;
     cadre_pose poses[2];
@@ -48,7 +48,7 @@ cadre_box animator_bounds(const view_context *view, const animator *self);
 cadre_box animator_node_bounds(const view_context *view, const model_entry *entry,
                                const animator *self, uint32_t node);
 
-/// Chooses N for a model that is this many pixels across.
+/// Chooses N for a model that is this many pixels across, once in each step that sees it.
 void animator_want(const view_context *view, animator *self, float pixels);
 
 /// Writes this frame's palette and weights. Returns how many poses it had to sample. [any thread]

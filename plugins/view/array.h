@@ -46,14 +46,14 @@ static inline bool array_reserve(memory_source *memory, void *items, uint32_t *c
 }
 
 static inline void *array_extend(memory_source *memory, void *items, uint32_t *count,
-                                 uint32_t *capacity, uint32_t more, uint32_t element_size) {
-    if (!array_reserve(memory, items, capacity, (uint64_t)*count + more, element_size)) {
+                                 uint32_t *capacity, uint64_t more, uint32_t element_size) {
+    if (!array_reserve(memory, items, capacity, *count + more, element_size)) {
         return NULL;
     }
     char *first;
     memcpy(&first, items, sizeof first);
     first += (size_t)*count * element_size;
-    *count += more;
+    *count += (uint32_t)more;
     return first;
 }
 

@@ -12,19 +12,19 @@ void batches_begin(view_context *view) {
     }
 }
 
-bool batches_reserve_pose(view_context *view, const cadre_model *model, uint32_t *first_bone,
-                          uint32_t *first_weight) {
+bool batches_reserve_poses(view_context *view, const cadre_model *model, uint32_t count,
+                           uint32_t *first_bone, uint32_t *first_weight) {
     batches *self = &view->batches;
     *first_bone = self->bones.count;
     *first_weight = self->weights.count;
-    return ARRAY_EXTEND(&view->memory, &self->bones, model->bone_count) &&
-           ARRAY_EXTEND(&view->memory, &self->weights, model->weight_count);
+    return ARRAY_EXTEND(&view->memory, &self->bones, (uint64_t)count * model->bone_count) &&
+           ARRAY_EXTEND(&view->memory, &self->weights, (uint64_t)count * model->weight_count);
 }
 
 void batches_add_rest_pose(view_context *view, model_entry *entry) {
     const cadre_model *model = entry->model;
     if (!entry->deforms || entry->rest_frame == view->frame_number ||
-        !batches_reserve_pose(view, model, &entry->rest_bone, &entry->rest_weight)) {
+        !batches_reserve_poses(view, model, 1, &entry->rest_bone, &entry->rest_weight)) {
         return;
     }
     entry->rest_frame = view->frame_number;

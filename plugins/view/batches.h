@@ -36,9 +36,9 @@ static inline void instance_tint(cadre_instance *instance, cadre_vec4 colour) {
 
 void batches_begin(view_context *view);
 
-/// Makes room for one pose of a model, and says where. False if there is no memory.
-bool batches_reserve_pose(view_context *view, const cadre_model *model, uint32_t *first_bone,
-                          uint32_t *first_weight);
+/// Makes room for poses of a model, and says where. False if there is no memory.
+bool batches_reserve_poses(view_context *view, const cadre_model *model, uint32_t count,
+                           uint32_t *first_bone, uint32_t *first_weight);
 
 /// Sets the entry's `rest_bone` and `rest_weight`, copying the pose once per frame if it is needed.
 void batches_add_rest_pose(view_context *view, model_entry *entry);

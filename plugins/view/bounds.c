@@ -1,30 +1,30 @@
 // An entity's box is the sum of two: where its origin goes, and where the model goes around that.
 #include "context.h"
 
-static cadre_box padded(cadre_box box, float distance) {
+static inline cadre_box padded(cadre_box box, float distance) {
     cadre_vec3 pad = {distance, distance, distance};
     return (cadre_box){cadre_sub(box.min, pad), cadre_add(box.max, pad)};
 }
 
-static cadre_box sum(cadre_box a, cadre_box b) {
+static inline cadre_box sum(cadre_box a, cadre_box b) {
     return (cadre_box){cadre_add(a.min, b.min), cadre_add(a.max, b.max)};
 }
 
-static cadre_box between(cadre_vec3 a, cadre_vec3 b) {
+static inline cadre_box between(cadre_vec3 a, cadre_vec3 b) {
     return (cadre_box){cadre_vec3_min(a, b), cadre_vec3_max(a, b)};
 }
 
-static float farthest(cadre_box box) {
+static inline float farthest(cadre_box box) {
     return cadre_length(cadre_vec3_max(cadre_vec3_abs(box.min), cadre_vec3_abs(box.max)));
 }
 
-static cadre_box scaled(cadre_box box, transform_pair step) {
+static inline cadre_box scaled(cadre_box box, transform_pair step) {
     cadre_vec3 from = step.from->scale, to = step.to->scale;
     return cadre_box_union(between(cadre_mul(box.min, from), cadre_mul(box.max, from)),
                            between(cadre_mul(box.min, to), cadre_mul(box.max, to)));
 }
 
-static cadre_box rotated(cadre_box box, cadre_quat rotation) {
+static inline cadre_box rotated(cadre_box box, cadre_quat rotation) {
     cadre_affine matrix = cadre_affine_of((cadre_transform){{0, 0, 0}, rotation, {1, 1, 1}});
     return cadre_affine_box(&matrix, box);
 }
@@ -36,13 +36,14 @@ static float swing_between(transform_pair step) {
 }
 
 /// The model in every pose and scale of this step, before it is rotated.
-static cadre_box model_bounds(const view_context *view, const representation *self) {
+static inline cadre_box model_bounds(const view_context *view, const representation *self) {
     const animator *poses = extras_of(view, self)->animator;
     cadre_box box = poses ? animator_bounds(view, poses) : model_at(view, self->model)->bounds;
     return scaled(box, step_of(view, self));
 }
 
-static cadre_box with_reach(const view_context *view, const representation *self, cadre_box box) {
+static inline cadre_box with_reach(const view_context *view, const representation *self,
+                                   cadre_box box) {
     const custom *own = extras_of(view, self)->custom;
     return own ? cadre_box_union(box, padded((cadre_box){{0, 0, 0}, {0, 0, 0}}, own->shown.reach))
                : box;

@@ -45,6 +45,11 @@ bool custom_add(view_context *view, representation *self, const cadre_stage_type
     return true;
 }
 
+void customs_begin_tick(view_context *view) {
+    view->customs.drawing.count = 0;
+    memset(view->customs.cameras, 0, sizeof view->customs.cameras);
+}
+
 static void claim_cameras(custom_table *table, const cadre_representation *shown) {
     for (uint32_t bit = 0; bit < CADRE_COUNT(table->cameras) && shown->camera_players >> bit;
          bit++) {
@@ -83,6 +88,10 @@ bool custom_sync(view_context *view, representation *self, const cadre_batch *ba
         vtable->sync(&with.scene, &own->shown, own->type->representation_tick, &one);
     }
     claim_cameras(&view->customs, &own->shown);
+    own->listed_at = view->customs.drawing.count;
+    if (custom_draws(own)) {
+        (void)ARRAY_PUSH(&view->memory, &view->customs.drawing, own->shown.entity);
+    }
     bool resized = own->placed_reach != own->shown.reach;
     own->placed_reach = own->shown.reach;
     return resized;
@@ -161,13 +170,12 @@ static void draw(view_context *view, custom *self, uint32_t passes) {
 }
 
 void customs_draw(view_context *view) {
-    const visibility *seen = &view->visibility;
-    for (uint32_t i = 0; i < seen->with_extras.count; i++) {
-        uint32_t index = seen->with_extras.items[i];
-        custom *own =
-            located(view, (cadre_entity){index, representation_at(view, index)->generation});
-        if (own) {
-            draw(view, own, seen->passes.items[index]);
+    for (uint32_t i = 0; i < view->customs.drawing.count; i++) {
+        cadre_entity entity = view->customs.drawing.items[i];
+        uint32_t passes = passes_that_saw(view, entity);
+        custom *own = passes & SIGHT_PASSES ? located(view, entity) : NULL;
+        if (own && own->listed_at == i) {
+            draw(view, own, passes);
         }
     }
     for (custom **link = &view->customs.lingering; *link;) {
@@ -201,5 +209,6 @@ void customs_free(view_context *view) {
         }
     }
     ARRAY_FREE(&view->memory, &table->spares);
-    memset(table->cameras, 0, sizeof table->cameras);
+    ARRAY_FREE(&view->memory, &table->drawing);
+    customs_begin_tick(view);
 }

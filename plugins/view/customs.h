@@ -11,6 +11,7 @@ typedef struct custom {
     struct custom *next; ///< Among the lingering or the spare.
     bool created;
     float placed_reach;
+    uint32_t listed_at; ///< In `drawing`, where a correction may have listed it a second time.
     max_align_t state[];
 } custom;
 
@@ -20,6 +21,7 @@ typedef struct camera_claim {
 } camera_claim;
 
 typedef struct custom_table {
+    ARRAY(cadre_entity) drawing;
     custom *lingering;
     ARRAY(custom *) spares;   ///< By type.
     camera_claim cameras[32]; ///< By bit of `camera_players`.
@@ -32,6 +34,8 @@ static inline bool custom_draws(const custom *self) {
 /// False if there is no memory.
 bool custom_add(view_context *view, representation *self, const cadre_stage_type *type,
                 cadre_entity entity);
+
+void customs_begin_tick(view_context *view);
 
 /// Returns whether its reach changed.
 bool custom_sync(view_context *view, representation *self, const cadre_batch *batch, uint32_t row);

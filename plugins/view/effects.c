@@ -59,8 +59,8 @@ static void draw_model(view_context *view, const effect *drawn) {
     placed.posed = posed;
     instance_tint(&placed.instance, drawn->model.tint);
     if (posed) {
-        if (!batches_reserve_pose(view, model, &placed.instance.first_bone,
-                                  &placed.instance.first_weight)) {
+        if (!batches_reserve_poses(view, model, 1, &placed.instance.first_bone,
+                                   &placed.instance.first_weight)) {
             return;
         }
         const float *pose = view->effects.poses.items + drawn->model.first_float;

@@ -84,7 +84,6 @@ static const cadre_frame *compose(void *self, const cadre_frame_request *given,
     begin_frame(view, &request);
     game_views_aim(view, &request);
     visibility_cull(view);
-    interpolate_poses(view);
 
     customs_draw(view);
     presenters_draw(view);
@@ -92,7 +91,7 @@ static const cadre_frame *compose(void *self, const cadre_frame_request *given,
         draw_bounds(view);
     }
 
-    interpolate_transforms(view);
+    interpolate_seen(view);
     batches_add_entities(view);
     level_draw(view);
     effects_draw(view);
@@ -152,13 +151,14 @@ static void write_sized(void *target, const void *source, uint32_t source_size) 
 
 static bool describe_drawn(void *self, cadre_entity entity, cadre_drawn *drawn) {
     view_context *view = self;
-    const representation *found = representation_find(view, entity);
-    if (!found || entity.index >= view->visibility.passes.count ||
-        !(view->visibility.passes.items[entity.index] & SIGHT_PASSES)) {
+    if (!(passes_that_saw(view, entity) & SIGHT_PASSES)) {
         return false;
     }
+    const representation *found = representation_at(view, entity.index);
     const model_entry *entry = model_at(view, found->model);
-    const animator *poses = extras_of(view, found)->animator;
+    const extras *extra = extras_of(view, found);
+    const animator *poses =
+        extra->custom && extra->custom->shown.hide_model ? NULL : extra->animator;
     cadre_drawn known = {.entity = entity,
                          .transform = shown_transform(view, entity.index),
                          .lod = poses ? poses->span : 1};

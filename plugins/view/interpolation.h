@@ -16,21 +16,23 @@ typedef struct instance_group {
     bool posed;     ///< Otherwise they are in the rest pose.
     float detail;   ///< Pixels to a unit of the model, rounded up.
     uint32_t first_instance, count;
+    uint32_t first_bone, first_weight; ///< If they are posed.
 } instance_group;
+
+typedef struct place {
+    uint32_t entity, group;
+} place;
 
 typedef struct interpolation {
     ARRAY(instance_group) groups;
     keyed_array group_order; ///< Those of one model are adjacent.
     keyed_array sort_scratch;
     key_map group_by_key;
-    index_array group_of;  ///< By position among the seen.
-    index_array entity_of; ///< By instance.
-    index_array posed;
+    index_array group_of; ///< By position among the seen.
+    ARRAY(place) places;  ///< By instance.
 } interpolation;
 
-void interpolate_poses(view_context *view);
-
 /// After the Representations have drawn, which may have tinted or hidden their models.
-void interpolate_transforms(view_context *view);
+void interpolate_seen(view_context *view);
 
 void interpolation_free(view_context *view);

@@ -22,7 +22,7 @@ static void begin(void *self, const cadre_tick *tick, uint32_t kind, const cadre
         show_moment(view, 0);
         attachments_link_all(view);
         effects_begin_tick(view);
-        memset(view->customs.cameras, 0, sizeof view->customs.cameras);
+        customs_begin_tick(view);
     }
     if (kind == CADRE_SYNC_JUMP) {
         view->hierarchy.extent = view->hierarchy.spawned = cadre_box_empty();

@@ -11,9 +11,6 @@ static void list_seen(view_context *view, uint32_t index) {
             drawn->items[drawn->count++] = index;
         }
     }
-    if (representation_at(view, index)->extras) {
-        (void)ARRAY_PUSH(&view->memory, &self->with_extras, index);
-    }
 }
 
 /// Returns how many entities no earlier pass had seen.
@@ -62,12 +59,18 @@ void visibility_cull(view_context *view) {
     }
 }
 
+uint32_t passes_that_saw(const view_context *view, cadre_entity entity) {
+    const visibility *self = &view->visibility;
+    uint32_t passes = entity.index < self->passes.count ? self->passes.items[entity.index] : 0;
+    return passes && representation_find(view, entity) ? passes : 0;
+}
+
 void visibility_forget(view_context *view) {
     visibility *self = &view->visibility;
     for (uint32_t i = 0; i < self->seen.count; i++) {
         self->passes.items[self->seen.items[i]] = 0;
     }
-    self->seen.count = self->with_extras.count = 0;
+    self->seen.count = 0;
     for (uint32_t i = 0; i < CADRE_MAX_GAME_VIEWS; i++) {
         view->game_views[i].drawn.count = 0;
     }
@@ -76,6 +79,6 @@ void visibility_forget(view_context *view) {
 void visibility_free(view_context *view) {
     ARRAY_FREE(&view->memory, &view->visibility.passes);
     ARRAY_FREE(&view->memory, &view->visibility.seen);
-    ARRAY_FREE(&view->memory, &view->visibility.with_extras);
+
     ARRAY_FREE(&view->memory, &view->visibility.found);
 }

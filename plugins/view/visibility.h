@@ -5,12 +5,15 @@
 #include "game_views.h"
 
 typedef struct visibility {
-    ARRAY(uint8_t) passes;   ///< By entity index; 0 for what is not seen.
-    index_array seen;        ///< Ascending.
-    index_array with_extras; ///< Those of them that have extras.
-    index_array found;       ///< Scratch for one query.
+    ARRAY(uint8_t) passes; ///< By entity index; 0 for what is not seen.
+    index_array seen;      ///< Ascending.
+    index_array found;     ///< Scratch for one query.
 } visibility;
 
 void visibility_cull(view_context *view);
+
+/// 0 for an entity that is gone.
+uint32_t passes_that_saw(const view_context *view, cadre_entity entity);
+
 void visibility_forget(view_context *view);
 void visibility_free(view_context *view);

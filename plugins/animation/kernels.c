@@ -7,6 +7,18 @@ static void slerp(group *restrict locals, const heading *restrict to) {
     slerp_lanes(locals, to);
 }
 
+static void interpolate(group *locals, const key_pairs *keys) {
+    heading to;
+    for (int i = 0; i < LANES; i++) {
+        for (int c = 0; c < 4; c++) {
+            locals->rotation[c][i] = keys->from[i][c];
+            to.rotation[c][i] = keys->to[i][c];
+        }
+        to.fraction[i] = keys->fraction[i];
+    }
+    slerp(locals, &to);
+}
+
 static void compose(const group *locals, cadre_affine matrices[LANES]) {
     for (uint32_t i = 0; i < LANES; i++) {
         matrices[i] = cadre_affine_of(group_get(locals, i));
@@ -31,7 +43,7 @@ static void bind(const binding *bindings, uint32_t count, const cadre_bone *bone
     }
 }
 
-static const kernels scalar_kernels = {slerp, compose, chain, bind};
+static const kernels scalar_kernels = {interpolate, slerp, compose, chain, bind};
 
 const kernels *kernels_for(uint32_t simd) {
 #ifdef __x86_64__

@@ -20,6 +20,12 @@ typedef struct heading {
     float fraction[LANES];
 } heading;
 
+/// The keys on either side of eight rotations. A rotation that is not between keys has one twice.
+typedef struct key_pairs {
+    const float *from[LANES], *to[LANES];
+    float fraction[LANES];
+} key_pairs;
+
 /// A node's place in the hierarchy. Slots are in depth-first order, so a subtree is a range of
 /// them.
 typedef struct node_slot {
@@ -36,6 +42,8 @@ typedef struct binding {
 } binding;
 
 typedef struct kernels {
+    /// Sets the rotations, by slerp.
+    void (*interpolate)(group *locals, const key_pairs *keys);
     void (*slerp)(group *restrict locals, const heading *restrict to);
     void (*compose)(const group *locals, cadre_affine matrices[LANES]);
     /// Takes `count` local matrices to model space, each into its slot's bone.

@@ -10,14 +10,35 @@ AVX2 static void slerp_avx2(group *restrict locals, const heading *restrict to) 
     slerp_lanes(locals, to);
 }
 
-/// Transposes four columns of one row into eight matrices.
-AVX2 static inline void store_row(cadre_affine *matrices, int row, __m256 a, __m256 b, __m256 c,
-                                  __m256 d) {
+/// Transposes the lower halves of four vectors, and their upper halves.
+AVX2 static inline void transpose(__m256 a, __m256 b, __m256 c, __m256 d, __m256 out[4]) {
     __m256 ab_low = _mm256_unpacklo_ps(a, b), ab_high = _mm256_unpackhi_ps(a, b);
     __m256 cd_low = _mm256_unpacklo_ps(c, d), cd_high = _mm256_unpackhi_ps(c, d);
-    __m256 rows[4] = {
-        _mm256_shuffle_ps(ab_low, cd_low, 0x44), _mm256_shuffle_ps(ab_low, cd_low, 0xee),
-        _mm256_shuffle_ps(ab_high, cd_high, 0x44), _mm256_shuffle_ps(ab_high, cd_high, 0xee)};
+    out[0] = _mm256_shuffle_ps(ab_low, cd_low, 0x44);
+    out[1] = _mm256_shuffle_ps(ab_low, cd_low, 0xee);
+    out[2] = _mm256_shuffle_ps(ab_high, cd_high, 0x44);
+    out[3] = _mm256_shuffle_ps(ab_high, cd_high, 0xee);
+}
+
+AVX2 static inline void load_keys(const float *const keys[LANES], float rows[4][LANES]) {
+    transpose(_mm256_loadu2_m128(keys[4], keys[0]), _mm256_loadu2_m128(keys[5], keys[1]),
+              _mm256_loadu2_m128(keys[6], keys[2]), _mm256_loadu2_m128(keys[7], keys[3]),
+              (__m256 *)rows);
+}
+
+AVX2 static void interpolate_avx2(group *locals, const key_pairs *keys) {
+    heading to;
+    load_keys(keys->from, locals->rotation);
+    load_keys(keys->to, to.rotation);
+    _mm256_store_ps(to.fraction, _mm256_loadu_ps(keys->fraction));
+    slerp_lanes(locals, &to);
+}
+
+/// Four columns of one row of eight matrices.
+AVX2 static inline void store_row(cadre_affine *matrices, int row, __m256 a, __m256 b, __m256 c,
+                                  __m256 d) {
+    __m256 rows[4];
+    transpose(a, b, c, d, rows);
     for (int i = 0; i < 4; i++) {
         _mm256_storeu2_m128(matrices[i + 4].m[row], matrices[i].m[row], rows[i]);
     }
@@ -71,5 +92,5 @@ AVX2 static void bind_avx2(const binding *bindings, uint32_t count, const cadre_
     }
 }
 
-const kernels avx2_kernels = {slerp_avx2, compose_avx2, chain_avx2, bind_avx2};
+const kernels avx2_kernels = {interpolate_avx2, slerp_avx2, compose_avx2, chain_avx2, bind_avx2};
 #endif

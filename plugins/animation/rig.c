@@ -91,6 +91,7 @@ static void fill_rest(cadre_rig *rig) {
     for (uint32_t i = 0; i < rig->model->node_count; i++) {
         const cadre_node *node = &rig->model->nodes[rig->slots[i].node];
         group *rest = &rig->rest[i / LANES];
+        rig->rest_rotations[i] = node->local.rotation;
         for (int c = 0; c < 3; c++) {
             rest->position[c][i % LANES] = rest_value(node, CADRE_CHANNEL_POSITION)[c];
             rest->scale[c][i % LANES] = rest_value(node, CADRE_CHANNEL_SCALE)[c];
@@ -189,13 +190,16 @@ cadre_rig *rig_create(const cadre_host *host, const cadre_model *model) {
         .slots = cadre_allocate(host, model->node_count, sizeof(node_slot)),
         .slot_of_node = cadre_allocate(host, model->node_count, sizeof(uint32_t)),
         .rest = cadre_allocate(host, model->node_count / LANES + 1, sizeof(group)),
+        .rest_rotations =
+            cadre_allocate(host, (uint64_t)model->node_count + LANES, sizeof(cadre_quat)),
         .bindings = cadre_allocate(host, model->bone_count, sizeof(binding)),
         .clips = cadre_allocate(host, model->clip_count, sizeof(clip)),
         .curves = cadre_allocate(host, curve_count, sizeof(curve)),
         .bounds = bounds_cache_create(host, model),
     };
-    if (!rig->slots || !rig->slot_of_node || !rig->rest || !rig->bindings || !rig->clips ||
-        !rig->curves || !rig->bounds || !make_table(host, &rig->node_names, model->node_count) ||
+    if (!rig->slots || !rig->slot_of_node || !rig->rest || !rig->rest_rotations || !rig->bindings ||
+        !rig->clips || !rig->curves || !rig->bounds ||
+        !make_table(host, &rig->node_names, model->node_count) ||
         !make_table(host, &rig->clip_names, 2 * (uint64_t)model->clip_count)) {
         rig_destroy(host, rig);
         return NULL;
@@ -217,6 +221,7 @@ void rig_destroy(const cadre_host *host, cadre_rig *rig) {
     cadre_free(host, rig->slots);
     cadre_free(host, rig->slot_of_node);
     cadre_free(host, rig->rest);
+    cadre_free(host, rig->rest_rotations);
     cadre_free(host, rig->bindings);
     cadre_free(host, rig->clips);
     cadre_free(host, rig->curves);

@@ -31,7 +31,8 @@ struct cadre_rig {
     node_slot *slots;
     uint32_t *slot_of_node;
     group *rest;
-    binding *bindings; ///< One per bone, in an order that reads no entry already bound.
+    cadre_quat *rest_rotations; ///< By slot, for lanes that have no keys.
+    binding *bindings;          ///< One per bone, in an order that reads no entry already bound.
     clip *clips;
     curve *curves;
     name_table clip_names, node_names;

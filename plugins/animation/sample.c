@@ -10,17 +10,6 @@ static const cursor *seek(planned_layer *layer, const curve *next) {
     return &layer->at;
 }
 
-static void read_linear_rotation(const curve *next, const cursor *at, group *locals, heading *to) {
-    uint32_t lane = next->slot % LANES;
-    const float *from_key = next->values + (size_t)at->key * 4;
-    const float *to_key = next->values + (size_t)at->next * 4;
-    for (int c = 0; c < 4; c++) {
-        locals->rotation[c][lane] = from_key[c];
-        to->rotation[c][lane] = to_key[c];
-    }
-    to->fraction[lane] = at->fraction;
-}
-
 static void read_value(planned_layer *layer, const curve *next, float (*rows)[LANES]) {
     uint32_t lane = next->slot % LANES;
     if (next->key_count == 1) {
@@ -35,38 +24,48 @@ static void read_value(planned_layer *layer, const curve *next, float (*rows)[LA
     }
 }
 
-static void read_cubic_rotation(const curve *next, const cursor *at, group *locals) {
-    cadre_quat q = cadre_quat_normalize(
-        (cadre_quat){curve_component(next, at, 0), curve_component(next, at, 1),
-                     curve_component(next, at, 2), curve_component(next, at, 3)});
-    const float components[] = {q.x, q.y, q.z, q.w};
-    for (int c = 0; c < 4; c++) {
-        locals->rotation[c][next->slot % LANES] = components[c];
+/// `spline` holds the value of a cubic curve, which is no key.
+static void read_rotation(planned_layer *layer, const curve *next, key_pairs *keys,
+                          cadre_quat *spline) {
+    uint32_t lane = next->slot % LANES;
+    const cursor *at = next->key_count > 1 ? seek(layer, next) : &(const cursor){0};
+    const float *key = next->values + (size_t)at->key * 4;
+    if (next->interpolation == CADRE_INTERPOLATE_LINEAR) {
+        keys->from[lane] = key;
+        keys->to[lane] = next->values + (size_t)at->next * 4;
+        keys->fraction[lane] = at->fraction;
+        return;
     }
+    if (next->interpolation == CADRE_INTERPOLATE_CUBIC) {
+        *spline = cadre_quat_normalize(
+            (cadre_quat){curve_component(next, at, 0), curve_component(next, at, 1),
+                         curve_component(next, at, 2), curve_component(next, at, 3)});
+        key = (const float *)spline;
+    }
+    keys->from[lane] = keys->to[lane] = key;
 }
 
 /// The layer's clip alone. What it does not animate is at rest.
 static void read_clip(const cadre_rig *rig, planned_layer *layer, uint32_t first, group *locals) {
-    *locals = rig->rest[first / LANES];
+    const group *rest = &rig->rest[first / LANES];
+    memcpy(locals->position, rest->position, sizeof rest->position);
+    memcpy(locals->scale, rest->scale, sizeof rest->scale);
+    key_pairs keys;
+    for (uint32_t i = 0; i < LANES; i++) {
+        keys.from[i] = keys.to[i] = (const float *)&rig->rest_rotations[first + i];
+        keys.fraction[i] = 0;
+    }
     const curve *next = layer->next;
     const curve *end = layer->clip->curves_end;
     while (next < end && next->slot < first) {
         next++;
     }
-    // A lane that heads nowhere is only normalised.
-    heading to;
-    memcpy(to.rotation, locals->rotation, sizeof to.rotation);
-    memset(to.fraction, 0, sizeof to.fraction);
+    cadre_quat splines[LANES];
     bool rotated = false;
     for (; next < end && next->slot < first + LANES; next++) {
-        bool rotation = next->target == CADRE_CHANNEL_ROTATION;
-        rotated |= rotation;
-        if (rotation && next->interpolation == CADRE_INTERPOLATE_LINEAR) {
-            read_linear_rotation(next, seek(layer, next), locals, &to);
-        } else if (rotation && next->interpolation == CADRE_INTERPOLATE_CUBIC) {
-            read_cubic_rotation(next, seek(layer, next), locals);
-        } else if (rotation) {
-            read_value(layer, next, locals->rotation);
+        if (next->target == CADRE_CHANNEL_ROTATION) {
+            read_rotation(layer, next, &keys, &splines[next->slot % LANES]);
+            rotated = true;
         } else {
             bool position = next->target == CADRE_CHANNEL_POSITION;
             read_value(layer, next, position ? locals->position : locals->scale);
@@ -74,7 +73,9 @@ static void read_clip(const cadre_rig *rig, planned_layer *layer, uint32_t first
     }
     layer->next = next;
     if (rotated) {
-        rig->kernels->slerp(locals, &to);
+        rig->kernels->interpolate(locals, &keys);
+    } else {
+        memcpy(locals->rotation, rest->rotation, sizeof rest->rotation);
     }
 }
 

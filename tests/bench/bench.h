@@ -11,6 +11,7 @@
 //     BENCH_FAMILY({"copy", "ns/entity", "memcpy", .floor = 0.8, .goal = 1, .run = run_copy})
 #pragma once
 
+#include <cadre/assets.h>
 #include <kernel/registry.h>
 
 /// Costs, in the row's unit.
@@ -62,6 +63,12 @@ double bench_cpu_seconds(void);
 cadre_registry *bench_open_plugins(const cadre_registry_options *options,
                                    const cadre_plugin *built_in, const char *const *plugins,
                                    cadre_error *error);
+
+#define BENCH_MODEL ((cadre_asset){1})
+
+/// The same, on one thread, with assets in which BENCH_MODEL is this model.
+cadre_registry *bench_open_with_model(const cadre_model *model, const char *const *plugins,
+                                      cadre_error *error);
 
 /// Zeroed and aligned to 64 bytes, for `free`. The program ends if there is no memory.
 void *bench_allocate(size_t count, size_t element_size);

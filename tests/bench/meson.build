@@ -1,8 +1,10 @@
 # One file for each family of rows, in the order of the table; bench.h says how to write one.
 bench_families = files(
   'blending.c',
+  'sample.c',
   'cull.c',
   'rays.c',
+  'paths.c',
 )
 bench_dependencies = [kernel, contracts, jansson, view_kernels]
 
@@ -39,6 +41,11 @@ if embree.found()
   peer_sources += files('peers/occluder_embree.c')
   peer_dependencies += embree
   bench_flags += '-DHAVE_EMBREE'
+endif
+
+if detour.found()
+  bench_dependencies += [box_level, detour_paths]
+  bench_flags += '-DHAVE_DETOUR'
 endif
 
 peers = []

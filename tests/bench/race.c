@@ -98,3 +98,26 @@ void *bench_allocate(size_t count, size_t element_size) {
     }
     return memset(block, 0, size);
 }
+
+static const cadre_model *only_model(void *self, cadre_asset asset) {
+    return asset.hash == BENCH_MODEL.hash ? self : NULL;
+}
+
+static const char *no_path(void *self, cadre_asset asset) {
+    (void)self, (void)asset;
+    return NULL;
+}
+
+static const cadre_assets assets = {.size = sizeof assets, .model = only_model, .path = no_path};
+static const cadre_plugin one_model = {CADRE_PLUGIN_HEAD("one_model", "1.0.0"),
+                                       .context_size = sizeof(cadre_model),
+                                       .provides = CADRE_PROVIDES({CADRE_ASSETS, &assets})};
+
+cadre_registry *bench_open_with_model(const cadre_model *model, const char *const *plugins,
+                                      cadre_error *error) {
+    cadre_registry *registry = bench_open_plugins(NULL, &one_model, plugins, error);
+    if (registry) {
+        *(cadre_model *)cadre_registry_named(registry, "one_model")->context = *model;
+    }
+    return registry;
+}

@@ -4,7 +4,6 @@
 #ifdef HAVE_EMBREE
 #include "peers/occluder.h"
 
-#include <cadre/assets.h>
 #include <kernel/world.h>
 
 #include <stdlib.h>
@@ -142,29 +141,7 @@ static bool race_in(country *c, bench_result *result, cadre_error *error) {
     return agreed;
 }
 
-// The country is the only asset.
-
-static const cadre_model *only_model(void *self, cadre_asset asset) {
-    (void)asset;
-    return self;
-}
-
-static const char *no_path(void *self, cadre_asset asset) {
-    (void)self, (void)asset;
-    return NULL;
-}
-
-static const cadre_assets assets = {.size = sizeof assets, .model = only_model, .path = no_path};
-static const cadre_plugin country_assets = {CADRE_PLUGIN_HEAD("country", "1.0.0"),
-                                            .context_size = sizeof(cadre_model),
-                                            .provides = CADRE_PROVIDES({CADRE_ASSETS, &assets})};
-
 static bool run_rays(bench_result *result, cadre_error *error) {
-    cadre_registry *registry =
-        bench_open_plugins(NULL, &country_assets, CADRE_NAMES("collision"), error);
-    if (!registry) {
-        return false;
-    }
     country *c = bench_allocate(1, sizeof *c);
     lay_out(c);
     const cadre_mesh_desc mesh = {.size = sizeof mesh,
@@ -181,9 +158,14 @@ static bool run_rays(bench_result *result, cadre_error *error) {
                                .rest_palette = &identity,
                                .parts = &(cadre_part){0},
                                .meshes = CADRE_LIST(&mesh)};
-    *(cadre_model *)cadre_registry_named(registry, "country")->context = model;
+    cadre_registry *registry = bench_open_with_model(&model, CADRE_NAMES("collision"), error);
+    if (!registry) {
+        free(c);
+        return false;
+    }
     cadre_registry_find(registry, CADRE_COLLISION, &c->collision, sizeof c->collision);
-    cadre_world *world = cadre_world_create(registry, &(cadre_world_header){.level = {1}}, error);
+    cadre_world *world =
+        cadre_world_create(registry, &(cadre_world_header){.level = BENCH_MODEL}, error);
     c->tick = world ? cadre_world_editor(world) : NULL;
     bool succeeded = world && race_in(c, result, error);
     cadre_world_destroy(world);

@@ -36,7 +36,7 @@ typedef enum cadre_draw_flag {
 /// Consecutive instances of one mesh.
 typedef struct cadre_draw {
     cadre_mesh mesh;
-    cadre_material material;
+    cadre_material material; ///< None is plain white. With a stale one, nothing is drawn.
     uint32_t lod;
     uint32_t flags; ///< Of cadre_draw_flag.
     uint32_t first_instance;
@@ -148,7 +148,7 @@ typedef struct cadre_renderer {
     cadre_material (*create_material)(void *self, const cadre_material_desc *desc,
                                       cadre_error *error);
     void (*destroy_mesh)(void *self, cadre_mesh mesh);
-    void (*destroy_texture)(void *self, cadre_texture texture);
+    void (*destroy_texture)(void *self, cadre_texture texture); ///< Materials keep its picture.
     void (*destroy_material)(void *self, cadre_material material);
 
     /// True once `draw` would not block on the display or the device. With a timeout of 0 the host

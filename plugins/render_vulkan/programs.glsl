@@ -26,6 +26,8 @@ layout(constant_id = 0) const uint FEATURES = 0u;
 #include "cadre/shaders/mesh_vertex.glsl"
 #else
 #include "cadre/shaders/material.glsl"
+#ifndef CASTER
 #include "cadre/shaders/lighting.glsl"
+#endif
 #include "cadre/shaders/mesh_fragment.glsl"
 #endif

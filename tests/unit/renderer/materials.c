@@ -171,8 +171,9 @@ START_TEST(roughness_is_green_and_metalness_blue) {
     material.metallic = 1;
     material.maps[CADRE_MAP_METALLIC_ROUGHNESS] = one_pixel(s, 0, 153, 255, true);
     show_only(s, add_mesh(s, square()), material);
-    // Head on, GGX gives a white metal 1 / (4 roughness^4) of a white matte surface's light.
-    assert_grey(pixel(s, 32, 32), 0.2f / (4 * powf(0.6f, 4)));
+    // Head on, GGX gives a white metal 1 / (4 roughness^4) of a white matte surface's light, and
+    // later bounces 0.6 roughness^2.
+    assert_grey(pixel(s, 32, 32), 0.2f * (1 / (4 * powf(0.6f, 4)) + 0.6f * powf(0.6f, 2)));
     close_studio(s);
 }
 END_TEST

@@ -18,14 +18,14 @@ typedef struct cadre_quality {
     uint32_t shadow_size;
     float anisotropy;
     float lod_error;
-    bool frugal; ///< One mipmap level, one shadow tap, and no reflections on rough surfaces.
+    bool frugal; ///< One mipmap level and shadow tap; rough surfaces are matte, and lit per vertex.
 } cadre_quality;
 
 static inline cadre_quality cadre_quality_for(bool software, bool best_quality) {
     if (software && !best_quality) {
-        return CADRE_VALUE(cadre_quality){1, 1024, 1, 3, true};
+        return CADRE_VALUE(cadre_quality){1, 1024, 1, 4, true};
     }
-    // Mesa's software filter ignores a sampler's other settings when it is anisotropic.
+    // Even at its best, software is spared the two settings that cost it most.
     return CADRE_VALUE(cadre_quality){4, software ? 2048u : 4096u, software ? 1.0f : 8.0f, 1,
                                       false};
 }
@@ -218,6 +218,11 @@ static inline uint32_t cadre_draw_features(const cadre_draw *draw, uint32_t mesh
     if (features & CADRE_SHADE_UNLIT) {
         features &= ~(CADRE_SHADE_NORMALS | CADRE_SHADE_TANGENTS | CADRE_SHADE_MATTE |
                       CADRE_SHADE_SHADOWS | CADRE_SHADE_SOFT_SHADOWS | CADRE_SHADE_POINT_LIGHTS);
+    }
+    uint32_t smooth_matte = CADRE_SHADE_MATTE | CADRE_SHADE_NORMALS;
+    uint32_t turned_per_pixel = CADRE_SHADE_NORMAL_MAP | CADRE_SHADE_DOUBLE_SIDED;
+    if ((features & (smooth_matte | turned_per_pixel)) == smooth_matte) {
+        features |= CADRE_SHADE_VERTEX_LIT;
     }
     return features;
 }

@@ -34,5 +34,6 @@
 #define CADRE_SHADE_SOFT_SHADOWS 0x800000u
 #define CADRE_SHADE_POINT_LIGHTS 0x1000000u
 #define CADRE_SHADE_ENCODE_SRGB 0x2000000u // The target does not do it.
+#define CADRE_SHADE_VERTEX_LIT 0x4000000u  // By the sun and the sky; only for a matte surface.
 
 #endif

@@ -30,7 +30,10 @@ vec3 reflected(Surface surface, vec3 to_light) {
     float grazing = 1.0 - clamp(dot(halfway, surface.to_eye), 0.0, 1.0);
     float squared = grazing * grazing;
     vec3 fresnel = mix(surface.reflectance, vec3(1.0), squared * squared * grazing);
-    return (surface.diffuse * (1.0 - fresnel) + fresnel * (spread * spread * visibility)) * facing;
+    // GGX loses what bounces twice, which is most of a rough metal's light; it leaves diffusely.
+    vec3 diffuse = surface.diffuse * (1.0 - fresnel) +
+                   surface.reflectance * surface.reflectance * (0.6 * width);
+    return (diffuse + fresnel * (spread * spread * visibility)) * facing;
 }
 
 vec3 reflected_sky(Surface surface) {
@@ -50,13 +53,7 @@ vec3 reflected_sky(Surface surface) {
 }
 
 // 1 in the sun and 0 in shadow.
-float sunlit(Surface surface) {
-    // Lifting the point by the filter's reach times the slope's sine keeps every tap off the surface
-    // itself, at any angle.
-    float reach = HAS(CADRE_SHADE_SOFT_SHADOWS) ? 2.9 : 1.5;
-    float cosine = dot(surface.smooth_normal, view.to_sun.xyz);
-    float lift = view.shadow_texel * (0.5 + reach * sqrt(max(1.0 - cosine * cosine, 0.0)));
-    vec3 point = (view.to_shadow * vec4(surface.position + surface.smooth_normal * lift, 1.0)).xyz;
+float sunlit(vec3 point) {
     // Two steps of a 16-bit depth, the coarsest that a map may have.
     vec3 place = vec3(point.xy * 0.5 + 0.5, point.z + 3e-5);
     float lit = 0.0;
@@ -88,12 +85,19 @@ vec3 reflected_point_lights(Surface surface) {
 }
 
 vec3 shade(Surface surface) {
-    vec3 colour = view.sun_colour.rgb * reflected(surface, view.to_sun.xyz);
+    vec3 sun, sky, in_shadow_map;
+    if (HAS(CADRE_SHADE_VERTEX_LIT)) {
+        sun = surface.diffuse * max(vertex_light.w, 0.0);
+        sky = surface.diffuse * vertex_light.rgb;
+        in_shadow_map = vertex_shadow_point;
+    } else {
+        sun = reflected(surface, view.to_sun.xyz);
+        sky = reflected_sky(surface);
+        in_shadow_map = shadow_point(surface.position, surface.smooth_normal);
+    }
     if (HAS(CADRE_SHADE_SHADOWS)) {
-        colour *= sunlit(surface);
+        sun *= sunlit(in_shadow_map);
     }
-    if (HAS(CADRE_SHADE_POINT_LIGHTS)) {
-        colour += reflected_point_lights(surface);
-    }
-    return colour + reflected_sky(surface) * surface.occlusion;
+    vec3 colour = sun * view.sun_colour.rgb + sky * surface.occlusion;
+    return HAS(CADRE_SHADE_POINT_LIGHTS) ? colour + reflected_point_lights(surface) : colour;
 }

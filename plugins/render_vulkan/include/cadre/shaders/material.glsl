@@ -17,6 +17,8 @@ VARYING(1) vec4 surface_uvs;
 VARYING(2) vec4 surface_position; // w is the tint's alpha.
 VARYING(3) vec3 surface_normal;
 VARYING(4) vec4 surface_tangent;
+VARYING(5) vec4 vertex_light; // From the sky; w is how squarely it faces the sun.
+VARYING(6) vec3 vertex_shadow_point;
 #endif
 
 // As normalize, but zero stays zero.

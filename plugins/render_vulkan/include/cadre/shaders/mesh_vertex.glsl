@@ -51,11 +51,20 @@ void morph(inout vec3 point, inout vec3 direction) {
 }
 
 #ifndef CASTER
-void pass_directions(mat3 rows, vec3 direction) {
+void pass_directions(mat3 rows, vec3 point, vec3 direction) {
     // The cofactors keep a normal upright under any scale; a mirror turns them inside out.
     mat3 cofactors = mat3(cross(rows[1], rows[2]), cross(rows[2], rows[0]), cross(rows[0], rows[1]));
     float mirror = dot(rows[0], cofactors[0]) < 0.0 ? -1.0 : 1.0;
-    surface_normal = unit(direction * cofactors) * mirror;
+    vec3 facing = unit(direction * cofactors) * mirror;
+    if (HAS(CADRE_SHADE_VERTEX_LIT)) {
+        vertex_light = vec4(ambient_light(facing), dot(facing, view.to_sun.xyz));
+        if (HAS(CADRE_SHADE_SHADOWS)) {
+            vertex_shadow_point = shadow_point(point, facing);
+        }
+    }
+    if (!HAS(CADRE_SHADE_VERTEX_LIT) || HAS(CADRE_SHADE_POINT_LIGHTS)) {
+        surface_normal = facing;
+    }
     if (HAS(CADRE_SHADE_TANGENTS)) {
         surface_tangent = vec4(unit(tangent.xyz * rows), tangent.w * mirror);
     }
@@ -90,7 +99,7 @@ void main() {
     surface_colour = vec4(base.rgb * tint.rgb, base.a);
     surface_position = vec4(point, tint.a);
     if (HAS(CADRE_SHADE_NORMALS)) {
-        pass_directions(HAS(CADRE_SHADE_SKINNED) ? mat3(pose) * rows : rows, direction);
+        pass_directions(HAS(CADRE_SHADE_SKINNED) ? mat3(pose) * rows : rows, point, direction);
     }
     gl_Position = to_device(view.to_clip * vec4(point, 1.0));
 #endif

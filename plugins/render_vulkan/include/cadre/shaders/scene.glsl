@@ -65,6 +65,15 @@ vec3 ambient_light(vec3 normal) {
            view.ground.rgb * (even - odd);
 }
 
+// Where a point is in the shadow map's clip space. Lifting it by the filter's reach times the
+// slope's sine keeps every tap off its own surface, at any angle.
+vec3 shadow_point(vec3 position, vec3 normal) {
+    float reach = HAS(CADRE_SHADE_SOFT_SHADOWS) ? 2.9 : 1.5;
+    float cosine = dot(normal, view.to_sun.xyz);
+    float lift = view.shadow_texel * (0.5 + reach * sqrt(max(1.0 - cosine * cosine, 0.0)));
+    return (view.to_shadow * vec4(position + normal * lift, 1.0)).xyz;
+}
+
 // Leaves colours below the knee exactly as they are. Brighter ones keep their hue as they approach
 // 1, and pale slowly, as film does.
 vec3 roll_off(vec3 colour) {

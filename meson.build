@@ -32,9 +32,9 @@ stb = dependency('stb')
 
 subdir('abi')
 subdir('kernel')
+subdir('examples')
 subdir('plugins')
 subdir('hosts')
-subdir('examples')
 
 # It finds plugins/ and games/ beside itself.
 cadre = executable(
@@ -43,6 +43,13 @@ cadre = executable(
   c_args: '-DCADRE_VERSION="@0@"'.format(meson.project_version()),
   dependencies: cli_dependencies,
 )
+
+# What a user runs, without the tests that `all` builds too.
+product = [cadre]
+foreach name, library : plugin_libraries
+  product += library
+endforeach
+alias_target('product', product)
 
 if get_option('tests').allowed()
   subdir('tests')

@@ -10,3 +10,6 @@ run_command('mkdir', '-p', games_folder, check: true)
 foreach name : shipped_games
   run_command('ln', '-sfn', meson.current_source_dir() / name, games_folder / name, check: true)
 endforeach
+
+# Built and installed beside the engine's own plugins.
+example_plugins = {'crowd': {'sources': files('crowd/crowd.c')}}

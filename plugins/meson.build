@@ -1,6 +1,6 @@
 # Each folder adds itself to `plugins`, as {name: {'sources', 'dependencies'}}. A plugin with a
 # dependency that was not found is left out of the build.
-plugins = {}
+plugins = example_plugins
 
 # The header-only contracts that plugins publish to each other.
 contracts = declare_dependency(

@@ -6,16 +6,18 @@
 #define ENTITIES_PER_JOB 128
 
 /// The seen lie scattered in memory, so loops ask for one this many turns before they need it.
-#define LOOK_AHEAD 12
+#define LOOK_AHEAD 16
 
 /// A float's exponent and first bit: steps of about the square root of two.
 #define DETAIL_SHIFT 22
 #define FINEST_DETAIL 0x1fe
 
-static void fetch(const view_context *view, uint32_t index) {
-    const representation *self = representation_at(view, index);
+/// A record, and the extras of a nearer one, whose record has arrived by now.
+__attribute__((always_inline)) static inline void fetch(const view_context *view, uint32_t far, uint32_t near) {
+    const representation *self = representation_at(view, far);
     __builtin_prefetch(self);
     __builtin_prefetch(&self->extras);
+    __builtin_prefetch(extras_of(view, representation_at(view, near)));
 }
 
 static uint32_t at_most(uint32_t count, uint32_t limit) {
@@ -70,7 +72,7 @@ static bool count_groups(view_context *view) {
     uint64_t last_key = 0;
     uint32_t found = NOT_FOUND;
     for (uint32_t i = 0; i < seen->count; i++) {
-        fetch(view, seen->items[at_most(i + LOOK_AHEAD, seen->count - 1)]);
+        fetch(view, seen->items[at_most(i + LOOK_AHEAD, seen->count - 1)], seen->items[at_most(i + LOOK_AHEAD / 2, seen->count - 1)]);
         uint64_t key;
         instance_group group = group_for(view, seen->items[i], &key);
         found = key == last_key ? found : key_map_find(&self->group_by_key, key);
@@ -175,6 +177,7 @@ static uint32_t pose_instance(const view_context *view, const instance_group *gr
 
 typedef struct blending {
     const view_context *view;
+    uint32_t jobs;
     atomic_uint sampled;
 } blending;
 
@@ -182,14 +185,15 @@ static void blend(void *data, uint32_t job, uint32_t worker) {
     (void)worker;
     blending *work = data;
     const view_context *view = work->view;
-    uint32_t first = job * ENTITIES_PER_JOB;
+    // A crowd's bones outgrow the cache. Every other frame runs backwards, so that it starts with
+    // those that the last frame left there.
+    uint32_t first = (view->frame_number % 2 ? job : work->jobs - 1 - job) * ENTITIES_PER_JOB;
     uint32_t count = at_most(view->visibility.seen.count - first, ENTITIES_PER_JOB);
     const place *places = view->interpolation.places.items + first;
     cadre_instance *instances = view->batches.instances.items + first;
     transform_pair pairs[ENTITIES_PER_JOB] = {0};
     for (uint32_t i = 0; i < count; i++) {
-        fetch(view,
-              places[at_most(i + LOOK_AHEAD, view->visibility.seen.count - first - 1)].entity);
+        fetch(view, places[at_most(i + LOOK_AHEAD, count - 1)].entity, places[at_most(i + LOOK_AHEAD / 2, count - 1)].entity);
         pairs[i] = describe_instance(view, places[i].entity, &instances[i]);
     }
     view->slerp(&view->curve, pairs, count, &instances->world, sizeof *instances);
@@ -220,9 +224,8 @@ void interpolate_seen(view_context *view) {
             shown_transform(view, child.index);
         }
     }
-    blending work = {view, 0};
-    view->host->run_jobs(view->host, blend, &work,
-                         (count + ENTITIES_PER_JOB - 1) / ENTITIES_PER_JOB);
+    blending work = {view, (count + ENTITIES_PER_JOB - 1) / ENTITIES_PER_JOB, 0};
+    view->host->run_jobs(view->host, blend, &work, work.jobs);
     view->counters.interpolated += count;
     view->counters.poses_sampled += work.sampled;
 }

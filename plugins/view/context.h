@@ -67,7 +67,7 @@ struct view_context {
     custom_table customs;
     presenter_array presenters;
     hierarchy hierarchy;
-    level level;
+    static_world level;
 
     // What changes every frame
     uint64_t frame_number;

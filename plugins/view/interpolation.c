@@ -13,7 +13,8 @@
 #define FINEST_DETAIL 0x1fe
 
 /// A record, and the extras of a nearer one, whose record has arrived by now.
-__attribute__((always_inline)) static inline void fetch(const view_context *view, uint32_t far, uint32_t near) {
+__attribute__((always_inline)) static inline void fetch(const view_context *view, uint32_t far,
+                                                        uint32_t near) {
     const representation *self = representation_at(view, far);
     __builtin_prefetch(self);
     __builtin_prefetch(&self->extras);
@@ -72,7 +73,8 @@ static bool count_groups(view_context *view) {
     uint64_t last_key = 0;
     uint32_t found = NOT_FOUND;
     for (uint32_t i = 0; i < seen->count; i++) {
-        fetch(view, seen->items[at_most(i + LOOK_AHEAD, seen->count - 1)], seen->items[at_most(i + LOOK_AHEAD / 2, seen->count - 1)]);
+        fetch(view, seen->items[at_most(i + LOOK_AHEAD, seen->count - 1)],
+              seen->items[at_most(i + LOOK_AHEAD / 2, seen->count - 1)]);
         uint64_t key;
         instance_group group = group_for(view, seen->items[i], &key);
         found = key == last_key ? found : key_map_find(&self->group_by_key, key);
@@ -193,7 +195,8 @@ static void blend(void *data, uint32_t job, uint32_t worker) {
     cadre_instance *instances = view->batches.instances.items + first;
     transform_pair pairs[ENTITIES_PER_JOB] = {0};
     for (uint32_t i = 0; i < count; i++) {
-        fetch(view, places[at_most(i + LOOK_AHEAD, count - 1)].entity, places[at_most(i + LOOK_AHEAD / 2, count - 1)].entity);
+        fetch(view, places[at_most(i + LOOK_AHEAD, count - 1)].entity,
+              places[at_most(i + LOOK_AHEAD / 2, count - 1)].entity);
         pairs[i] = describe_instance(view, places[i].entity, &instances[i]);
     }
     view->slerp(&view->curve, pairs, count, &instances->world, sizeof *instances);

@@ -5,7 +5,7 @@
 #define FIRST_LEVEL_ID (1u << 30)
 
 static bool place_parts(view_context *view, const cadre_model *model) {
-    level *self = &view->level;
+    static_world *self = &view->level;
     self->space = view->spatial.create(view->spatial.self);
     bool placed = self->space && ARRAY_RESERVE(&view->memory, &self->passes, model->part_count);
     for (uint32_t i = 0; placed && i < model->part_count; i++) {
@@ -33,7 +33,7 @@ void level_sync(view_context *view, cadre_asset asset) {
 }
 
 void level_draw(view_context *view) {
-    level *self = &view->level;
+    static_world *self = &view->level;
     const cadre_model *model = model_at(view, self->model)->model;
     if (!self->space || !model) {
         return;
@@ -63,5 +63,5 @@ void level_free(view_context *view) {
         view->spatial.destroy(view->level.space);
     }
     ARRAY_FREE(&view->memory, &view->level.passes);
-    view->level = (level){0};
+    view->level = (static_world){0};
 }

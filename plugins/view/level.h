@@ -7,11 +7,11 @@
 
 typedef struct view_context view_context;
 
-typedef struct level {
+typedef struct static_world {
     uint32_t model;
     cadre_space *space;    ///< Of its parts; null without a level.
     ARRAY(uint8_t) passes; ///< By part: scratch for a frame.
-} level;
+} static_world;
 
 void level_sync(view_context *view, cadre_asset asset);
 void level_draw(view_context *view);

@@ -18,5 +18,5 @@ class FireworksTest(HostTest):
 
     def test_effects_do_not_change_the_game(self):
         hashes = {self.play(".", 60, *flags)["hash"]
-                  for flags in ((), ("--fps", 144), ("--players", 4))}
+                  for flags in ((), ("--fps", 144), ("--size", "160x90"))}
         self.assertEqual(len(hashes), 1)

@@ -144,7 +144,7 @@ bool create_device(renderer *r, bool best_quality, cadre_error *error) {
         VK_PHYSICAL_DEVICE_TYPE_VIRTUAL_GPU,  VK_PHYSICAL_DEVICE_TYPE_OTHER,
         VK_PHYSICAL_DEVICE_TYPE_CPU,
     };
-    VkPhysicalDevice devices[MAX_DEVICES];
+    VkPhysicalDevice devices[MAX_DEVICES] = {0};
     uint32_t count = 0;
     VkResult listed = r->instance.vkEnumeratePhysicalDevices(r->instance.handle, &count, NULL);
     count = count < MAX_DEVICES ? count : MAX_DEVICES;

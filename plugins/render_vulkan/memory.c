@@ -167,8 +167,9 @@ static bool allocate(renderer *r, memory_use use, VkMemoryRequirements needs, al
             return true;
         }
     }
-    return succeeded(add_block(r, use, needs), "allocate memory", error) &&
-           cut(r, r->blocks, needs, made);
+    VkResult result = add_block(r, use, needs);
+    return result == VK_SUCCESS ? cut(r, r->blocks, needs, made)
+                                : succeeded(result, "allocate memory", error);
 }
 
 VkDeviceSize buffer_alignment(const renderer *r) {

@@ -1,6 +1,7 @@
 // The studio: a renderer under test, the things that tests draw, and how they read the picture.
 #include "studio.h"
 
+#include <dlfcn.h>
 #include <malloc.h>
 #include <stb_image_write.h>
 #include <stdlib.h>
@@ -19,6 +20,8 @@ static void switch_validation_on(void) {
     fclose(file);
     // A log file of the layer's own would be emptied by each new instance.
     ck_assert_ptr_nonnull(freopen(scratch_path("validation.log").text, "a", stdout));
+    // The plugin keeps the layer loaded, and cannot see the driver behind it.
+    dlopen("libvulkan_lvp.so", RTLD_LAZY | RTLD_NODELETE);
     setenv("VK_LAYER_SETTINGS_PATH", settings.text, true);
     setenv("VK_INSTANCE_LAYERS", "VK_LAYER_KHRONOS_validation", true);
     setenv("XDG_CACHE_HOME", scratch_path("cache").text, true);

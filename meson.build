@@ -27,6 +27,10 @@ add_project_arguments(
 libm = cc.find_library('m')
 threads = dependency('threads')
 xxhash = dependency('libxxhash')
+# Where the library has it, XXH3 picks its vector width at run time. The hashes are the same.
+if cc.has_function('XXH3_64bits_dispatch', dependencies: xxhash) and cc.has_header('xxh_x86dispatch.h')
+  xxhash = declare_dependency(dependencies: xxhash, compile_args: '-DHAVE_XXH3_DISPATCH')
+endif
 jansson = dependency('jansson')
 stb = dependency('stb')
 

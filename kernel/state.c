@@ -2,6 +2,9 @@
 #include "world_private.h"
 
 #include <xxhash.h>
+#ifdef HAVE_XXH3_DISPATCH
+#include <xxh_x86dispatch.h>
+#endif
 
 // Hashes a column in pieces that stay in the first-level cache between the two passes.
 static uint64_t hash_column(const cadre_world *world, const cadre_column *column, uint32_t count,

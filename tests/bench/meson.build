@@ -1,16 +1,18 @@
 # One file for each family of rows, in the order of the table; bench.h says how to write one.
 bench_families = files(
+  'crowd.c',
+  'kernel.c',
   'blending.c',
   'sample.c',
   'cull.c',
   'rays.c',
   'paths.c',
 )
-bench_dependencies = [kernel, contracts, jansson, view_kernels]
+bench_dependencies = [game, contracts, jansson, view_kernels]
 
 # Peers are compiled for this very processor. A family learns from a HAVE_ macro that its peer was
 # found, and otherwise leaves the row's `run` null.
-peer_sources = []
+peer_sources = files('peers/update_plain.c')
 peer_dependencies = [kernel]
 peer_flags = ['-O3', '-DNDEBUG'] + cc.get_supported_arguments('-march=native')
 bench_flags = [
@@ -37,6 +39,14 @@ if has_cpp and bullet.found()
   bench_flags += '-DHAVE_BULLET'
 endif
 
+# Debian has no EnTT; `./dev bench` fetches it from conda-forge into the build folder.
+entt_headers = meson.project_build_root() / 'entt/include'
+if has_cpp and import('fs').is_dir(entt_headers)
+  peer_sources += files('peers/update_entt.cpp')
+  peer_flags += ['-isystem', entt_headers]
+  bench_flags += '-DHAVE_ENTT'
+endif
+
 if embree.found()
   peer_sources += files('peers/occluder_embree.c')
   peer_dependencies += embree
@@ -48,17 +58,22 @@ if detour.found()
   bench_flags += '-DHAVE_DETOUR'
 endif
 
-peers = []
-if peer_sources.length() > 0
-  peers = static_library(
-    'peers',
-    peer_sources,
-    c_args: peer_flags,
-    cpp_args: peer_flags,
-    dependencies: peer_dependencies,
-    build_by_default: false,
-  )
-endif
+peers = static_library(
+  'peers',
+  peer_sources,
+  c_args: peer_flags,
+  cpp_args: peer_flags,
+  dependencies: peer_dependencies,
+  build_by_default: false,
+)
+
+movers = shared_module(
+  'movers',
+  'movers_plugin.c',
+  name_prefix: '',
+  dependencies: abi,
+  build_by_default: false,
+)
 
 executable(
   'bench',
@@ -67,6 +82,7 @@ executable(
   bench_families,
   c_args: bench_flags,
   link_with: peers,
+  link_depends: movers,
   dependencies: bench_dependencies,
   build_by_default: false,
 )

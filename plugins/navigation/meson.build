@@ -8,6 +8,11 @@ if has_cpp
   )
 endif
 
+# These checks of C++ need a sanitizer runtime that a host written in C does not have.
+recast_flags = declare_dependency(
+  compile_args: cc.get_supported_arguments('-fno-sanitize=vptr', '-fno-sanitize=function'),
+)
+
 plugins += {
   'navigation': {
     'sources': files(
@@ -25,6 +30,6 @@ plugins += {
       'straighten.c',
       'walk.c',
     ),
-    'dependencies': [recast, threads, xxhash],
+    'dependencies': [recast, recast_flags, threads, xxhash],
   },
 }

@@ -55,6 +55,28 @@ bool choose_heights(job &work) {
     return true;
 }
 
+/// A capsule that moves along a slope sweeps more than its height, at the foot and at the head, so
+/// it needs more headroom there. A span's area holds those extra cells, counted down from
+/// RC_WALKABLE_AREA.
+unsigned char area_of(const job &work, const cadre_triangle &t) {
+    float upright = cadre_normalize(cadre_cross(cadre_sub(t.b, t.a), cadre_sub(t.c, t.a))).y;
+    if (!(upright >= cadre_cos(work.agent.max_slope))) {
+        return RC_NULL_AREA;
+    }
+    float lift = 2 * work.agent.radius * (1 / upright - 1) / work.cell_height;
+    return RC_WALKABLE_AREA - (int)cadre_clamp(ceilf(lift - 0.1f), 0, RC_WALKABLE_AREA - 1);
+}
+
+void keep_spans_with_headroom(const job &work, rcHeightfield &field) {
+    for (int cell = 0; cell < field.width * field.height; cell++) {
+        for (rcSpan *span = field.spans[cell]; span; span = span->next) {
+            int needed = work.height + RC_WALKABLE_AREA - span->area;
+            bool roomy = !span->next || span->next->smin - span->smax >= needed;
+            span->area = span->area != RC_NULL_AREA && roomy ? RC_WALKABLE_AREA : RC_NULL_AREA;
+        }
+    }
+}
+
 bool find_walkable_spans(rcContext *context, const job &work, rcCompactHeightfield &spans) {
     owned<rcHeightfield> field(rcAllocHeightfield(), rcFreeHeightField);
     int side = TILE_CELLS + 2 * work.border;
@@ -63,22 +85,20 @@ bool find_walkable_spans(rcContext *context, const job &work, rcCompactHeightfie
                              work.agent.cell_size, work.cell_height)) {
         return false;
     }
-    float steepest = cadre_cos(work.agent.max_slope);
     for (uint32_t i = 0; i < work.listed_count; i++) {
         const cadre_triangle &t = work.triangles[work.listed[i]];
         cadre_box own;
         if (!reaches(t, work.bounds, &own)) {
             continue;
         }
-        cadre_vec3 normal = cadre_normalize(cadre_cross(cadre_sub(t.b, t.a), cadre_sub(t.c, t.a)));
-        unsigned char area = normal.y >= steepest ? RC_WALKABLE_AREA : RC_NULL_AREA;
-        if (!rcRasterizeTriangle(context, &t.a.x, &t.b.x, &t.c.x, area, *field, work.climb)) {
+        if (!rcRasterizeTriangle(context, &t.a.x, &t.b.x, &t.c.x, area_of(work, t), *field,
+                                 work.climb)) {
             return false;
         }
     }
     rcFilterLowHangingWalkableObstacles(context, work.climb, *field);
     rcFilterLedgeSpans(context, work.height, work.climb, *field);
-    rcFilterWalkableLowHeightSpans(context, work.height, *field);
+    keep_spans_with_headroom(work, *field);
     return rcBuildCompactHeightfield(context, work.height, work.climb, *field, spans) &&
            rcErodeWalkableArea(context, work.border - 3, spans);
 }

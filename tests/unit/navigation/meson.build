@@ -18,6 +18,10 @@ suites += {
     'dependencies': [box_level],
     'plugins': navigation_plugins,
   },
+  'following_paths': {
+    'sources': files('test_following_paths.c', 'walkers_world.c'),
+    'plugins': navigation_plugins,
+  },
   'navmesh_files': {
     'sources': files('test_navmesh_files.c', 'walkers_world.c'),
     'dependencies': [box_level, xxhash],

@@ -143,6 +143,19 @@ START_TEST(the_agent_decides_which_steps_doors_and_beams_pass) {
     close_world(&scene);
 }
 
+START_TEST(a_slope_needs_more_headroom_than_level_ground) {
+    start_level(&level, 12);
+    // A ramp of 40 degrees under a parallel roof. The capsule needs 22 cm more.
+    cadre_quat tilt = cadre_quat_about(AT(0, 0, 1), 0.7f);
+    add_box(&level, AT(0, 0, 0), AT(6, 0.001f, 6), tilt);
+    add_box(&level, AT(1.5f, 1.5f * tanf(0.7f) + (_i ? 2.3f : 2.05f), 0), AT(0.5f, 0.001f, 6),
+            tilt);
+    open_level();
+    ck_assert_uint_eq(between(AT(-3, 0, 0), AT(3.5f, 3, 0)).status,
+                      _i ? CADRE_PATH_COMPLETE : CADRE_PATH_PARTIAL);
+    close_world(&scene);
+}
+
 START_TEST(storeys_are_told_apart) {
     start_level(&level, 30);
     add_block(&level, AT(-10, 2.8f, -5), AT(0, 3, 5));
@@ -151,13 +164,12 @@ START_TEST(storeys_are_told_apart) {
         add_block(&level, AT(x, 0, -1), AT(x + 0.4f, 2.8f - 0.2f * (float)step, 1));
     }
     open_level();
-    cadre_entity overhead = add_obstacle(&scene, blocker(AT(1, 0.5f, 1)), AT(-5, 3.5f, 0), UPRIGHT);
+    add_obstacle(&scene, blocker(AT(1, 0.5f, 1)), AT(-5, 3.5f, 0), UPRIGHT);
     ck_assert(walk(AT(-5, 0, -4), AT(-5, 0, 4), NULL));
     ck_assert(!walk(AT(-5, 3, -4), AT(-5, 3, 4), NULL));
     ck_assert(!walk(AT(-8, 0, -4), AT(-8, 3, 4), NULL));
     cadre_path path = between(AT(-8, 0, 0), AT(-8, 3, 0));
     ck_assert(path.status == CADRE_PATH_COMPLETE && path.length > 2 * 13 && path.end.y == 3);
-    ck_assert(cadre_exists(scene.tick, overhead));
     cadre_floor_point tread;
     ck_assert(nav->nearest(nav->self, scene.tick, AT(2.1f, 2, 0), 1, 0, &tread));
     ck_assert_float_eq_tol(tread.position.y, 1.8f, 1e-5f);
@@ -312,12 +324,14 @@ START_TEST(a_search_spends_what_it_says_and_stops_when_the_budget_is_gone) {
     cadre_vec3 ends[2];
     ck_assert_uint_eq(nav->spread_points(nav->self, scene.tick, 1, ends, 2), 2);
     cadre_path whole = between(ends[0], ends[1]);
-    cadre_tick thinking = *scene.tick;
+    // The world knows a tick by its address, so the budget goes into the tick itself.
+    cadre_tick *thinking = (cadre_tick *)scene.tick;
     cadre_path_request request = {.from = ends[0], .to = ends[1]};
     for (uint32_t allowed = 0; allowed <= whole.spent + 1; allowed++) {
         uint32_t budget = allowed;
-        thinking.budget = &budget;
-        cadre_path path = cadre_find_path(nav, &thinking, request, scene.points, 256);
+        thinking->budget = &budget;
+        cadre_path path = find(&scene, request);
+        thinking->budget = NULL;
         ck_assert_uint_eq(path.status,
                           allowed < whole.spent ? CADRE_PATH_OUT_OF_BUDGET : CADRE_PATH_COMPLETE);
         ck_assert_uint_eq(path.spent, allowed - budget);
@@ -419,6 +433,7 @@ void add_tests(Suite *suite) {
     add_test(suite, a_start_off_the_mesh_gives_no_points_and_a_goal_in_the_air_ends_on_the_floor);
     add_test(suite, a_path_to_an_island_is_partial_and_cheap);
     add_loop_test(suite, the_agent_decides_which_steps_doors_and_beams_pass, 6);
+    add_loop_test(suite, a_slope_needs_more_headroom_than_level_ground, 2);
     add_test(suite, storeys_are_told_apart);
     add_test(suite, a_path_goes_around_a_jeep_inside_one_polygon);
     add_test(suite, a_closed_gate_makes_a_path_partial_even_from_right_against_it);

@@ -71,9 +71,8 @@ static void destroy_doomed(cadre_world *world) {
             call_hook(world, type, type->vtable.destroy, "destroy", at->row, 1);
         }
     }
-    for (; world->removed < end; world->removed++) {
-        entities_remove(world, world->doomed.items[world->removed]);
-    }
+    entities_remove(world, world->doomed.items + world->removed, end - world->removed);
+    world->removed = end;
     links_drop_dead(world);
 }
 

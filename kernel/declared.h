@@ -30,6 +30,10 @@ const cadre_layout *layout_declare_sparse(arena *memory, const cadre_layout *lay
 /// Fills in the masks of a layout whose fields are complete.
 bool layout_build_masks(arena *memory, declared_layout *declared);
 
+/// True only if cadre_layout_canonicalise would change nothing, which is quicker to find out.
+bool layout_is_canonical(const cadre_layout *layout, const void *records, uint32_t count,
+                         cadre_simd simd);
+
 /// A field of a table that may have been built against another version of cadre_field.
 static inline cadre_field layout_field_at(const cadre_layout *layout, uint32_t index) {
     cadre_field field;

@@ -21,7 +21,9 @@ static cadre_entity take_id(cadre_world *world) {
     return (cadre_entity){0};
 }
 
-cadre_entity cadre_world_spawn(cadre_world *world, const cadre_prefab *prefab, cadre_name name) {
+static inline cadre_entity add_newborn(cadre_world *world, const cadre_prefab *prefab,
+                                       cadre_name name, const cadre_vec3 *position,
+                                       const cadre_quat *rotation) {
     entity_type *type = &world->types[prefab->type];
     uint32_t row = type->newborn.count;
     bool room = row < type->newborn.capacity || table_reserve(world, &type->newborn, row + 1);
@@ -35,12 +37,37 @@ cadre_entity cadre_world_spawn(cadre_world *world, const cadre_prefab *prefab, c
         (slot){entity.generation, row, .type = (uint16_t)type->index, .newborn = true};
     cadre_batch one = table_batch(&type->newborn, row, 1);
     *(cadre_entity *)one.ids = entity;
-    *one.positions = prefab->transform.position;
-    *one.rotations = prefab->transform.rotation;
+    *one.positions = *position;
+    *one.rotations = *rotation;
     *one.scales = prefab->transform.scale;
     *one.models = prefab->model;
     *(cadre_identity *)one.identities = (cadre_identity){name, world->making};
     memcpy(one.states, prefab->state, type->info.state->size);
+    return entity;
+}
+
+cadre_entity cadre_world_spawn(cadre_world *world, const cadre_prefab *prefab, cadre_name name) {
+    return add_newborn(world, prefab, name, &prefab->transform.position,
+                       &prefab->transform.rotation);
+}
+
+cadre_entity entities_spawn(cadre_world *world, const cadre_spawn_desc *desc) {
+    const cadre_prefab *prefab = cadre_world_prefab(world, desc->prefab);
+    if (!prefab) {
+        const char *name = world->host->spell(world->host, desc->prefab);
+        world_fail(world, "cadre_spawn: there is no prefab or type %s",
+                   name ? name : "of that name");
+        return (cadre_entity){0};
+    }
+    bool turned = cadre_quat_dot(desc->rotation, desc->rotation) != 0;
+    cadre_entity entity = add_newborn(world, prefab, desc->name, &desc->position,
+                                      turned ? &desc->rotation : &prefab->transform.rotation);
+    const cadre_table *newborn = &world->types[prefab->type].newborn;
+    const uint32_t settable[] = {CADRE_COLUMN_SCALE, CADRE_COLUMN_MODEL, CADRE_COLUMN_STATE};
+    for (uint32_t i = 0; desc->layout && desc->values && entity.generation && i < 3; i++) {
+        cadre_layout_convert(desc->layout, desc->values, newborn->columns[settable[i]].layout,
+                             cell(newborn, settable[i], newborn->count - 1));
+    }
     return entity;
 }
 
@@ -78,27 +105,38 @@ void entities_admit(cadre_world *world, entity_type *type) {
     }
 }
 
-void entities_remove(cadre_world *world, cadre_entity entity) {
-    slot *at = &world->slots.items[entity.index];
-    cadre_table *table = &world->types[at->type].table;
-    cadre_batch hole = table_batch(table, at->row, 1);
-    world->names_changed |= hole.identities->name.hash != 0;
-    if (at->row != --table->count) {
-        cadre_batch last = table_batch(table, table->count, 1);
-        world->slots.items[last.ids->index].row = at->row;
-        *(cadre_entity *)hole.ids = *last.ids;
-        *hole.positions = *last.positions;
-        *hole.rotations = *last.rotations;
-        *hole.scales = *last.scales;
-        *hole.models = *last.models;
-        *(cadre_identity *)hole.identities = *last.identities;
-        memcpy(hole.states, last.states, table->columns[CADRE_COLUMN_STATE].layout->size);
+// Fills a dead row with the table's last living one, unless the table has already shrunk past it.
+static void close_hole(cadre_world *world, cadre_table *table, uint32_t row) {
+    const cadre_entity *ids = table->columns[CADRE_COLUMN_ID].rows;
+    while (table->count && cadre_entity_is_null(ids[table->count - 1])) {
+        table->count--;
     }
-    if (at->body) {
-        search_forget(world, at);
+    if (row < table->count) {
+        world->slots.items[ids[--table->count].index].row = row;
+        for (uint32_t i = 0; i < CADRE_COLUMN_COUNT; i++) {
+            memcpy(cell(table, i, row), cell(table, i, table->count),
+                   table->columns[i].layout->size);
+        }
     }
-    *at = (slot){0};
-    representations_touch(world, entity.index);
+}
+
+// All are marked dead first, so that no row is moved only to be removed.
+void entities_remove(cadre_world *world, const cadre_entity *doomed, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) {
+        slot *at = &world->slots.items[doomed[i].index];
+        cadre_batch one = table_batch(&world->types[at->type].table, at->row, 1);
+        ((cadre_entity *)one.ids)->generation = 0;
+        world->names_changed |= world->named.count && one.identities->name.hash;
+        if (at->body) {
+            search_forget(world, at);
+        }
+        representations_touch(world, doomed[i].index);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        slot *at = &world->slots.items[doomed[i].index];
+        close_hole(world, &world->types[at->type].table, at->row);
+        *at = (slot){0};
+    }
 }
 
 // Indices are reused only from the next tick on, so the view sees an entity go before another

@@ -5,7 +5,7 @@
 #include "declared.h"
 
 enum {
-    SMALLEST_TILE = 512
+    SMALLEST_TILE = 1024
 };
 
 static void mark_fields(declared_layout *outer, const cadre_layout *layout, size_t base) {
@@ -34,7 +34,8 @@ static void mark_fields(declared_layout *outer, const cadre_layout *layout, size
 
 bool layout_build_masks(arena *memory, declared_layout *declared) {
     uint32_t size = declared->layout.size;
-    while (size && (declared->tile_size < SMALLEST_TILE || declared->tile_size % 4)) {
+    while (size &&
+           (declared->tile_size < SMALLEST_TILE || declared->tile_size % (size < 256 ? 32 : 4))) {
         declared->tile_size += size;
     }
     declared->declared_bits = arena_allocate(memory, declared->tile_size);
@@ -67,6 +68,39 @@ static void apply_masks(const declared_layout *declared, const uint8_t *restrict
     for (size_t i = size / 4 * 4; i < size; i++) {
         target[i] = source[i] & ((const uint8_t *)declared_bits)[i];
     }
+}
+
+// One loop, which the compiler vectorises at each width.
+static inline bool masks_change_nothing(const declared_layout *declared, const uint32_t *words,
+                                        size_t count) {
+    uint32_t undeclared = 0;
+    uint32_t overflow = 0; // A NaN's magnitude carries into the top bit.
+    for (size_t first = 0, tile = declared->tile_size / 4; first < count; first += tile) {
+        for (size_t i = 0, end = count - first < tile ? count - first : tile; i < end; i++) {
+            uint32_t word;
+            memcpy(&word, words + first + i, sizeof word);
+            undeclared |= word & ~declared->declared_bits[i];
+            overflow |= (word & declared->float_magnitudes[i]) + 0x007fffff;
+        }
+    }
+    return !undeclared && !(overflow >> 31);
+}
+
+#if defined(__x86_64__)
+__attribute__((target("avx2")))
+#endif
+static bool
+masks_change_nothing_wide(const declared_layout *declared, const uint32_t *words, size_t count) {
+    return masks_change_nothing(declared, words, count);
+}
+
+bool layout_is_canonical(const cadre_layout *layout, const void *records, uint32_t count,
+                         cadre_simd simd) {
+    const declared_layout *declared = (const declared_layout *)layout;
+    size_t words = (size_t)count * layout->size / 4;
+    return !declared->irregular && declared->alignment >= 4 &&
+           (simd == CADRE_SIMD_AVX2 ? masks_change_nothing_wide(declared, records, words)
+                                    : masks_change_nothing(declared, records, words));
 }
 
 static void clear_unused(const cadre_layout *layout, char *record) {

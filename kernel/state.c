@@ -16,9 +16,12 @@ static uint64_t hash_column(const cadre_world *world, const cadre_column *column
     uint32_t piece = size < SCRATCH_SIZE ? (uint32_t)(SCRATCH_SIZE / size) : 1;
     for (uint32_t first = 0; first < count; first += piece) {
         uint32_t rows = count - first < piece ? count - first : piece;
-        cadre_layout_canonicalise(column->layout, (const char *)column->rows + first * size,
-                                  world->scratch, rows);
-        hash = XXH3_64bits_withSeed(world->scratch, rows * size, hash);
+        const void *bytes = (const char *)column->rows + first * size;
+        if (!layout_is_canonical(column->layout, bytes, rows, world->host->simd)) {
+            cadre_layout_canonicalise(column->layout, bytes, world->scratch, rows);
+            bytes = world->scratch;
+        }
+        hash = XXH3_64bits_withSeed(bytes, rows * size, hash);
     }
     return hash;
 }

@@ -113,32 +113,6 @@ static bool may_change_at_once(const cadre_tick *tick, const char *function) {
     return ((const scope *)tick)->outbox ? refuse(tick, function) : may_change(tick, function);
 }
 
-static cadre_entity spawn_now(cadre_world *world, const request *item, const void *values) {
-    const cadre_prefab *listed = cadre_world_prefab(world, item->prefab);
-    if (!listed) {
-        const char *name = world->host->spell(world->host, item->prefab);
-        world_fail(world, "cadre_spawn: there is no prefab or type %s",
-                   name ? name : "of that name");
-        return (cadre_entity){0};
-    }
-    cadre_prefab prefab = *listed;
-    prefab.transform.position = item->position;
-    if (cadre_quat_dot(item->rotation, item->rotation) != 0) {
-        prefab.transform.rotation = item->rotation;
-    }
-    cadre_entity entity = cadre_world_spawn(world, &prefab, item->name);
-    if (item->layout && !cadre_entity_is_null(entity)) {
-        const cadre_table *newborn = &world->types[prefab.type].newborn;
-        for (uint32_t i = CADRE_COLUMN_SCALE; i < CADRE_COLUMN_COUNT; i++) {
-            if (i != CADRE_COLUMN_IDENTITY) {
-                cadre_layout_convert(item->layout, values, newborn->columns[i].layout,
-                                     cell(newborn, i, newborn->count - 1));
-            }
-        }
-    }
-    return entity;
-}
-
 static void destroy_now(cadre_world *world, cadre_entity entity) {
     slot *at = slot_of(world, entity);
     if (at && !at->doomed) {
@@ -167,12 +141,12 @@ static void count_now(cadre_world *world, const char *name, int64_t amount) {
     }
 }
 
-cadre_entity request_apply(cadre_world *world, const request *item, const void *payload) {
+void request_apply(cadre_world *world, const request *item, const void *payload) {
     queue *later = NULL;
     if (item->kind == REQUEST_SPAWN) {
-        return spawn_now(world, item, payload);
-    }
-    if (item->kind == REQUEST_DESTROY) {
+        entities_spawn(world, &(cadre_spawn_desc){0, item->prefab, item->name, item->position,
+                                                  item->rotation, item->layout, payload});
+    } else if (item->kind == REQUEST_DESTROY) {
         destroy_now(world, item->entity);
     } else if (item->kind == REQUEST_COUNT) {
         count_now(world, payload, item->amount);
@@ -187,21 +161,19 @@ cadre_entity request_apply(cadre_world *world, const request *item, const void *
     if (later && !queue_push(world->host, later, *item, payload)) {
         world_fail(world, "out of memory");
     }
-    return (cadre_entity){0};
 }
 
 // Applies a request, or in a parallel update keeps it for the merge.
-static cadre_entity submit(const cadre_tick *tick, const char *function, const request *item,
-                           const void *payload) {
+static void submit(const cadre_tick *tick, const char *function, const request *item,
+                   const void *payload) {
     const scope *call = (const scope *)tick;
     if (call->outbox) {
         if (!queue_push(call->world->host, call->outbox, *item, payload)) {
             world_fail(call->world, "out of memory");
         }
     } else if (may_change(tick, function)) {
-        return request_apply(call->world, item, payload);
+        request_apply(call->world, item, payload);
     }
-    return (cadre_entity){0};
 }
 
 static cadre_entity spawn(const cadre_tick *tick, const cadre_spawn_desc *given) {
@@ -210,12 +182,17 @@ static cadre_entity spawn(const cadre_tick *tick, const cadre_spawn_desc *given)
         copy_sized(&desc, sizeof desc, given, given->size);
         given = &desc;
     }
+    if (!((const scope *)tick)->outbox) {
+        return may_change(tick, "cadre_spawn") ? entities_spawn(world_of(tick), given)
+                                               : (cadre_entity){0};
+    }
     const cadre_layout *layout = given->values ? given->layout : NULL;
     request item = {
         REQUEST_SPAWN,          layout ? layout->size : 0,   .name = given->name,
         .layout = layout,       .position = given->position, .rotation = given->rotation,
         .prefab = given->prefab};
-    return submit(tick, "cadre_spawn", &item, given->values);
+    submit(tick, "cadre_spawn", &item, given->values);
+    return (cadre_entity){0};
 }
 
 static void destroy(const cadre_tick *tick, cadre_entity entity) {

@@ -258,7 +258,8 @@ void table_free(cadre_world *world, cadre_table *table);
 
 // entities.c
 void entities_admit(cadre_world *world, entity_type *type);
-void entities_remove(cadre_world *world, cadre_entity entity);
+void entities_remove(cadre_world *world, const cadre_entity *doomed, uint32_t count);
+cadre_entity entities_spawn(cadre_world *world, const cadre_spawn_desc *desc);
 void entities_release_ids(cadre_world *world);
 void entities_index_names(cadre_world *world);
 cadre_entity entities_find(const cadre_tick *tick, cadre_name name);
@@ -270,7 +271,7 @@ void commit_deliver(cadre_world *world, cadre_entity to, const cadre_layout *lay
 
 // world_api.c
 extern const cadre_world_api world_api;
-cadre_entity request_apply(cadre_world *world, const request *item, const void *payload);
+void request_apply(cadre_world *world, const request *item, const void *payload);
 bool world_look_up(const cadre_tick *tick, cadre_entity entity, cadre_batch *one);
 bool world_pose(const cadre_tick *tick, cadre_entity entity, cadre_pose *pose);
 

@@ -104,6 +104,26 @@ START_TEST(hash_ignores_padding_unused_items_and_the_spelling_of_nan) {
     close_world(&opened);
 }
 
+START_TEST(hash_ignores_them_in_plain_structs_too_at_either_vector_width) {
+    const cadre_entity_vtable type = {CADRE_ENTITY_TYPE(part, part_fields)};
+    test_world opened = open_world_with(TEST_PLUGIN(.entity_types = CADRE_LIST(&type)),
+                                        (cadre_registry_options){.scalar = _i}, NULL);
+    for (int i = 0; i < 300; i++) {
+        part *last = state_of(&opened, add_entity(&opened, "part", ORIGIN));
+        uint64_t clean = cadre_world_hash(opened.world);
+        ((uint8_t *)last)[3] = 1;
+        ck_assert(cadre_world_hash(opened.world) == clean);
+        memset(last, 0, sizeof *last);
+        last->weight = NAN;
+        uint64_t with_nan = cadre_world_hash(opened.world);
+        memcpy(&last->weight, &(uint32_t){0x7f800001}, sizeof last->weight);
+        ck_assert(cadre_world_hash(opened.world) == with_nan);
+        last->weight = INFINITY;
+        ck_assert(cadre_world_hash(opened.world) != with_nan);
+    }
+    close_world(&opened);
+}
+
 START_TEST(hash_covers_every_declared_field) {
     test_world opened = OPEN_WORLD(.entity_types = CADRE_LIST(&everything_type));
     uint8_t *bytes = state_of(&opened, add_entity(&opened, "everything", ORIGIN));
@@ -169,6 +189,7 @@ START_TEST(numbers_convert_to_the_nearest_and_say_when_they_change) {
 void add_field_tests(Suite *suite) {
     add_test(suite, every_kind_starts_with_its_initial_value);
     add_test(suite, hash_ignores_padding_unused_items_and_the_spelling_of_nan);
+    add_loop_test(suite, hash_ignores_them_in_plain_structs_too_at_either_vector_width, 2);
     add_test(suite, hash_covers_every_declared_field);
     add_test(suite, unsound_table_is_refused_by_field);
     add_test(suite, numbers_convert_to_the_nearest_and_say_when_they_change);

@@ -81,7 +81,7 @@ START_TEST(a_wrapped_angle_is_in_range_and_points_the_same_way) {
     double worst = 0;
     double largest = 0;
     for (int i = 0; i < ROUNDS; i++) {
-        float angle = i % 2 ? CADRE_PI * (float)(i - ROUNDS / 2) : of_any_size(-3, 6);
+        float angle = i % 2 ? CADRE_PI * (float)(i - 100000) : of_any_size(-3, 6);
         note(&worst, remainder((double)cadre_wrap_angle(angle) - angle, 2 * M_PI));
         note(&largest, cadre_wrap_angle(angle));
         note(&largest, cadre_wrap_angle(of_any_size(6, 38)));

@@ -6,11 +6,13 @@ plugins = example_plugins
 contracts = declare_dependency(
   dependencies: abi,
   include_directories: [
+    'ai/include',
     'soldier/include',
   ],
 )
 
 foreach folder : [
+  'ai',
   'animation',
   'barrel',
   'basics',

@@ -64,7 +64,8 @@ typedef struct cadre_burst {
 } cadre_burst;
 
 /// A model or an image that a plugin makes at run time. What it points to must stay as it is until
-/// the name is defined again or the plugin closes.
+/// the name is defined again or the world closes. That ends the definition, as it does a
+/// presenter's state, so remember there whether it has been made.
 typedef struct cadre_definition {
     uint32_t size;                       ///< cadre_define sets it.
     const cadre_mesh_desc *mesh;         ///< Rigid. Null for an image.

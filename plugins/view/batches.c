@@ -79,12 +79,15 @@ static cadre_instance instance_for(const view_context *view, const model_entry *
     return instance;
 }
 
+static bool continues(cadre_draw last, cadre_draw next) {
+    return !memcmp(&last, &next, offsetof(cadre_draw, first_instance)) &&
+           last.first_instance + last.instance_count == next.first_instance;
+}
+
 /// Extends the list's last draw if it can.
 static void append(view_context *view, draw_array *list, cadre_draw draw) {
-    cadre_draw *last = list->count ? &list->items[list->count - 1] : NULL;
-    if (last && !memcmp(last, &draw, offsetof(cadre_draw, first_instance)) &&
-        last->first_instance + last->instance_count == draw.first_instance) {
-        last->instance_count += draw.instance_count;
+    if (list->count && continues(list->items[list->count - 1], draw)) {
+        list->items[list->count - 1].instance_count += draw.instance_count;
     } else {
         (void)ARRAY_PUSH(&view->memory, list, draw);
     }

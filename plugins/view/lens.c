@@ -6,6 +6,9 @@
 /// How far towards the sun something can be and still shade the view, in metres.
 #define LONGEST_SHADOW 200.0f
 
+/// How much of the picture a framed box may fill.
+#define FRAMED_SHARE 0.9f
+
 cadre_camera lens_default(void) {
     return (cadre_camera){
         .rotation = {0, 0, 0, 1}, .fov = 1, .near_plane = 0.1f, .far_plane = 2000};
@@ -40,11 +43,18 @@ cadre_camera lens_framing(cadre_box box, float aspect) {
     box = or_unit_cube(box);
     cadre_camera camera = lens_default();
     cadre_vec3 back = cadre_normalize(cadre_vec3_of(0.4f, 0.45f, 1));
-    float radius = cadre_length(cadre_box_half(box));
-    float slope = cadre_camera_half_height(&camera) * cadre_min(aspect, 1);
-    float distance = radius * sqrtf(1 + slope * slope) / slope;
-    camera.position = cadre_add_scaled(cadre_box_centre(box), back, distance);
     camera.rotation = cadre_quat_facing(back);
+    cadre_vec3 half = cadre_box_half(box);
+    float slope = FRAMED_SHARE * cadre_camera_half_height(&camera);
+    float distance = 1.1f * cadre_length(half);
+    for (int i = 0; i < 8; i++) {
+        cadre_vec3 corner = {i & 1 ? half.x : -half.x, i & 2 ? half.y : -half.y,
+                             i & 4 ? half.z : -half.z};
+        corner = cadre_rotate(cadre_quat_inverse(camera.rotation), corner);
+        distance = cadre_max(
+            distance, corner.z + cadre_max(fabsf(corner.x) / aspect, fabsf(corner.y)) / slope);
+    }
+    camera.position = cadre_add_scaled(cadre_box_centre(box), back, distance);
     camera.near_plane = distance / 100;
     camera.far_plane = cadre_max(camera.far_plane, 4 * distance);
     return camera;

@@ -10,6 +10,7 @@ suites += {
       'test_poses.c',
       'test_rendering.c',
       'test_scene.c',
+      'test_text.c',
     ),
     'dependencies': [view_kernels],
     'plugins': ['animation', 'basics', 'spatial_bvh', 'view'],

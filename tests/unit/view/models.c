@@ -96,6 +96,14 @@ static const cadre_clip *turn_clip(void) {
     return &clip;
 }
 
+static const cadre_clip *pull_clip(void) {
+    static const float times[] = {0, ARM_PERIOD}, places[] = {PISTON_LENGTH, 0, 0, 0, 0, 0};
+    static const cadre_channel channel = {
+        1, CADRE_CHANNEL_POSITION, CADRE_INTERPOLATE_LINEAR, 2, times, places};
+    static const cadre_clip clip = {"turn", ARM_PERIOD, 1, &channel};
+    return &clip;
+}
+
 static cadre_model *make_arm(made_model *made) {
     static cadre_influence influences[8];
     static const cadre_vec3 no_offsets[8];
@@ -124,9 +132,11 @@ static cadre_model *make_arm(made_model *made) {
 }
 
 void add_models(cadre_registry *registry) {
-    static made_model arm, street, rock, pane;
+    static made_model arm, piston, street, rock, pane;
     static const cadre_mesh_lod lods[] = {{0, 12, 0}, {0, 6, ROCK_ERROR_1}, {0, 3, ROCK_ERROR_2}};
     add_model(registry, "arm", make_arm(&arm));
+    add_model(registry, "piston", make_arm(&piston));
+    piston.model.clips = pull_clip();
     add_model(registry, "street", make_row(&street, unit, STREET_PARTS));
     add_model(registry, "rock", make_row(&rock, unit, 1));
     rock.mesh.lods = lods;

@@ -12,6 +12,7 @@ void add_tests(Suite *suite) {
     add_game_view_tests(suite);
     add_rendering_tests(suite);
     add_scene_tests(suite);
+    add_text_tests(suite);
 }
 
 // The puppet
@@ -289,4 +290,12 @@ cadre_view_counters counters(studio *self) {
 float degrees_between(cadre_quat a, cadre_quat b) {
     cadre_quat turn = cadre_quat_mul(a, cadre_quat_inverse(b));
     return 2 * atan2f(cadre_length(V(turn.x, turn.y, turn.z)), fabsf(turn.w)) * 180 / CADRE_PI;
+}
+
+cadre_vec3 random_vector(cadre_random *random, float limit) {
+    cadre_vec3 vector;
+    vector.x = cadre_random_between(random, -limit, limit);
+    vector.y = cadre_random_between(random, -limit, limit);
+    vector.z = cadre_random_between(random, -limit, limit);
+    return vector;
 }

@@ -16,6 +16,9 @@
 #define ARM_LENGTH 2.0f
 #define ARM_PERIOD 4.0f
 
+/// The piston is an arm whose clip draws its hand in from PISTON_LENGTH to 0 instead.
+#define PISTON_LENGTH 20.0f
+
 /// The street is a row of unit cubes, one for each part, this far apart along +X.
 #define STREET_PARTS 50
 #define STREET_SPACING 10.0f
@@ -67,7 +70,7 @@ void studio_close(studio *self);
 /// The host's way into the world, for cadre_attach, cadre_snap and the like.
 const cadre_tick *editor(studio *self);
 
-/// `model` is "arm", "street", "rock", "pane", or null for a cube.
+/// `model` is "arm", "piston", "street", "rock", "pane", or null for a cube.
 cadre_entity add_puppet(studio *self, const char *model, cadre_vec3 position, puppet motion);
 cadre_entity add_camera(studio *self, uint32_t player, cadre_vec3 position, cadre_entity follow);
 cadre_batch edit(studio *self, cadre_entity entity);
@@ -90,6 +93,7 @@ cadre_affine hand_of(studio *self, cadre_entity arm);
 cadre_view_counters counters(studio *self);
 cadre_camera camera_at(cadre_vec3 position);
 cadre_asset asset_named(const char *name);
+cadre_vec3 random_vector(cadre_random *random, float limit);
 float degrees_between(cadre_quat a, cadre_quat b);
 
 #define V(x, y, z) cadre_vec3_of(x, y, z)
@@ -106,3 +110,4 @@ void add_kernel_tests(Suite *suite);
 void add_pose_tests(Suite *suite);
 void add_rendering_tests(Suite *suite);
 void add_scene_tests(Suite *suite);
+void add_text_tests(Suite *suite);

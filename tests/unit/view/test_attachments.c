@@ -143,14 +143,6 @@ START_TEST(a_teleport_takes_the_gun_and_the_follow_camera_along) {
     studio_close(s);
 }
 
-static cadre_vec3 random_vector(cadre_random *random, float limit) {
-    cadre_vec3 vector;
-    vector.x = cadre_random_between(random, -limit, limit);
-    vector.y = cadre_random_between(random, -limit, limit);
-    vector.z = cadre_random_between(random, -limit, limit);
-    return vector;
-}
-
 static void disturb(studio *s, cadre_random *random, const cadre_entity *arms, uint32_t which) {
     cadre_batch one = edit(s, arms[which]);
     puppet *motion = one.states;
@@ -232,7 +224,46 @@ START_TEST(a_box_shrinks_again_when_its_entity_stops) {
     studio_close(s);
 }
 
+START_TEST(a_box_holds_a_child_on_a_joint_that_lags_by_n_ticks) {
+    studio *s = studio_open((studio_options){0});
+    s->cameras[0] = camera_at(V(0, 0, 200));
+    cadre_entity piston = add_puppet(s, "piston", V(0, 0, 0), (puppet){.clip_speed = 1});
+    cadre_entity gun = add_puppet(s, NULL, V(0, 0, 0), (puppet){0});
+    attach(s, gun, piston, "hand", V(0, 0, 0));
+    start(s);
+    for (int n = 0; n < 45; n++) {
+        tick(s);
+        s->request.view_count = 1;
+        show(s, 0.5f);
+        s->cameras[1] = pinhole_at(drawn(s, gun).transform.position);
+        s->request.view_count = 2;
+        show(s, 0.5f);
+        ck_assert(is_drawn_in(s, 1, gun));
+    }
+    ck_assert_float_gt(drawn(s, gun).transform.position.x, edit(s, gun).positions->x + 2);
+    studio_close(s);
+}
+
+START_TEST(what_is_dropped_without_moving_gets_a_box_of_its_own) {
+    studio *s = studio_open((studio_options){0});
+    s->cameras[0] = pinhole_at(V(0, 1, 0));
+    cadre_entity arm = add_puppet(s, "arm", V(0, 0, 0), (puppet){0});
+    cadre_entity gun = add_puppet(s, NULL, V(0, 0, 0), (puppet){0});
+    attach(s, gun, arm, "hand", V(0, 0, 0));
+    start(s);
+    tick(s);
+    show(s, 0);
+    ck_assert(is_drawn_in(s, 0, gun));
+    cadre_detach(editor(s), gun);
+    tick(s);
+    show(s, 0);
+    ck_assert(!is_drawn_in(s, 0, gun));
+    studio_close(s);
+}
+
 void add_attachment_tests(Suite *suite) {
+    add_test(suite, a_box_holds_a_child_on_a_joint_that_lags_by_n_ticks);
+    add_test(suite, what_is_dropped_without_moving_gets_a_box_of_its_own);
     add_loop_test(suite, a_gun_is_on_the_drawn_bone_in_every_frame, 2);
     add_loop_test(suite, a_scope_is_the_same_in_every_spawn_order_with_its_parents_culled, 24);
     add_loop_test(suite, a_gun_never_jumps_when_dropped_picked_up_or_passed_on, 2);

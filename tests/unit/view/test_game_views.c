@@ -56,11 +56,7 @@ START_TEST(a_view_draws_what_its_projection_shows) {
     cadre_random random = {3};
     cadre_entity specks[COUNT];
     for (int i = 0; i < COUNT; i++) {
-        cadre_vec3 position;
-        position.x = cadre_random_between(&random, -50, 50);
-        position.y = cadre_random_between(&random, -50, 50);
-        position.z = cadre_random_between(&random, -50, 50);
-        specks[i] = add_puppet(s, NULL, position, (puppet){0});
+        specks[i] = add_puppet(s, NULL, random_vector(&random, 50), (puppet){0});
         *edit(s, specks[i]).scales = V(1e-5f, 1e-5f, 1e-5f);
     }
     start(s);
@@ -134,7 +130,7 @@ START_TEST(without_a_camera_the_whole_world_is_framed) {
         ck_assert(is_inside(point));
         widest = cadre_max(widest, fabsf(point.x));
     }
-    ck_assert_float_gt(widest, 0.6f);
+    ck_assert_float_gt(widest, 0.85f);
     studio_close(s);
 }
 

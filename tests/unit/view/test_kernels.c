@@ -4,14 +4,6 @@
 #include <linear_blend.h>
 #include <slerp.h>
 
-static cadre_vec3 random_vector(cadre_random *random, float limit) {
-    cadre_vec3 vector;
-    vector.x = cadre_random_between(random, -limit, limit);
-    vector.y = cadre_random_between(random, -limit, limit);
-    vector.z = cadre_random_between(random, -limit, limit);
-    return vector;
-}
-
 static cadre_transform turned(cadre_quat rotation) {
     return (cadre_transform){{0, 0, 0}, rotation, {1, 1, 1}};
 }

@@ -444,93 +444,6 @@ START_TEST(a_plugin_defines_models_and_images_at_run_time) {
     studio_close(s);
 }
 
-// Text
-
-static void write_aligned(const cadre_scene *scene) {
-    cadre_vec2 one = cadre_measure_text(scene, "H", 40),
-               block = cadre_measure_text(scene, "HHHH\nH", 40);
-    ck_assert(one.x > 15 && one.x < 35 && one.y == 40);
-    ck_assert(fabsf(block.x - 4 * one.x) < 1e-3f && block.y == 80);
-    ck_assert_float_eq(cadre_measure_text(scene, "\xc3\xa9", 40).x,
-                       cadre_measure_text(scene, "e", 40).x);
-    ck_assert_float_gt(cadre_measure_text(scene, "\xf0\x9f", 40).x, 0);
-    cadre_draw_text(scene, (cadre_text_style){.x = 100, .y = 100, .height = 40}, "H");
-    cadre_draw_text(
-        scene,
-        (cadre_text_style){
-            .x = 100 + block.x, .y = 180, .height = 40, .align = CADRE_ALIGN_BOTTOM_RIGHT},
-        "%s\n H", "HHHH");
-}
-
-START_TEST(text_is_measured_and_aligned) {
-    script *own;
-    studio *s = open_scripted(&own);
-    start(s);
-    const cadre_render_view *view = draw_once(s, write_aligned);
-    const cadre_quad *quads = view->quads;
-    ck_assert_uint_eq(view->quad_count, 6);
-    ck_assert(quads[0].area.x >= 100 && quads[0].area.y >= 100 &&
-              quads[0].area.y + quads[0].area.height <= 140);
-    ck_assert(!memcmp(&quads[0], &quads[1], sizeof *quads));
-    ck_assert(quads[5].area.x == quads[4].area.x && quads[5].area.y == quads[4].area.y + 40);
-    draw_once(s, write_aligned);
-    ck_assert_uint_eq(s->textures, 1);
-    studio_close(s);
-}
-
-static void write_every_alphabet(const cadre_scene *scene) {
-    for (int code_point = 0xc0; code_point < 0x500; code_point++) {
-        cadre_draw_text(scene, (cadre_text_style){.height = 10}, "%c%c", 0xc0 | code_point >> 6,
-                        0x80 | (code_point & 63));
-    }
-}
-
-START_TEST(a_full_atlas_starts_again_and_old_textures_are_destroyed) {
-    script *own;
-    studio *s = open_scripted(&own);
-    start(s);
-    const cadre_render_view *view = draw_once(s, write_every_alphabet);
-    ck_assert(view->quad_count > 1000 && s->destroyed == 0);
-    for (const cadre_quad *quad = view->quads; quad < view->quads + view->quad_count; quad++) {
-        ck_assert(quad->uv.x + quad->uv.width <= 1 && quad->uv.y + quad->uv.height <= 1);
-    }
-    show(s, 0.5f);
-    ck_assert_uint_eq(s->destroyed, s->textures - 1);
-    studio_close(s);
-}
-
-START_TEST(a_long_notice_wraps_within_the_screen) {
-    studio *s = studio_open((studio_options){0});
-    start(s);
-    s->request.width = 100;
-    s->request.notice = "abcdefghijklmnopqrstuvwxyz";
-    const cadre_frame *frame = show(s, 0);
-    ck_assert_uint_eq(frame->quad_count, 1 + 26);
-    for (const cadre_quad *quad = frame->quads; quad < frame->quads + frame->quad_count; quad++) {
-        ck_assert(quad->area.x + quad->area.width <= 100 &&
-                  quad->area.y + quad->area.height <= HEIGHT);
-    }
-    studio_close(s);
-}
-
-START_TEST(a_file_that_is_no_font_is_one_warning) {
-    studio *s = studio_open((studio_options){0});
-    const cadre_module *view = cadre_registry_named(s->registry, "view");
-    cadre_asset file = {view->host.intern(&view->host, source_path("meson.build").text).hash};
-    for (uint32_t i = 0; i < view->settings->field_count; i++) {
-        if (!strcmp(view->settings->fields[i].name, "font")) {
-            memcpy((char *)view->context + view->settings->fields[i].offset, &file, sizeof file);
-        }
-    }
-    start(s);
-    s->request.text = "A";
-    show(s, 0);
-    ck_assert_uint_eq(show(s, 0)->quad_count, 2);
-    ck_assert_uint_eq(s->warnings, 1);
-    ck_assert_ptr_nonnull(strstr(s->warning, "meson.build: cannot be read as a TrueType font"));
-    studio_close(s);
-}
-
 void add_scene_tests(Suite *suite) {
     add_loop_test(suite, pixels_and_rays_agree_with_the_renderers_projection, 2);
     add_test(suite, a_representation_is_drawn_once_a_frame_and_only_if_seen);
@@ -544,8 +457,4 @@ void add_scene_tests(Suite *suite) {
     add_test(suite, a_particle_follows_its_parabola_fades_and_dies);
     add_test(suite, particles_are_capped_and_the_environment_can_change);
     add_test(suite, a_plugin_defines_models_and_images_at_run_time);
-    add_test(suite, text_is_measured_and_aligned);
-    add_test(suite, a_full_atlas_starts_again_and_old_textures_are_destroyed);
-    add_test(suite, a_long_notice_wraps_within_the_screen);
-    add_test(suite, a_file_that_is_no_font_is_one_warning);
 }

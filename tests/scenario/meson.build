@@ -1,5 +1,8 @@
 # Each name is a unittest module, test_NAME.py, that drives the built host.
 foreach name : [
+  'crowd',
+  'layout',
+  'readme',
   'art',
   'art_village',
   'bake',

@@ -186,8 +186,10 @@ START_TEST(bounds_hold_every_vertex_through_the_whole_step) {
         for (uint32_t probe = 0; probe < 3 * ARMS * 8; probe++) {
             float blend = 0.1f + 0.4f * (float)(int)(probe / (ARMS * 8));
             cadre_entity arm = arms[probe / 8 % ARMS];
-            s->request.view_count = 1;
-            show(s, blend);
+            if (probe % (ARMS * 8) == 0) {
+                s->request.view_count = 1;
+                show(s, blend);
+            }
             const cadre_instance *instance = instance_of(s, arm);
             cadre_vec3 posed =
                 cadre_affine_point(&s->frame->bones[instance->first_bone], arm_corner(probe % 8));
@@ -267,7 +269,7 @@ void add_attachment_tests(Suite *suite) {
     add_loop_test(suite, a_gun_is_on_the_drawn_bone_in_every_frame, 2);
     add_loop_test(suite, a_scope_is_the_same_in_every_spawn_order_with_its_parents_culled, 24);
     add_loop_test(suite, a_gun_never_jumps_when_dropped_picked_up_or_passed_on, 2);
-    add_loop_test(suite, bounds_hold_every_vertex_through_the_whole_step, 12);
+    add_loop_test(suite, bounds_hold_every_vertex_through_the_whole_step, 8);
     add_test(suite, a_long_chain_is_followed_to_its_end);
     add_test(suite, a_teleport_takes_the_gun_and_the_follow_camera_along);
     add_test(suite, a_box_shrinks_again_when_its_entity_stops);

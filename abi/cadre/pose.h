@@ -23,6 +23,8 @@ typedef struct cadre_turn {
     /// In the axes that the model would have without the turns of the joint's ancestors, so a yaw
     /// is about +Y on any rig, and a pitch below it tilts about the yawed X.
     cadre_quat rotation;
+    /// From 0, which keeps their size, to 1, which draws them into the joint's origin.
+    double shrink;
 } cadre_turn;
 
 /// With no layers and no turns it is the rest pose.
@@ -49,7 +51,14 @@ static inline void cadre_pose_add_layer(cadre_pose *pose, cadre_layer layer) {
 
 static inline void cadre_pose_add_turn(cadre_pose *pose, cadre_name joint, cadre_quat rotation) {
     if (joint.hash && pose->turn_count < CADRE_MAX_TURNS) {
-        pose->turns[pose->turn_count++] = CADRE_VALUE(cadre_turn){joint, rotation};
+        pose->turns[pose->turn_count++] = CADRE_VALUE(cadre_turn){joint, rotation, 0};
+    }
+}
+
+/// Hides a node and its descendants, such as a model's spare weapons. It takes one turn.
+static inline void cadre_pose_hide(cadre_pose *pose, cadre_name node) {
+    if (node.hash && pose->turn_count < CADRE_MAX_TURNS) {
+        pose->turns[pose->turn_count++] = CADRE_VALUE(cadre_turn){node, {0, 0, 0, 1}, 1};
     }
 }
 

@@ -43,7 +43,8 @@ static void add_turn(const cadre_rig *rig, const cadre_turn *turn, plan *out) {
     for (; place > 0 && out->turns[place - 1].slot > turned; place--) {
         out->turns[place] = out->turns[place - 1];
     }
-    out->turns[place] = (planned_turn){turned, turn->rotation};
+    float scale = 1 - cadre_clamp((float)turn->shrink, 0, 1);
+    out->turns[place] = (planned_turn){turned, turn->rotation, scale};
 }
 
 void plan_outline(const cadre_rig *rig, const cadre_pose *pose, plan *out) {

@@ -16,6 +16,7 @@ typedef struct planned_layer {
 typedef struct planned_turn {
     uint32_t slot;
     cadre_quat rotation; ///< In model space, once the turns before it have been made.
+    float scale;
 } planned_turn;
 
 typedef struct plan {

@@ -125,8 +125,8 @@ static void sample_group(const cadre_rig *rig, plan *steps, uint32_t first,
 }
 
 static void apply_turn(const planned_turn *turn, cadre_affine *node) {
-    cadre_affine rotation =
-        cadre_affine_of((cadre_transform){{0, 0, 0}, turn->rotation, {1, 1, 1}});
+    cadre_vec3 scale = {turn->scale, turn->scale, turn->scale};
+    cadre_affine rotation = cadre_affine_of((cadre_transform){{0, 0, 0}, turn->rotation, scale});
     cadre_affine turned = cadre_affine_mul(&rotation, node);
     for (int row = 0; row < 3; row++) {
         turned.m[row][3] = node->m[row][3];

@@ -150,7 +150,7 @@ cadre_pose random_pose(const cadre_model *model, cadre_random *random) {
     }
     while (pose.turn_count < CADRE_MAX_TURNS && cadre_random_below(random, 2)) {
         cadre_name joint = random_joint(model, random);
-        pose.turns[pose.turn_count++] = (cadre_turn){joint, random_rotation(random)};
+        pose.turns[pose.turn_count++] = (cadre_turn){joint, random_rotation(random), 0};
     }
     return pose;
 }

@@ -103,8 +103,8 @@ START_TEST(nonsense_in_a_pose_does_nothing) {
     pose.layers[1] = (cadre_layer){cadre_name_of("missing"), {0}, 0, 1, false};
     pose.layers[2] = (cadre_layer){cadre_name_of("b"), cadre_name_of("missing"), 0, 1, false};
     pose.layers[3] = (cadre_layer){cadre_name_of("b"), {0}, 0, NAN, false};
-    pose.turns[0] = (cadre_turn){cadre_name_of("n0"), {NAN, 0, 0, 0}};
-    pose.turns[1] = (cadre_turn){cadre_name_of("n0"), {0, 0, 0, 0}};
+    pose.turns[0] = (cadre_turn){cadre_name_of("n0"), {NAN, 0, 0, 0}, 0};
+    pose.turns[1] = (cadre_turn){cadre_name_of("n0"), {0, 0, 0, 0}, 0};
     pose.layer_count = pose.turn_count = UINT32_MAX;
     ck_assert_float_eq(slid(rig, pose), 0.5f);
     ck_assert_float_eq(palette[0].m[0][0], 1);
@@ -287,6 +287,21 @@ START_TEST(a_turn_widens_the_bounds_only_around_its_joint) {
     close_registry();
 }
 
+START_TEST(a_hidden_node_and_its_descendants_shrink_to_its_origin) {
+    make_chain(3, (cadre_vec3){0, 10, 0});
+    cadre_pose pose = {0};
+    cadre_pose_hide(&pose, cadre_name_of("n1"));
+    const cadre_rig *rig = open_rig();
+    cadre_affine parent = animation.sample_node(rig, &pose, 0);
+    cadre_affine hidden = animation.sample_node(rig, &pose, 1);
+    cadre_affine child = animation.sample_node(rig, &pose, 2);
+    cadre_vec3 corner = cadre_affine_point(&child, (cadre_vec3){1, 2, 3});
+    ck_assert_float_eq(cadre_distance(corner, cadre_affine_column(&hidden, 3)), 0);
+    ck_assert_float_eq(cadre_distance(corner, cadre_affine_column(&parent, 3)), 10);
+    ck_assert_float_eq(cadre_affine_determinant(&parent), 1);
+    close_registry();
+}
+
 static void ask_for_bounds(void *data, uint32_t index, uint32_t worker) {
     (void)worker;
     cadre_pose pose = random_pose(&made.model, &(cadre_random){index / 4});
@@ -347,6 +362,7 @@ void add_tests(Suite *suite) {
     add_test(suite, a_chain_of_thousands_is_sampled);
     add_loop_test(suite, bounds_hold_every_time_weight_and_turn, 12);
     add_loop_test(suite, bounds_hold_a_flick_between_samples, 2);
+    add_test(suite, a_hidden_node_and_its_descendants_shrink_to_its_origin);
     add_test(suite, a_turn_widens_the_bounds_only_around_its_joint);
     add_test(suite, threads_share_rigs_and_bounds);
     add_test(suite, only_making_a_rig_needs_memory);

@@ -1,7 +1,7 @@
 // The Entity vtable: the model of the article. The kernel owns the memory, in one dense column per
 // property, and hands a type its entities in batches to change in place.
 //
-//     think slices -> controllers -> update -> attachments -> commit
+//     think slices -> controllers -> update -> commit -> attachments
 //
 // Types run in the order of `after` and then of their names, and entities in storage order.
 #pragma once

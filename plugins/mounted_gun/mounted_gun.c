@@ -1,4 +1,4 @@
-// The mounted gun. It takes over its rider's update, so that it has turned before he follows it.
+// The mounted gun. It takes over its rider's update, so that he moves only once it has turned.
 // Attach it to anything, such as a vehicle, and it works there too.
 #include <cadre/combat_control.h>
 #include <cadre/combat_use.h>

@@ -105,7 +105,7 @@ void arms_handle(const actor *me, const intent *wish) {
     if (wish->reload) {
         cadre_send(me->tick, self->weapon, &combat_reload_message, &handling);
     }
-    // Messages arrive at the commit, when the weapon has followed this tick's pose.
+    // Messages arrive at the commit, when this tick's pose is settled.
     if (wish->fire && self->throw_in == 0) {
         self->weapon_up_for = WEAPON_UP_TIME;
         cadre_send(me->tick, self->weapon, &combat_trigger_message, &handling);

@@ -5,6 +5,7 @@
 #include <cadre/scene.h>
 
 #define CAMERA_RADIUS 0.2f // Holds the corners of the near plane.
+#define CLOSEST 1.1f       // Metres that it stays behind him, unless a wall leaves less.
 #define NEAR_PLANE 0.1f
 #define EASING 10.0f // Per second.
 
@@ -41,6 +42,20 @@ static framing framing_for(const cadre_tick *tick, const soldier *body) {
     return body->sprinting ? (framing){3.3f, 1.1f, 0} : (framing){3, 1, 0};
 }
 
+// Another soldier, just behind him, would fill the screen.
+static float room_among_others(const cadre_tick *tick, cadre_entity entity, float distance) {
+    const cadre_collision *collision = &((const soldier_context *)tick->self)->collision;
+    combat_look look = combat_look_of(tick, entity);
+    cadre_vec3 origin = combat_sight_origin(tick, entity, look.yaw);
+    cadre_capsule ball = {origin, origin, 2 * CAMERA_RADIUS};
+    cadre_filter others = {.layers = COMBAT_LAYER_CHARACTER, .ignore = entity};
+    cadre_hit hit;
+    bool crowded = collision->sweep(collision->self, tick, &others, &ball,
+                                    cadre_scale(combat_direction(look), -distance), &hit) &&
+                   !cadre_entity_is_null(hit.entity);
+    return crowded ? cadre_max(hit.distance + CAMERA_RADIUS, CLOSEST) : distance;
+}
+
 static void sync(const cadre_scene *scene, cadre_representation *self, const cadre_tick *tick,
                  const cadre_batch *entity) {
     (void)scene;
@@ -63,6 +78,9 @@ static void sync(const cadre_scene *scene, cadre_representation *self, const cad
     state->level = tick->level;
     state->look_origin = body->look_origin;
     state->wanted = framing_for(tick, body);
+    if (!body->riding && (tick->players & self->camera_players)) {
+        state->wanted.distance = room_among_others(tick, self->entity, state->wanted.distance);
+    }
 }
 
 // The mouse as it is on this frame, ahead of the simulation; in a replay, the recorded look.

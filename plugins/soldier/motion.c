@@ -160,9 +160,11 @@ static void add_upper_body(cadre_pose *pose, const soldier_art *art, const soldi
     float fade = cadre_min(motion->gesture_time + GESTURE_FADE / 2, motion->gesture_left);
     cadre_pose_add_layer(pose, (cadre_layer){motion->gesture, art->spine, motion->gesture_time,
                                              cadre_min(fade / GESTURE_FADE, 1), true});
-    if (motion->twist != 0 || motion->pitch != 0) {
-        cadre_quat whole = cadre_quat_yaw_pitch(motion->twist, motion->pitch);
-        cadre_quat half = cadre_quat_yaw_pitch(motion->twist / 2, motion->pitch / 2);
+    float twist = motion->twist + art->aim_twist * motion->aiming;
+    if (twist != 0 || motion->pitch != 0) {
+        cadre_quat whole = cadre_quat_mul(cadre_quat_yaw_pitch(motion->twist, motion->pitch),
+                                          cadre_quat_yaw_pitch(twist - motion->twist, 0));
+        cadre_quat half = cadre_quat_yaw_pitch(twist / 2, motion->pitch / 2);
         cadre_pose_add_turn(pose, art->spine, half);
         cadre_pose_add_turn(pose, art->chest, cadre_quat_mul(cadre_quat_inverse(half), whole));
     }
@@ -177,4 +179,7 @@ void motion_pose(const cadre_tick *tick, const void *state, cadre_pose *pose) {
         add_upper_body(pose, &self->art, &self->motion);
     }
     cadre_pose_add_track(pose, whole_body, cadre_name_of(NULL));
+    for (uint32_t i = 0; i < self->art.hidden.count; i++) {
+        cadre_pose_hide(pose, self->art.hidden.items[i]);
+    }
 }

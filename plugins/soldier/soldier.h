@@ -36,7 +36,9 @@ typedef struct soldier_art {
     cadre_name idle, crouch, aim, fire, reload, throw_grenade, fall, sit, man_gun;
     gait walk, run, crouch_walk;
     cadre_name spine, chest;
+    float aim_twist;
     grip hand, off_hand, back;
+    CADRE_LIST_OF(cadre_name, CADRE_MAX_TURNS - 2) hidden;
 } soldier_art;
 
 /// The numbers that his pose is made from. A weight runs from 0 to 1.

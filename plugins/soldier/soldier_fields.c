@@ -39,6 +39,8 @@ static const cadre_field art_fields[] = {
                 .initial = "{clip: crouch_walk, speed: 1}"),
     JOINT(soldier_art, spine, "spine", "Where the upper body begins"),
     JOINT(soldier_art, chest, "chest", "Shares the spine's turn towards the look"),
+    CADRE_FIELD(soldier_art, aim_twist,
+                .doc = "Radians to the left that `aim` turns his hips, which a layer leaves out"),
     CADRE_FIELD(soldier_art, hand, .layout = &grip_layout, .initial = "{joint: grip}",
                 .doc = "Holds the weapon"),
     CADRE_FIELD(soldier_art, off_hand, .layout = &grip_layout, .initial = "{joint: off_grip}",
@@ -47,6 +49,8 @@ static const cadre_field art_fields[] = {
                 .initial = "{joint: chest, position: [0, -0.1, -0.3], "
                            "rotation: [-0.5, 0.5, 0.5, 0.5]}",
                 .doc = "Carries the weapon while he rides"),
+    CADRE_LIST_FIELD(soldier_art, hidden, .refers_to = CADRE_REFERS_TO_JOINT,
+                     .doc = "Nodes that are not drawn, such as weapons that the model comes with"),
 };
 static const cadre_layout art_layout = CADRE_LAYOUT("soldier_art", soldier_art, art_fields);
 

@@ -135,12 +135,30 @@ static void strike(const shooter *by, cadre_vec3 origin, const cadre_hit *hit, f
     }
 }
 
+static cadre_vec3 offset_from(cadre_transform frame, cadre_vec3 offset) {
+    return cadre_add(frame.position, cadre_rotate(frame.rotation, offset));
+}
+
+// An attached weapon is placed only at the end of the tick, so this samples the hand that holds it.
+static cadre_vec3 muzzle_of(const cadre_tick *tick, cadre_entity weapon, const combat_gun *gun) {
+    cadre_transform joint;
+    cadre_joint(tick, weapon, gun->muzzle_joint, &joint);
+    cadre_vec3 muzzle = offset_from(joint, gun->muzzle_offset);
+    cadre_attachment grip;
+    if (!cadre_attachment_of(tick, weapon, &grip)) {
+        return muzzle;
+    }
+    cadre_transform placed = cadre_locate(tick, weapon);
+    cadre_vec3 on_weapon =
+        cadre_rotate(cadre_quat_inverse(placed.rotation), cadre_sub(muzzle, placed.position));
+    cadre_transform hand;
+    cadre_joint(tick, grip.parent, grip.joint, &hand);
+    return offset_from(hand, cadre_add(grip.position, cadre_rotate(grip.rotation, on_weapon)));
+}
+
 static void shoot(const shooter *by, const combat_gun *gun) {
     const cadre_tick *tick = by->tick;
-    cadre_transform joint;
-    cadre_joint(tick, by->weapon, gun->muzzle_joint, &joint);
-    cadre_vec3 muzzle = cadre_add(joint.position, cadre_rotate(joint.rotation, gun->muzzle_offset));
-
+    cadre_vec3 muzzle = muzzle_of(tick, by->weapon, gun);
     cadre_ray path = line_of_fire(by, muzzle, gun->range);
     cadre_random random = cadre_random_for(tick, by->weapon);
     float spread = combat_spread(gun, combat_arms_of(tick, by->entity).unsteadiness);

@@ -14,6 +14,7 @@ foreach name : [
   'input',
   'loop',
   'run',
+  'skirmish',
   'window',
 ]
   test(

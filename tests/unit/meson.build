@@ -27,6 +27,7 @@ foreach folder : [
   'play',
   'renderer',
   'navigation',
+  'skirmish',
   'spatial',
   'view',
 ]

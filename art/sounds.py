@@ -92,6 +92,17 @@ def death() -> Signal:
                (0.84, 0.45, _thud(120, 0.04)), (0.87, 0.2, _click(1500)))
 
 
+def fire() -> Signal:
+    """A rush with crackles in it. It loops: the ends dip only for a few milliseconds."""
+    crackles = [(index * 0.377 % 1.4, 0.2 + index * 0.29 % 0.5,
+                 struck(band_pass(noise(0.03, index), 1500 + index * 730 % 2500, 1500, 1), 0.004))
+                for index in range(1, 24)]
+    flame = mix((0, 1, band_pass(noise(1.5, 12), 260, 260, 0.7)),
+                (0, 0.06, band_pass(noise(1.5, 13), 2800, 2800, 0.6)), *crackles)
+    return [sample * min(1, index / 60, (len(flame) - 1 - index) / 60)
+            for index, sample in enumerate(flame)]
+
+
 def round_end() -> Signal:
     """A bugle call up a major chord: (start, seconds, hertz) for each note."""
     call = ((0, 0.17, 392.0), (0.18, 0.17, 523.25), (0.36, 0.17, 659.25), (0.54, 1.1, 784.0),
@@ -103,4 +114,4 @@ def round_end() -> Signal:
 # Each sound with its peak level, which balances them when all are played at the same gain.
 SOUNDS: dict[Callable[[], Signal], float] = {
     rifle: 0.8, machine_gun: 0.9, impact: 0.5, hit: 0.7, explosion: 0.95, step: 0.3, reload: 0.5,
-    pickup: 0.5, throw: 0.4, death: 0.6, round_end: 0.6}
+    pickup: 0.5, throw: 0.4, death: 0.6, fire: 0.5, round_end: 0.6}

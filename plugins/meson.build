@@ -14,6 +14,7 @@ contracts = declare_dependency(
 foreach folder : [
   'ai',
   'animation',
+  'audio_openal',
   'barrel',
   'basics',
   'collision',

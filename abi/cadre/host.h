@@ -86,6 +86,14 @@ static inline bool cadre_reserve(const cadre_host *host, void *array, uint32_t *
     return block != NULL;
 }
 
+/// Copies a struct that starts with its size, reading a missing tail as zero.
+static inline void cadre_read_sized(void *target, uint32_t target_size, const void *source) {
+    uint32_t size;
+    memcpy(&size, source, sizeof size);
+    memset(target, 0, target_size);
+    memcpy(target, source, size < target_size ? size : target_size);
+}
+
 CADRE_PRINTF(2) static inline void cadre_warn(const cadre_host *host, const char *format, ...) {
     cadre_error line;
     va_list arguments;

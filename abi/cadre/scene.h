@@ -20,6 +20,7 @@ typedef struct cadre_game_view {
     uint32_t player;          ///< Or CADRE_NO_PLAYER.
     cadre_rectangle viewport; ///< The overlay's pixels count from its top left corner.
     cadre_camera camera;      ///< In `sync` and `aim`, that of the last frame.
+    bool has_pad;             ///< Its player has a gamepad.
 } cadre_game_view;
 
 typedef struct cadre_scene_api cadre_scene_api;
@@ -114,6 +115,8 @@ struct cadre_scene_api {
     // The overlay
     void (*image)(const cadre_scene *, const cadre_rectangle *, const cadre_vec4 *, cadre_asset);
     void (*text)(const cadre_scene *, const cadre_text_style *, const char *text);
+    // More questions
+    const char *(*bindings)(const cadre_scene *, cadre_name action);
 };
 
 // Questions
@@ -152,6 +155,12 @@ static inline uint8_t cadre_live_presses(const cadre_scene *scene, const char *a
     uint8_t presses = 0;
     scene->api->action(scene, cadre_name_of(action), &value, &presses);
     return presses;
+}
+
+/// The controls of one of this game view's player's actions, as a game file writes them:
+/// "key:e pad:a". Empty if it has none, or if nobody plays it here. [in `draw` and `overlay`]
+static inline const char *cadre_live_bindings(const cadre_scene *scene, const char *action) {
+    return scene->api->bindings(scene, cadre_name_of(action));
 }
 
 /// True if the event is named after the layout. The fields that its payload shares with the layout

@@ -24,6 +24,8 @@ typedef struct cadre_game_view_desc {
     uint32_t player;
     const cadre_camera *camera; ///< Replaces the player's active camera; usually null.
     const cadre_input *input;   ///< The player's controls as they are now, for mouse look; or null.
+    const char *const *bindings; ///< With `input`, those of each of its actions; or null.
+    bool has_pad;
 } cadre_game_view_desc;
 
 typedef struct cadre_frame_request {

@@ -18,6 +18,8 @@ const cli_flag cli_display_flags[] = {
     {"--fps", CLI_TEXT, "F[,F...]",
      .help = "the virtual clock's frame rates, in turn (30); in a window, a cap"},
     {"--renderer", CLI_TEXT, "vulkan|gl|null|PATH", .help = "the plugin that draws"},
+    {"--sound", CLI_TEXT, "on|off", "whether to play it (on in a window, off when headless)",
+     .choices = CADRE_NAMES("on", "off")},
     {"--threads", CLI_INTEGER, "N", "for parallel work (one for each processor)", 1, 256, NULL},
     {"--simd", CLI_TEXT, "scalar|auto", "whether to use vector instructions (auto)",
      .choices = CADRE_NAMES("scalar", "auto")},
@@ -118,9 +120,11 @@ static void read_shown(const char *const *given, cadre_play_options *options) {
 bool cli_playing_prepare(cli_playing *playing, const cli_arguments *arguments, cadre_error *error) {
     cli_catch_signals();
     const char *simd = cli_text(arguments, "--simd");
+    const char *sound = cli_text(arguments, "--sound");
     *playing = (cli_playing){.arguments = arguments, .ticks = cli_integer(arguments, "--ticks", 0)};
     playing->game_options = (cadre_game_options){
         .view = true,
+        .sound = sound ? strcmp(sound, "on") == 0 : !cli_has(arguments, "--headless"),
         .registry = {.threads = (uint32_t)cli_integer(arguments, "--threads", 0),
                      .scalar = simd && strcmp(simd, "scalar") == 0,
                      .log = cli_log},

@@ -5,9 +5,13 @@
 static const struct {
     const char *interface, *plugin;
 } default_providers[] = {
-    {"cadre.animation/", "animation"}, {"cadre.collision/", "collision"},
-    {"cadre.model_reader/", "gltf"},   {"cadre.navigation/", "navigation"},
-    {"cadre.spatial/", "spatial_bvh"}, {"cadre.view/", "view"},
+    {"cadre.animation/", "animation"},
+    {"cadre.audio/", "audio_openal"},
+    {"cadre.collision/", "collision"},
+    {"cadre.model_reader/", "gltf"},
+    {"cadre.navigation/", "navigation"},
+    {"cadre.spatial/", "spatial_bvh"},
+    {"cadre.view/", "view"},
 };
 
 bool cadre_plugin_is_path(const char *plugin) {

@@ -3,6 +3,7 @@
 #include "open_game.h"
 
 #include <cadre/animation.h>
+#include <cadre/audio.h>
 #include <cadre/spatial.h>
 #include <cadre/view.h>
 
@@ -151,18 +152,20 @@ static bool load_chosen(cadre_game *game, const char *interface, const char *plu
                       cadre_spelling_hint(&spelling));
 }
 
-/// A server needs no display, and the frame loop loads its own renderer and platform.
-static bool is_left_to_the_host(const char *interface, bool view) {
+/// A server needs no display or sound, and the frame loop loads its own renderer and platform.
+static bool is_left_to_the_host(const char *interface, const cadre_game_options *options) {
     return strcmp(interface, "cadre.renderer") == 0 || strcmp(interface, "cadre.platform") == 0 ||
-           (!view &&
+           (!options->sound && strcmp(interface, "cadre.audio") == 0) ||
+           (!options->view &&
             (strcmp(interface, "cadre.view") == 0 || strcmp(interface, "cadre.stage") == 0));
 }
 
-static bool load_providers(cadre_game *game, bool view, cadre_error *error) {
+static bool load_providers(cadre_game *game, const cadre_game_options *options,
+                           cadre_error *error) {
     const char *interface;
     json_t *choice;
     json_object_foreach (game->providers, interface, choice) {
-        if (!is_left_to_the_host(interface, view) &&
+        if (!is_left_to_the_host(interface, options) &&
             !load_chosen(game, interface, json_string_value(json_array_get(choice, 0)), error)) {
             return cadre_fail(error, "%s: %s", json_string_value(json_array_get(choice, 1)),
                               error->message);
@@ -220,6 +223,27 @@ static bool load_services(cadre_game *game, bool view, cadre_error *error) {
            (!view || provide(game, CADRE_VIEW, "the engine", error));
 }
 
+static bool is_wanted(const cadre_game *game, const char *interface) {
+    const cadre_module *module;
+    for (uint32_t i = 0; (module = cadre_registry_module(game->registry, i)); i++) {
+        const cadre_need *need = module->library.plugin.needs;
+        for (; need && need->interface; need++) {
+            if (strcmp(need->interface, interface) == 0) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+/// Sound cannot change a game, so one plays on without it, as when OpenAL is not installed.
+static void load_sound(cadre_game *game) {
+    cadre_error failure;
+    if (is_wanted(game, CADRE_AUDIO) && !provide(game, CADRE_AUDIO, NULL, &failure)) {
+        cadre_warn(game->host, "playing without sound: %s", failure.message);
+    }
+}
+
 static bool apply_settings(cadre_game *game, uint32_t first, cadre_error *error) {
     cadre_module *module;
     for (uint32_t i = first; (module = cadre_registry_module(game->registry, i)); i++) {
@@ -234,9 +258,11 @@ bool cadre_game_load_plugins(cadre_game *game, const cadre_game_options *options
                              cadre_error *error) {
     if (!list_plugin_folders(game, options, error) ||
         !gather_providers(game, options->providers, error) ||
-        !load_providers(game, options->view, error) ||
-        !load_listed(game, options->plugins, error)) {
+        !load_providers(game, options, error) || !load_listed(game, options->plugins, error)) {
         return false;
+    }
+    if (options->sound) {
+        load_sound(game);
     }
     if (!load_services(game, options->view, error) || !load_needs(game, 0, error)) {
         return cadre_fail(error, "%s: %s", cadre_game_file(game), error->message);

@@ -89,7 +89,9 @@ void game_views_aim(view_context *view, const cadre_frame_request *request) {
         self->shown.count = request->view_count;
         self->shown.player = desc.player;
         self->shown.viewport = viewport_of(i, request->view_count, request->width, request->height);
+        self->shown.has_pad = desc.has_pad;
         self->input = desc.input;
+        self->bindings = desc.bindings;
         self->quads.count = self->lines.count = 0;
         self->shown.camera = lens_repaired(desc.camera ? *desc.camera : active_camera(view, i));
         open_passes(view, i);

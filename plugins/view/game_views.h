@@ -31,8 +31,9 @@ typedef ARRAY(cadre_quad) quad_array;
 
 typedef struct game_view_state {
     cadre_game_view shown;
-    const cadre_input *input; ///< Only during a frame; or null.
-    float focal_length;       ///< Pixels that a metre covers at 1 m, or anywhere if orthographic.
+    const cadre_input *input;    ///< Only during a frame; or null.
+    const char *const *bindings; ///< Valid while `input` is; or null.
+    float focal_length; ///< Pixels that a metre covers at 1 m, or anywhere if orthographic.
     index_array drawn;
     draw_array draws[LIST_COUNT];
     ARRAY(cadre_line) lines;

@@ -39,15 +39,30 @@ static bool snapped(const cadre_scene *scene, cadre_entity entity) {
     return self && (self->snapped || self->must_snap);
 }
 
-static bool action(const cadre_scene *scene, cadre_name name, float *value, uint8_t *presses) {
+static const game_view_state *game_view_of(const cadre_scene *scene) {
+    return &view_of(scene)->game_views[scene->view->index];
+}
+
+/// An action's place in the game view's input; -1 if there is no such action or no input.
+static int32_t live_slot(const cadre_scene *scene, cadre_name name, uint32_t *kind) {
     const cadre_tick *tick = ((const scene_call *)scene)->tick;
-    const cadre_input *input =
-        scene->view ? view_of(scene)->game_views[scene->view->index].input : NULL;
+    bool live = scene->view && game_view_of(scene)->input && tick;
+    return live ? tick->api->action(tick, name, kind) : -1;
+}
+
+static const char *bindings(const cadre_scene *scene, cadre_name name) {
     uint32_t kind = 0;
-    int32_t slot = input && tick ? tick->api->action(tick, name, &kind) : -1;
+    int32_t slot = live_slot(scene, name, &kind);
+    return slot >= 0 && game_view_of(scene)->bindings ? game_view_of(scene)->bindings[slot] : "";
+}
+
+static bool action(const cadre_scene *scene, cadre_name name, float *value, uint8_t *presses) {
+    uint32_t kind = 0;
+    int32_t slot = live_slot(scene, name, &kind);
     if (slot < 0) {
         return false;
     }
+    const cadre_input *input = game_view_of(scene)->input;
     float stored = input->values[slot];
     *value = kind >= CADRE_ACTION_YAW ? stored * (CADRE_PI / 32768) : stored / CADRE_ACTION_FULL;
     *presses = input->presses[slot];
@@ -149,6 +164,7 @@ static const cadre_scene_api table = {
     .line = line,
     .image = image,
     .text = text,
+    .bindings = bindings,
 };
 
 scene_call scene_call_for(view_context *view, void *plugin, const cadre_tick *tick,

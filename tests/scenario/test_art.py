@@ -171,7 +171,7 @@ class Weapons(unittest.TestCase):
 class Sounds(unittest.TestCase):
     def test_sounds_are_short_mono_audible_unclipped_and_free_of_end_clicks(self):
         for name in ("rifle machine_gun impact hit explosion step reload pickup throw death "
-                     "round_end").split():
+                     "fire round_end").split():
             with self.subTest(name), wave.open(f"{MODELS.parent}/sounds/{name}.wav") as file:
                 self.assertEqual(file.getparams()[:3], (1, 2, 22050))
                 samples = [value / 32768 for value, in

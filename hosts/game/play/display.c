@@ -182,12 +182,17 @@ bool display_compose(cadre_play *play, float dt, cadre_error *error) {
     uint32_t players = play->options.players;
     cadre_input inputs[CADRE_MAX_GAME_VIEWS];
     cadre_game_view_desc views[CADRE_MAX_GAME_VIEWS] = {
-        {sizeof *views, CADRE_NO_PLAYER, NULL, NULL}};
+        {.size = sizeof *views, .player = CADRE_NO_PLAYER}};
     const cadre_game_view_desc *list[CADRE_MAX_GAME_VIEWS] = {views};
     for (uint32_t i = 0; i < players; i++) {
         inputs[i] = players_peek(play, i);
-        views[i] = (cadre_game_view_desc){sizeof *views, play->first_player + i, NULL,
-                                          ANY_DRIVER(play, no_live_input) ? NULL : &inputs[i]};
+        views[i] = (cadre_game_view_desc){
+            .size = sizeof *views,
+            .player = play->first_player + i,
+            .input = ANY_DRIVER(play, no_live_input) ? NULL : &inputs[i],
+            .bindings = play->bindings,
+            .has_pad = play->live.players[i].pad != 0,
+        };
         list[i] = &views[i];
     }
     views[0].camera = play->free_camera.flying ? &play->free_camera.camera

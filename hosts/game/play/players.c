@@ -9,6 +9,7 @@ bool players_bind(cadre_play *play, cadre_error *error) {
         bound_action *bound = &table.actions[table.count++];
         *bound = (bound_action){.name = cadre_name_of(action->name), .kind = action->kind};
         const char *text = cadre_game_binding(play->game, action->name);
+        play->bindings[table.count - 1] = text;
         if (!bindings_parse(bound, text, error)) {
             bool is_default = action->bindings && strcmp(text, action->bindings) == 0;
             return cadre_fail(error, "%s: %s%s: %s", cadre_game_file(play->game),

@@ -82,6 +82,7 @@ struct cadre_play {
 
     uint32_t first_player;
     devices live;
+    const char *bindings[CADRE_MAX_ACTIONS]; ///< As they are written, for HUDs to show.
     input_script script;
     bool mouse_captured;
     bool mouse_freed; ///< By the user, who has not clicked since.

@@ -169,7 +169,8 @@ studio *studio_open(studio_options options) {
     self->view.use_renderer(self->view.self, &self->renderer);
     for (uint32_t i = 0; i < CADRE_MAX_GAME_VIEWS; i++) {
         self->cameras[i] = camera_at(V(0, 0, 20));
-        self->views[i] = (cadre_game_view_desc){sizeof self->views[i], i, &self->cameras[i], NULL};
+        self->views[i] = (cadre_game_view_desc){
+            .size = sizeof self->views[i], .player = i, .camera = &self->cameras[i]};
         self->view_list[i] = &self->views[i];
     }
     self->request = (cadre_frame_request){.size = sizeof self->request,

@@ -259,6 +259,32 @@ START_TEST(the_best_claim_aims_the_camera_by_live_input_every_frame) {
 
 // Presenters
 
+static void expect_no_bindings(const cadre_scene *scene) {
+    ck_assert_str_eq(cadre_live_bindings(scene, "look"), "");
+    ck_assert(!scene->view->has_pad);
+}
+
+static void expect_bindings(const cadre_scene *scene) {
+    ck_assert_str_eq(cadre_live_bindings(scene, "look"), "mouse:x");
+    ck_assert_str_eq(cadre_live_bindings(scene, "jump"), "");
+    ck_assert(scene->view->has_pad);
+}
+
+START_TEST(a_presenter_learns_the_bindings_of_a_live_player) {
+    script *own;
+    studio *s = open_scripted(&own);
+    start(s);
+    own->in_draw = expect_no_bindings;
+    show(s, 0);
+    s->views[0].input = &(cadre_input){0};
+    s->views[0].bindings = CADRE_NAMES("key:space", "mouse:x");
+    s->views[0].has_pad = true;
+    own->in_draw = expect_bindings;
+    show(s, 0);
+    ck_assert_uint_eq(own->calls, 2);
+    studio_close(s);
+}
+
 START_TEST(a_presenter_keeps_state_for_each_game_view_and_its_player) {
     script *own;
     studio *s = open_scripted(&own);
@@ -451,6 +477,7 @@ void add_scene_tests(Suite *suite) {
     add_test(suite, a_representation_lingers_without_its_model);
     add_test(suite, a_representation_tints_fades_and_hides_its_model);
     add_test(suite, the_best_claim_aims_the_camera_by_live_input_every_frame);
+    add_test(suite, a_presenter_learns_the_bindings_of_a_live_player);
     add_test(suite, a_presenter_keeps_state_for_each_game_view_and_its_player);
     add_test(suite, a_culled_entity_and_its_joints_can_be_located);
     add_test(suite, a_drawing_lasts_for_a_frame_or_from_a_sync_for_a_tick);

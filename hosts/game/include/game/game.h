@@ -24,7 +24,8 @@ typedef struct cadre_game_options {
     const char *const *providers; ///< Each is "INTERFACE=PLUGIN", by name or path.
     uint32_t players;             ///< Bit N is set if player N is present from the start.
     bool view;                    ///< Loads the provider of CADRE_VIEW, which a server does not.
-    bool empty;                   ///< Leaves the world without entities; see cadre_game_populate.
+    bool sound; ///< Loads a provider of CADRE_AUDIO, if one is wanted and installed.
+    bool empty; ///< Leaves the world without entities; see cadre_game_populate.
 
     /// Keeps only the level's static world, so that its entities' types need not be loaded.
     bool static_level;

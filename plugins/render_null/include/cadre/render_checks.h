@@ -1,17 +1,10 @@
 // What any renderer must check before it trusts its input, since a device checks nothing.
 #pragma once
 
+#include <cadre/host.h>
 #include <cadre/renderer.h>
 
 #include <string.h>
-
-/// Copies a struct that starts with its size, reading a missing tail as zero.
-static inline void cadre_read_sized(void *target, uint32_t target_size, const void *source) {
-    uint32_t size;
-    memcpy(&size, source, sizeof size);
-    memset(target, 0, target_size);
-    memcpy(target, source, size < target_size ? size : target_size);
-}
 
 static inline bool cadre_check_mesh(const cadre_mesh_desc *mesh, cadre_error *error) {
     if (mesh->topology > CADRE_POINTS) {

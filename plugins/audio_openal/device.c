@@ -1,0 +1,92 @@
+// Opens the sound card, or the loopback device, when a sound first needs it. A machine without a
+// card is no error: the game is silent.
+#include "audio_openal.h"
+
+#include <fcntl.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+/// ALSA and JACK write to stderr about each device that they do not find, and no call of OpenAL's
+/// stops them. Whoever sets ALSOFT_LOGLEVEL wants to read that. Returns the real stderr, or -1.
+static int mute_stderr(void) {
+    fflush(stderr);
+    int real = getenv("ALSOFT_LOGLEVEL") ? -1 : fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 0);
+    int nowhere = real < 0 ? -1 : open("/dev/null", O_WRONLY | O_CLOEXEC);
+    if (nowhere >= 0) {
+        dup2(nowhere, STDERR_FILENO);
+        close(nowhere);
+    }
+    return real;
+}
+
+static void restore_stderr(int real) {
+    if (real >= 0) {
+        fflush(stderr);
+        dup2(real, STDERR_FILENO);
+        close(real);
+    }
+}
+
+static void open_device(audio_context *audio) {
+    // clang-format off
+    static const ALCint loopback_format[] = {
+        ALC_FREQUENCY, CADRE_AUDIO_MIX_RATE,
+        ALC_FORMAT_CHANNELS_SOFT, ALC_STEREO_SOFT,
+        ALC_FORMAT_TYPE_SOFT, ALC_FLOAT_SOFT,
+        ALC_HRTF_SOFT, ALC_FALSE,
+        0};
+    // clang-format on
+    bool loopback = audio->settings.loopback;
+    int real = mute_stderr();
+    audio->device = loopback ? alcLoopbackOpenDeviceSOFT(NULL) : alcOpenDevice(NULL);
+    if (audio->device) {
+        audio->mixer = alcCreateContext(audio->device, loopback ? loopback_format : NULL);
+    }
+    restore_stderr(real);
+}
+
+static void create_voices(audio_context *audio) {
+    // OpenAL has one listener and we may have four, so ours stays at the origin and each source is
+    // placed around it. OpenAL supplies the direction, and voices.c the falloff.
+    alDistanceModel(AL_NONE);
+    alListenerf(AL_GAIN, audio->settings.volume);
+    while (audio->voice_count < audio->settings.voices && audio->voice_count < MAX_VOICES) {
+        alGenSources(1, &audio->voices[audio->voice_count].source);
+        if (alGetError() != AL_NO_ERROR) {
+            break;
+        }
+        audio->voice_count++;
+    }
+}
+
+bool device_select(audio_context *audio) {
+    bool first = !audio->device_sought;
+    if (first) {
+        audio->device_sought = true;
+        open_device(audio);
+    }
+    // The context is the thread's, not the process's, since each world has its own.
+    if (!audio->mixer || !alcSetThreadContext(audio->mixer)) {
+        return false;
+    }
+    if (first) {
+        create_voices(audio);
+    }
+    return true;
+}
+
+void device_close(audio_context *audio) {
+    if (audio->mixer && device_select(audio)) {
+        for (uint32_t i = 0; i < audio->voice_count; i++) {
+            alDeleteSources(1, &audio->voices[i].source);
+        }
+        for (uint32_t i = 0; i < audio->recording_count; i++) {
+            alDeleteBuffers(1, &audio->recordings[i].buffer);
+        }
+        alcSetThreadContext(NULL);
+        alcDestroyContext(audio->mixer);
+    }
+    if (audio->device) {
+        alcCloseDevice(audio->device);
+    }
+}

@@ -1,0 +1,1 @@
+suites += {'audio': {'sources': files('test_audio.c'), 'plugins': ['audio_openal']}}

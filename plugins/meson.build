@@ -18,6 +18,8 @@ foreach folder : [
   'barrel',
   'basics',
   'collision',
+  'combat_effects',
+  'combat_hud',
   'exhibit',
   'gltf',
   'mounted_gun',

@@ -202,7 +202,8 @@ void hurt(cadre_entity victim, float amount, cadre_entity attacker) {
 }
 
 cadre_camera camera_of(uint32_t player) {
-    cadre_game_view_desc desc = {sizeof desc, player, NULL, player == 0 ? &inputs[0] : NULL};
+    cadre_game_view_desc desc = {
+        .size = sizeof desc, .player = player, .input = player == 0 ? &inputs[0] : NULL};
     const cadre_game_view_desc *views[] = {&desc};
     cadre_frame_request request = {.size = sizeof request,
                                    .width = 640,

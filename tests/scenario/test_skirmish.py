@@ -27,7 +27,7 @@ class Skirmish(HostTest):
     def test_every_counter_is_there_from_the_start(self):
         self.assertLessEqual(COUNTERS, set(self.play("skirmish", 1)["counters"]))
 
-    def test_a_fight_is_the_same_at_any_frame_rate_with_any_cameras(self):
+    def test_a_fight_is_the_same_at_any_frame_rate_simd_level_and_picture_size(self):
         moves = self.script((0.1, "move_y", 1), (0.5, "fire", 1), (1, "grenade", 1), (2, "drop", 1))
         first = self.play("skirmish", 75, *moves)
         self.assertGreater(first["counters"]["shots"], 5)

@@ -78,6 +78,7 @@ static bool set_up(cadre_world *world, const cadre_world_header *start, cadre_er
         return false;
     }
     *world->header = (cadre_world_header){start->tick, start->seed, start->level, .rate = rate};
+    world->header->players = start->players & ((1u << CADRE_MAX_PLAYERS) - 1);
     world->making = start->tick;
     world->space = world->spatial.create ? world->spatial.create(world->spatial.self) : NULL;
     world->scratch = arena_allocate(&world->memory, world->scratch_size);

@@ -103,6 +103,16 @@ START_TEST(ai_drives_only_while_the_player_is_away_and_no_press_appears) {
     close_world(&game.opened);
 }
 
+START_TEST(ai_never_drives_a_player_who_is_present_from_the_start) {
+    match game = start();
+    cadre_world_destroy(game.opened.world);
+    cadre_world_header present = {.players = 1 << 1};
+    assert_ok(game.opened.world = cadre_world_create(game.opened.registry, &present, &error));
+    cadre_entity entity = add_entity(&game.opened, "pawn", ORIGIN);
+    ck_assert_ptr_null(cadre_drive(EDITOR(game.opened), entity));
+    close_world(&game.opened);
+}
+
 START_TEST(input_is_held_to_its_declared_ranges) {
     match game = start();
     cadre_input *input = &game.inputs[1];
@@ -133,6 +143,7 @@ START_TEST(ai_command_is_applied_once) {
 void add_controller_tests(Suite *suite) {
     add_test(suite, each_press_counts_once_however_often_the_input_repeats);
     add_test(suite, ai_drives_only_while_the_player_is_away_and_no_press_appears);
+    add_test(suite, ai_never_drives_a_player_who_is_present_from_the_start);
     add_test(suite, input_is_held_to_its_declared_ranges);
     add_test(suite, ai_command_is_applied_once);
 }

@@ -9,7 +9,11 @@ project(
 
 cc = meson.get_compiler('c')
 has_cpp = add_languages('cpp', required: false, native: false)
-python = find_program('python3', required: get_option('tests'))
+python = find_program('python3')
+fs = import('fs')
+
+# The folder above the installed program's, in which all the rest is installed.
+home = fs.parent(get_option('prefix') / get_option('bindir'))
 
 add_project_arguments(
   '-D_GNU_SOURCE',
@@ -46,6 +50,7 @@ cadre = executable(
   cli_sources,
   c_args: '-DCADRE_VERSION="@0@"'.format(meson.project_version()),
   dependencies: cli_dependencies,
+  install: true,
 )
 
 # What a user runs, without the tests that `all` builds too.
@@ -53,8 +58,9 @@ product = [cadre]
 foreach name, library : plugin_libraries
   product += library
 endforeach
+subdir('packaging')
 alias_target('product', product)
 
-if get_option('tests').allowed()
+if get_option('tests').enabled() or get_option('tests').auto() and not meson.is_subproject()
   subdir('tests')
 endif

@@ -30,6 +30,8 @@ kernel = declare_dependency(
     'world_api.c',
     include_directories: 'include',
     dependencies: kernel_dependencies,
+    install: true,
+    install_dir: home / 'lib/cadre',
   ),
   include_directories: 'include',
   dependencies: kernel_dependencies,

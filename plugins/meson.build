@@ -3,13 +3,15 @@
 plugins = example_plugins
 
 # The header-only contracts that plugins publish to each other.
-contracts = declare_dependency(
-  dependencies: abi,
-  include_directories: [
-    'ai/include',
-    'soldier/include',
-  ],
-)
+contract_folders = [
+  'ai/include',
+  'render_null/include',
+  'render_vulkan/include',
+  'soldier/include',
+]
+contracts = declare_dependency(dependencies: abi, include_directories: contract_folders)
+
+for_players_only = ['audio_openal', 'platform_sdl', 'render_gl', 'render_vulkan']
 
 foreach folder : [
   'ai',
@@ -34,7 +36,9 @@ foreach folder : [
   'view',
   'weapons',
 ]
-  subdir(folder)
+  if not (get_option('server') and folder in for_players_only)
+    subdir(folder)
+  endif
 endforeach
 
 plugin_options = {
@@ -56,6 +60,8 @@ foreach name, plugin : plugins
         name,
         plugin['sources'],
         dependencies: [contracts, libraries],
+        install: true,
+        install_dir: home / 'lib/cadre/plugins',
         kwargs: plugin_options,
       ),
     }

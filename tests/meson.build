@@ -1,5 +1,5 @@
 check = dependency('check', required: get_option('tests'))
-if not check.found() or not python.found()
+if not check.found()
   subdir_done()
 endif
 

@@ -98,15 +98,29 @@ struct cadre_layout {
 /// The type of a bounded list. Only its first `count` items count.
 #define CADRE_LIST_OF(type, capacity) struct { uint32_t count; type items[capacity]; }
 
-#define CADRE_KIND_OF(value) _Generic((value), \
-    bool: CADRE_KIND_BOOL, int8_t: CADRE_KIND_I8, uint8_t: CADRE_KIND_U8, \
-    int16_t: CADRE_KIND_I16, uint16_t: CADRE_KIND_U16, int32_t: CADRE_KIND_I32, \
-    uint32_t: CADRE_KIND_U32, int64_t: CADRE_KIND_I64, uint64_t: CADRE_KIND_U64, \
-    float: CADRE_KIND_F32, double: CADRE_KIND_F64, cadre_vec2: CADRE_KIND_VEC2, \
-    cadre_vec3: CADRE_KIND_VEC3, cadre_vec4: CADRE_KIND_VEC4, cadre_quat: CADRE_KIND_QUAT, \
-    cadre_entity: CADRE_KIND_ENTITY, cadre_name: CADRE_KIND_NAME, cadre_asset: CADRE_KIND_ASSET, \
-    cadre_controller: CADRE_KIND_CONTROLLER, cadre_shape: CADRE_KIND_SHAPE, \
-    cadre_track: CADRE_KIND_TRACK, default: CADRE_KIND_STRUCT)
+#define CADRE_KINDS_(X) \
+    X(bool, BOOL) X(int8_t, I8) X(uint8_t, U8) X(int16_t, I16) X(uint16_t, U16) X(int32_t, I32) \
+    X(uint32_t, U32) X(int64_t, I64) X(uint64_t, U64) X(float, F32) X(double, F64) \
+    X(cadre_vec2, VEC2) X(cadre_vec3, VEC3) X(cadre_vec4, VEC4) X(cadre_quat, QUAT) \
+    X(cadre_entity, ENTITY) X(cadre_name, NAME) X(cadre_asset, ASSET) \
+    X(cadre_controller, CONTROLLER) X(cadre_shape, SHAPE) X(cadre_track, TRACK)
+
+// NOLINTBEGIN(bugprone-macro-parentheses): a type takes no parentheses.
+#ifdef __cplusplus
+#include <type_traits>
+#define CADRE_KIND_CASE_(type, kind) std::is_same_v<T, type> ? CADRE_KIND_##kind :
+template <class T> static constexpr cadre_kind cadre_kind_of_() {
+    if constexpr (std::is_enum_v<T>) {
+        return cadre_kind_of_<std::underlying_type_t<T>>();
+    }
+    return CADRE_KINDS_(CADRE_KIND_CASE_) CADRE_KIND_STRUCT;
+}
+#define CADRE_KIND_OF(value) cadre_kind_of_<std::decay_t<decltype(value)>>()
+#else
+#define CADRE_KIND_CASE_(type, kind) type: CADRE_KIND_##kind,
+#define CADRE_KIND_OF(value) _Generic((value), CADRE_KINDS_(CADRE_KIND_CASE_) default: CADRE_KIND_STRUCT)
+#endif
+// NOLINTEND(bugprone-macro-parentheses)
 
 /// Each takes the struct, the member, and then any of cadre_field's members from `layout` on.
 #define CADRE_FIELD(type, ...) CADRE_FIELD_(type, __VA_ARGS__, )

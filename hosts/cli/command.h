@@ -62,6 +62,7 @@ const char *const *cli_texts(const cli_arguments *arguments, const char *flag);
 extern const cli_command cli_bake_command;
 extern const cli_command cli_doctor_command;
 extern const cli_command cli_inspect_command;
+extern const cli_command cli_new_command;
 extern const cli_command cli_plugins_command;
 extern const cli_command cli_run_command;
 extern const cli_command cli_schema_command;

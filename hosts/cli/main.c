@@ -14,6 +14,7 @@ static const cli_command *const commands[] = {
     &cli_view_command,
     &cli_inspect_command,
     &cli_bake_command,
+    &cli_new_command,
     &cli_plugins_command,
     &cli_schema_command,
     &cli_doctor_command,

@@ -6,6 +6,7 @@ cli_sources = files(
   'inspect.c',
   'installed.c',
   'main.c',
+  'new.c',
   'output.c',
   'playing.c',
   'plugins.c',

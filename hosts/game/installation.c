@@ -39,6 +39,12 @@ static bool add_if_present(const char *home, const char *relative, cadre_path_li
            cadre_path_list_add(folders, folder.text, error);
 }
 
+bool cadre_list_own_folders(const char *home, const char *built, const char *installed,
+                            cadre_path_list *folders, cadre_error *error) {
+    return add_if_present(home, built, folders, error) &&
+           add_if_present(home, installed, folders, error);
+}
+
 bool cadre_list_plugin_folders(const char *home, cadre_path_list *folders, cadre_error *error) {
     for (const char *next = getenv("CADRE_PLUGIN_PATH"); next && *(next += strspn(next, ":"));) {
         int length = (int)strcspn(next, ":");
@@ -47,13 +53,11 @@ bool cadre_list_plugin_folders(const char *home, cadre_path_list *folders, cadre
         }
         next += length;
     }
-    return add_if_present(home, "plugins", folders, error) &&
-           add_if_present(home, "../lib/cadre/plugins", folders, error);
+    return cadre_list_own_folders(home, "plugins", "../lib/cadre/plugins", folders, error);
 }
 
 bool cadre_list_game_folders(const char *home, cadre_path_list *folders, cadre_error *error) {
-    return add_if_present(home, "games", folders, error) &&
-           add_if_present(home, "../share/cadre/games", folders, error);
+    return cadre_list_own_folders(home, "games", "../share/cadre/games", folders, error);
 }
 
 static int compare_paths(const void *a, const void *b) {

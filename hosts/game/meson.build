@@ -37,6 +37,8 @@ game = declare_dependency(
     game_sources,
     include_directories: 'include',
     dependencies: game_dependencies,
+    install: true,
+    install_dir: home / 'lib/cadre',
   ),
   include_directories: 'include',
   dependencies: game_dependencies,

@@ -1,5 +1,3 @@
-contracts = declare_dependency(include_directories: 'include', dependencies: contracts)
-
 glslang = find_program('glslangValidator', required: false)
 can_build_vulkan = glslang.found() and cc.has_header('volk.c') and cc.has_header('vulkan/vulkan.h')
 

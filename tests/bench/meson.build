@@ -41,7 +41,7 @@ endif
 
 # Debian has no EnTT; `./dev bench` fetches it from conda-forge into the build folder.
 entt_headers = meson.project_build_root() / 'entt/include'
-if has_cpp and import('fs').is_dir(entt_headers)
+if has_cpp and fs.is_dir(entt_headers)
   peer_sources += files('peers/update_entt.cpp')
   peer_flags += ['-isystem', entt_headers]
   bench_flags += '-DHAVE_ENTT'

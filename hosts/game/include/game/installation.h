@@ -16,6 +16,10 @@ typedef struct cadre_path_list {
 bool cadre_path_list_add(cadre_path_list *list, const char *path, cadre_error *error);
 void cadre_path_list_free(cadre_path_list *list);
 
+/// Adds whichever exist of a folder's places in a build and in an installation, both from `home`.
+bool cadre_list_own_folders(const char *home, const char *built, const char *installed,
+                            cadre_path_list *folders, cadre_error *error);
+
 /// Adds the folders in CADRE_PLUGIN_PATH, and then the host's own.
 bool cadre_list_plugin_folders(const char *home, cadre_path_list *folders, cadre_error *error);
 

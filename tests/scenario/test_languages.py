@@ -1,0 +1,25 @@
+"""One small entity plugin, built by other compilers and in C++."""
+import subprocess
+
+from host import SOURCE, HostTest
+
+SOURCES = SOURCE / "tests/scenario/languages"
+
+
+class Languages(HostTest):
+    def swing(self, source, *compiler):
+        subprocess.run([*compiler, "-shared", "-fPIC", f"-I{SOURCE}/abi", SOURCES / source,
+                        "-o", self.folder / "pendulum.so"], check=True)
+        game = self.game({"type": "pendulum", "name": "a"}, plugins=["pendulum"])
+        summary = self.play(game, 23, "--save", "end.save")
+        fields = self.ask("dump", "end.save")["entities"][0]["fields"]
+        self.assertAlmostEqual(fields["position"][0], 10 - 10 + 3, 4)
+        self.assertEqual((fields["way"], fields["turns"]), ("out", [10, 20]))
+        return summary["hash"]
+
+    def test_cpp20_plugin_plays_the_same_game_as_c(self):
+        self.assertEqual(self.swing("pendulum.cpp", "c++", "-std=c++20", "-Wall", "-Werror"),
+                         self.swing("pendulum.c", "cc"))
+
+    def test_tcc_plugin_plays_the_same_game_as_cc(self):
+        self.assertEqual(self.swing("pendulum.c", "tcc"), self.swing("pendulum.c", "cc"))

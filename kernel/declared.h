@@ -51,5 +51,3 @@ typedef enum scrutiny {
 /// False if a record fails one of the chosen checks; the message is "field: cause".
 bool layout_scrutinise(const cadre_layout *layout, const void *record, uint32_t checks,
                        cadre_error *error);
-
-uint32_t kind_size(uint32_t kind);

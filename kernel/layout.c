@@ -30,7 +30,7 @@ const char *cadre_kind_name(uint32_t kind) {
     return kinds[kind < CADRE_COUNT(kinds) ? kind : 0].name;
 }
 
-uint32_t kind_size(uint32_t kind) {
+uint32_t cadre_kind_size(uint32_t kind) {
     return kinds[kind < CADRE_COUNT(kinds) ? kind : 0].size;
 }
 
@@ -39,7 +39,7 @@ bool cadre_kind_is_number(uint32_t kind) {
 }
 
 uint32_t cadre_kind_components(uint32_t kind) {
-    return kind >= CADRE_KIND_VEC2 && kind <= CADRE_KIND_QUAT ? kind_size(kind) / 4 : 0;
+    return kind >= CADRE_KIND_VEC2 && kind <= CADRE_KIND_QUAT ? cadre_kind_size(kind) / 4 : 0;
 }
 
 long double cadre_number_get(uint32_t kind, const void *element) {

@@ -108,7 +108,7 @@ static bool declare_field(declaring how, cadre_field *field, uint32_t record_siz
     } else if (!declare_nested(how, field)) {
         return false;
     }
-    uint32_t size = field->layout ? field->layout->size : kind_size(field->kind);
+    uint32_t size = field->layout ? field->layout->size : cadre_kind_size(field->kind);
     if (!field->element_size || (field->kind != CADRE_KIND_TEXT && field->element_size != size)) {
         return cadre_fail(how.error, "it has %u bytes, but its kind, %s, has %u",
                           field->element_size, cadre_kind_name(field->kind), size);

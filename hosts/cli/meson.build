@@ -5,6 +5,7 @@ cli_sources = files(
   'doctor.c',
   'inspect.c',
   'installed.c',
+  'keeping.c',
   'main.c',
   'new.c',
   'output.c',

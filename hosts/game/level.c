@@ -10,7 +10,8 @@ typedef struct level {
     cadre_game *game;
     const cadre_catalogue_entry *entry;
     const cadre_model *model;
-    bool *taken; ///< For each node, whether it became an entity.
+    bool gathers; ///< Whether its entities go in the roster.
+    bool *taken;  ///< For each node, whether it became an entity.
     bool any_taken;
     uint64_t *signatures; ///< For each node, a hash of its meshes and materials; 0 without any.
     json_t *node_names;   ///< The keys are those seen so far.
@@ -84,7 +85,7 @@ static bool read_node(level *self, uint32_t index, cadre_error *error) {
         json_t *properties = cadre_json_parse(node->properties, place.text, 0, error);
         self->taken[index] = json_object_get(properties, "type") != NULL;
         self->any_taken |= self->taken[index];
-        bool read = properties && (!self->taken[index] || self->game->static_level ||
+        bool read = properties && (!self->taken[index] || !self->gathers ||
                                    add_entity(self, index, properties, place.text, error));
         json_decref(properties);
         if (!read) {
@@ -108,8 +109,8 @@ static bool read_nodes(level *self, cadre_error *error) {
     return true;
 }
 
-bool cadre_game_gather_level(cadre_game *game, cadre_error *error) {
-    cadre_catalogue_entry *entry = cadre_catalogue_find(&game->catalogue, game->start.level);
+static bool read_level(cadre_game *game, cadre_asset asset, bool gathers, cadre_error *error) {
+    cadre_catalogue_entry *entry = cadre_catalogue_find(&game->catalogue, asset);
     if (!entry) {
         return true;
     }
@@ -117,6 +118,7 @@ bool cadre_game_gather_level(cadre_game *game, cadre_error *error) {
         .game = game,
         .entry = entry,
         .model = entry->whole,
+        .gathers = gathers,
         .taken = calloc(entry->whole->node_count + 1, sizeof(bool)),
         .signatures = calloc(entry->whole->node_count + 1, sizeof(uint64_t)),
         .node_names = json_object(),
@@ -132,4 +134,12 @@ bool cadre_game_gather_level(cadre_game *game, cadre_error *error) {
     json_decref(self.node_names);
     json_decref(self.models);
     return read;
+}
+
+bool cadre_game_gather_level(cadre_game *game, cadre_error *error) {
+    return read_level(game, game->start.level, !game->static_level, error);
+}
+
+bool cadre_game_split_level(cadre_game *game, cadre_asset asset, cadre_error *error) {
+    return read_level(game, asset, false, error);
 }

@@ -15,6 +15,7 @@ game_sources = files(
   'json_text.c',
   'json_values.c',
   'level.c',
+  'named_assets.c',
   'paths.c',
   'plugin_search.c',
   'posed_bounds.c',
@@ -28,8 +29,9 @@ game_sources = files(
 )
 
 subdir('play')
-game_sources += play_sources
-game_dependencies = [kernel, jansson, stb, xxhash]
+subdir('state')
+game_sources += play_sources + state_sources
+game_dependencies = [kernel, jansson, stb, xxhash, dependency('libzstd')]
 
 game = declare_dependency(
   link_with: static_library(

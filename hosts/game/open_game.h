@@ -67,6 +67,9 @@ bool cadre_game_check_options(cadre_game *game, cadre_error *error);
 /// Adds the level's entities to the roster, and leaves the rest of it as the static world.
 bool cadre_game_gather_level(cadre_game *game, cadre_error *error);
 
+/// Leaves any loaded level as a static world, without the nodes that are entities.
+bool cadre_game_split_level(cadre_game *game, cadre_asset asset, cadre_error *error);
+
 // gathering.c
 
 /// Parses each "NAME.FIELD=JSON" into `sets`.

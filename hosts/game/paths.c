@@ -57,6 +57,17 @@ cadre_path cadre_path_normalise(const char *path) {
     return result.text[0] ? result : cadre_path_format(".");
 }
 
+bool cadre_path_may_leave(const char *path) {
+    for (const char *part = path; *part; part++) {
+        size_t length = strcspn(part, "/\\");
+        if (length == 0 || (length == 2 && strncmp(part, "..", 2) == 0)) {
+            return true;
+        }
+        part += part[length] ? length : length - 1;
+    }
+    return false;
+}
+
 bool cadre_path_has_extension(const char *path, const char *extension) {
     const char *dot = strrchr(path, '.');
     return dot && strcasecmp(dot, extension) == 0;

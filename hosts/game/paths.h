@@ -21,6 +21,9 @@ cadre_path cadre_path_folder(const char *path);
 /// With forward slashes, and with no ".", doubled slash, or ".." that can be cancelled.
 cadre_path cadre_path_normalise(const char *path);
 
+/// Whether joining it to a folder, or to any of its own parts, could lead out of that folder.
+bool cadre_path_may_leave(const char *path);
+
 /// In any letter case.
 bool cadre_path_has_extension(const char *path, const char *extension);
 

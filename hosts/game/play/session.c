@@ -138,6 +138,11 @@ bool cadre_play_jump(cadre_play *play, cadre_error *error) {
     play->clock.phase = 0;
     play->ahead = false;
     players_continue_from_world(play);
+    for (cadre_driver *driver = play->drivers; driver; driver = driver->below) {
+        if (driver->jumped) {
+            driver->jumped(driver, play);
+        }
+    }
     play->sync_kind = CADRE_SYNC_JUMP;
     return loop_sync(play, error);
 }

@@ -9,6 +9,9 @@
 /// "float", "vec3" and so on.
 const char *cadre_kind_name(uint32_t kind);
 
+/// The bytes in one element; 0 for a text or a struct, whose field says.
+uint32_t cadre_kind_size(uint32_t kind);
+
 /// Bool, the integers and the two floats.
 bool cadre_kind_is_number(uint32_t kind);
 

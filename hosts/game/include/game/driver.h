@@ -36,6 +36,9 @@ struct cadre_driver {
     bool (*update)(cadre_driver *driver, cadre_play *play, const cadre_input *inputs,
                    cadre_error *error);
 
+    /// Every driver's is called by cadre_play_jump, whoever has changed the world.
+    void (*jumped)(cadre_driver *driver, cadre_play *play);
+
     cadre_driver *below; ///< Set by cadre_play_add_driver.
 };
 

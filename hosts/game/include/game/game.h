@@ -88,6 +88,14 @@ typedef struct cadre_game_asset {
 /// In the order of their hashes; null past the end.
 const cadre_game_asset *cadre_game_asset_at(const cadre_game *game, uint32_t index);
 
+/// Loads an asset by a name from a save, a replay or the network. One that the game has not loaded
+/// already must lie within its folders. Null on failure.
+const cadre_game_asset *cadre_game_load_named_asset(cadre_game *game, const char *name,
+                                                    cadre_error *error);
+
+/// The same for a level, which is left ready to be the static world. It spawns nothing.
+bool cadre_game_load_named_level(cadre_game *game, const char *name, cadre_error *error);
+
 /// The JSON Schema of the game's files; null if there is no memory.
 json_t *cadre_game_schema(const cadre_game *game);
 

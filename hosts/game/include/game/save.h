@@ -1,0 +1,28 @@
+// Saves: images in files. Every message begins with the path.
+#pragma once
+
+#include <game/driver.h>
+#include <game/image.h>
+
+/// Finds out before the work whether a save could be written, and harms no file. Null is ignored.
+bool cadre_save_check(const char *path, cadre_error *error);
+
+/// Once it returns true the save is on the disk. Until then any file of that name is untouched.
+bool cadre_save_write(const cadre_game *game, const char *path, cadre_error *error);
+
+/// Needs no game and no plugin. Null on failure.
+cadre_image *cadre_save_read(const char *path, cadre_error *error);
+
+/// Reads and restores it, and reports any asset that has changed. After a failure the world is as
+/// it was.
+bool cadre_save_load(cadre_game *game, const char *path, cadre_report *report, cadre_error *error);
+
+/// F5 saves and F9 loads. A failure of either is shown and logged, and the game goes on.
+typedef struct cadre_quick_save {
+    cadre_driver driver;
+    const char *path;
+    bool wants_save, wants_load; ///< Set by the keys, and done before the next frame.
+} cadre_quick_save;
+
+/// It and the path must live as long as frames are played.
+void cadre_quick_save_start(cadre_quick_save *quick, cadre_play *play, const char *path);

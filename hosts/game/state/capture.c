@@ -1,0 +1,146 @@
+// Writes a world as an image: its field tables, its rows, and the texts of the names in them.
+#include "image_parts.h"
+
+#include <game/fingerprint.h>
+
+#include <stdlib.h>
+
+enum {
+    RECENT_NAMES = 256
+};
+
+/// The names in the rows, with few repeats: most rows have the same ones as their neighbours.
+typedef struct name_census {
+    const cadre_host *host;
+    cadre_bytes found; ///< Of image_name.
+    image_name recent[RECENT_NAMES];
+} name_census;
+
+static void count_name(name_census *census, const uint8_t *element, bool is_asset) {
+    image_name name = {.is_asset = is_asset};
+    memcpy(&name.name, element, sizeof name.name);
+    image_name *recent = &census->recent[name.name.hash % RECENT_NAMES];
+    if (!name.name.hash || (recent->name.hash == name.name.hash && recent->is_asset >= is_asset)) {
+        return;
+    }
+    name.text = census->host->spell(census->host, name.name);
+    *recent = name;
+    if (name.text) {
+        cadre_put(&census->found, &name, sizeof name);
+    }
+}
+
+/// The rows are canonical, so the unused items of a list are null names.
+static void count_names(name_census *census, const cadre_layout *layout, const uint8_t *rows,
+                        size_t stride, uint32_t count) {
+    for (uint32_t i = 0; i < layout->field_count; i++) {
+        const cadre_field *field = &layout->fields[i];
+        bool names = field->kind == CADRE_KIND_NAME || field->kind == CADRE_KIND_ASSET;
+        for (uint32_t k = 0; (names || field->layout) && (k == 0 || k < field->capacity); k++) {
+            const uint8_t *first = rows + cadre_field_offset(field, k);
+            if (field->layout) {
+                count_names(census, field->layout, first, stride, count);
+            }
+            for (uint32_t row = 0; names && row < count; row++) {
+                count_name(census, first + row * stride, field->kind == CADRE_KIND_ASSET);
+            }
+        }
+    }
+}
+
+/// By hash, and an asset before the same text as a plain name.
+static int compare_names(const void *left, const void *right) {
+    const image_name *a = left;
+    const image_name *b = right;
+    int order = (a->name.hash > b->name.hash) - (a->name.hash < b->name.hash);
+    return order ? order : b->is_asset - a->is_asset;
+}
+
+static void put_names(cadre_bytes *bytes, name_census *census) {
+    image_name *names = (image_name *)census->found.data;
+    size_t found = census->found.size / sizeof *names;
+    if (found > 1) {
+        qsort(names, found, sizeof *names, compare_names);
+    }
+    size_t count = 0;
+    for (size_t i = 0; i < found; i++) {
+        if (count == 0 || names[i].name.hash != names[count - 1].name.hash) {
+            names[count++] = names[i];
+        }
+    }
+    cadre_put_number(bytes, count);
+    for (size_t i = 0; i < count; i++) {
+        cadre_put_number(bytes, names[i].is_asset);
+        cadre_put_text(bytes, names[i].text);
+    }
+    bytes->failed |= census->found.failed;
+}
+
+static void put_field_tables(cadre_bytes *bytes, const cadre_world *world) {
+    uint32_t tables = 0;
+    while (cadre_world_table(world, tables)) {
+        tables++;
+    }
+    cadre_put_number(bytes, tables);
+    for (uint32_t i = 0; i < tables; i++) {
+        const cadre_table *table = cadre_world_table(world, i);
+        const cadre_type_info *type = cadre_world_type(world, i);
+        cadre_put_text(bytes, table->name);
+        cadre_put_text(bytes, type ? type->module->library.plugin.name : NULL);
+        cadre_put_number(bytes, table->column_count);
+        for (uint32_t k = 0; k < table->column_count; k++) {
+            cadre_put_layout(bytes, table->columns[k].layout);
+        }
+    }
+    uint32_t commands = 0;
+    while (cadre_world_command(world, commands)) {
+        commands++;
+    }
+    cadre_put_number(bytes, commands);
+    for (uint32_t i = 0; i < commands; i++) {
+        cadre_put_layout(bytes, cadre_world_command(world, i));
+    }
+}
+
+/// In pieces that are still in the cache when their names are counted.
+static void put_column(cadre_bytes *bytes, const cadre_table *table, uint32_t column,
+                       name_census *census) {
+    const uint32_t piece = 256;
+    const cadre_layout *layout = table->columns[column].layout;
+    uint8_t *rows = cadre_bytes_extend(bytes, (size_t)table->count * layout->size);
+    for (uint32_t first = 0; rows && layout->size && first < table->count; first += piece) {
+        uint32_t count = table->count - first < piece ? table->count - first : piece;
+        uint8_t *target = rows + (size_t)first * layout->size;
+        cadre_layout_canonicalise(layout, cadre_table_cell(table, column, first), target, count);
+        count_names(census, layout, target, layout->size, count);
+    }
+}
+
+static bool put_image(cadre_bytes *bytes, const cadre_game *game, cadre_error *error) {
+    const cadre_world *world = cadre_game_world(game);
+    name_census census = {.host = cadre_registry_host(cadre_game_registry(game))};
+    put_field_tables(bytes, world);
+    const cadre_table *table;
+    for (uint32_t i = 0; (table = cadre_world_table(world, i)); i++) {
+        cadre_put_number(bytes, table->count);
+        for (uint32_t k = 0; k < table->column_count; k++) {
+            put_column(bytes, table, k, &census);
+        }
+    }
+    cadre_put_u64(bytes, cadre_world_hash(world));
+    put_names(bytes, &census);
+    cadre_bytes_free(&census.found);
+    return cadre_fingerprint_write(game, bytes, error) &&
+           (bytes->size <= CADRE_MAX_IMAGE_SIZE ||
+            cadre_fail(error, "the state is larger than the limit of %zu MiB",
+                       CADRE_MAX_IMAGE_SIZE >> 20));
+}
+
+cadre_image *cadre_image_capture(const cadre_game *game, cadre_error *error) {
+    cadre_bytes bytes = {0};
+    if (!put_image(&bytes, game, error)) {
+        cadre_bytes_free(&bytes);
+        return NULL;
+    }
+    return cadre_image_of_bytes(bytes, error);
+}

@@ -1,0 +1,39 @@
+// What an image is made of: its bytes, and tables that point into them.
+#pragma once
+
+#include "layout_bytes.h"
+
+#include <game/image.h>
+
+typedef struct image_name {
+    cadre_name name;
+    bool is_asset;
+    const char *text;
+} image_name;
+
+struct cadre_image {
+    cadre_host host; ///< First, so that `spell` finds the image.
+    cadre_bytes bytes;
+    size_t state_size; ///< The bytes before the names, which depend on the state alone.
+    cadre_layout_store store;
+
+    uint64_t hash, layout_hash;
+    uint64_t tick;
+    cadre_asset level;
+    cadre_table *tables;
+    const char **plugins; ///< Of each table.
+    uint32_t table_count;
+    const cadre_layout **commands;
+    uint32_t command_count;
+    const cadre_layout *actions;
+    image_name *names; ///< In the order of their hashes.
+    uint32_t name_count;
+    cadre_reader fingerprint;
+};
+
+/// Checks untrusted bytes, and takes them over in any case. Null on failure.
+cadre_image *cadre_image_of_bytes(cadre_bytes bytes, cadre_error *error);
+
+/// Each is null if there is none.
+const cadre_table *cadre_image_table_named(const cadre_image *image, const char *name);
+const cadre_layout *cadre_image_command(const cadre_image *image, cadre_name name);

@@ -1,0 +1,158 @@
+// Writes an input as its changes from the one before, and reads it back.
+#include <game/inputs.h>
+
+#include <string.h>
+
+/// An input's first number. Its count of commands is above these.
+enum {
+    PRESENT = 1 << 0,
+    HAS_VALUES = 1 << 1,
+    HAS_PRESSES = 1 << 2,
+    ONE_COMMAND = 1 << 3,
+};
+
+static const cadre_input absent;
+
+static const cadre_input *effective(const cadre_input *input) {
+    return input->present ? input : &absent;
+}
+
+static uint32_t count_commands(const cadre_input *input) {
+    return input->command_count < CADRE_MAX_COMMANDS ? input->command_count : CADRE_MAX_COMMANDS;
+}
+
+static bool have_same_actions(const cadre_input *a, const cadre_input *b) {
+    return a->present == b->present && memcmp(a->values, b->values, sizeof a->values) == 0 &&
+           memcmp(a->presses, b->presses, sizeof a->presses) == 0;
+}
+
+bool cadre_input_equal(const cadre_input *a, const cadre_input *b) {
+    a = effective(a);
+    b = effective(b);
+    return have_same_actions(a, b) && count_commands(a) == count_commands(b) &&
+           memcmp(a->commands, b->commands, count_commands(a) * sizeof(cadre_command)) == 0;
+}
+
+static void put_changes(cadre_bytes *bytes, uint32_t slots, const uint16_t *changes) {
+    if (slots) {
+        cadre_put_number(bytes, slots);
+    }
+    for (uint32_t slot = 0; slot < CADRE_MAX_ACTIONS; slot++) {
+        if (slots >> slot & 1) {
+            cadre_put_number(bytes, changes[slot]);
+        }
+    }
+}
+
+static void put_command(cadre_bytes *bytes, const cadre_command *command) {
+    uint32_t size = sizeof command->payload;
+    while (size > 0 && command->payload[size - 1] == 0) {
+        size--;
+    }
+    cadre_put_u64(bytes, command->type.hash);
+    cadre_put_number(bytes, size);
+    cadre_put(bytes, command->payload, size);
+}
+
+void cadre_put_input(cadre_bytes *bytes, const cadre_input *before, const cadre_input *input) {
+    if (!input->present) {
+        cadre_put_number(bytes, 0);
+        return;
+    }
+    before = effective(before);
+    uint16_t steps[CADRE_MAX_ACTIONS];
+    uint16_t presses[CADRE_MAX_ACTIONS];
+    uint32_t moved = 0;
+    uint32_t pressed = 0;
+    for (uint32_t slot = 0; slot < CADRE_MAX_ACTIONS; slot++) {
+        // The sign goes in the lowest bit, so that a small step either way is a small number.
+        int16_t step = (int16_t)(uint16_t)(input->values[slot] - before->values[slot]);
+        steps[slot] = (uint16_t)(step < 0 ? -2 * step - 1 : 2 * step);
+        presses[slot] = (uint8_t)(input->presses[slot] - before->presses[slot]);
+        moved |= (uint32_t)(steps[slot] != 0) << slot;
+        pressed |= (uint32_t)(presses[slot] != 0) << slot;
+    }
+    cadre_put_number(bytes, PRESENT | (moved ? HAS_VALUES : 0) | (pressed ? HAS_PRESSES : 0) |
+                                count_commands(input) * ONE_COMMAND);
+    put_changes(bytes, moved, steps);
+    put_changes(bytes, pressed, presses);
+    for (uint32_t i = 0; i < count_commands(input); i++) {
+        put_command(bytes, &input->commands[i]);
+    }
+}
+
+static void take_changes(cadre_reader *reader, uint16_t most, uint16_t *changes) {
+    uint64_t slots = cadre_take_number(reader, UINT32_MAX);
+    for (uint32_t slot = 0; slot < CADRE_MAX_ACTIONS; slot++) {
+        changes[slot] = slots >> slot & 1 ? (uint16_t)cadre_take_number(reader, most) : 0;
+    }
+}
+
+static cadre_command take_command(cadre_reader *reader) {
+    cadre_command command = {.type = {cadre_take_u64(reader)}};
+    uint64_t size = cadre_take_number(reader, sizeof command.payload);
+    const uint8_t *payload = cadre_take(reader, size);
+    if (payload) {
+        memcpy(command.payload, payload, size);
+    }
+    return command;
+}
+
+static void drop_commands(cadre_input *input) {
+    input->command_count = 0;
+    memset(input->commands, 0, sizeof input->commands);
+}
+
+void cadre_take_input(cadre_reader *reader, cadre_input *before) {
+    uint64_t head = cadre_take_number(reader, (CADRE_MAX_COMMANDS + 1) * ONE_COMMAND - 1);
+    if (!(head & PRESENT) || !before->present) {
+        *before = absent;
+    }
+    if (!(head & PRESENT)) {
+        return;
+    }
+    uint16_t steps[CADRE_MAX_ACTIONS] = {0};
+    uint16_t presses[CADRE_MAX_ACTIONS] = {0};
+    if (head & HAS_VALUES) {
+        take_changes(reader, UINT16_MAX, steps);
+    }
+    if (head & HAS_PRESSES) {
+        take_changes(reader, UINT8_MAX, presses);
+    }
+    for (uint32_t slot = 0; slot < CADRE_MAX_ACTIONS; slot++) {
+        int step = steps[slot] & 1 ? -(steps[slot] + 1) / 2 : steps[slot] / 2;
+        before->values[slot] = (int16_t)(uint16_t)(before->values[slot] + step);
+        before->presses[slot] += (uint8_t)presses[slot];
+    }
+    before->present = true;
+    drop_commands(before);
+    while (before->command_count < head / ONE_COMMAND) {
+        before->commands[before->command_count++] = take_command(reader);
+    }
+}
+
+void cadre_put_inputs(cadre_bytes *bytes, const cadre_input *before, const cadre_input *inputs) {
+    uint32_t changed = 0;
+    for (uint32_t player = 0; player < CADRE_MAX_PLAYERS; player++) {
+        const cadre_input *input = effective(&inputs[player]);
+        bool same = !input->command_count && have_same_actions(effective(&before[player]), input);
+        changed |= (uint32_t)!same << player;
+    }
+    cadre_put_number(bytes, changed);
+    for (uint32_t player = 0; player < CADRE_MAX_PLAYERS; player++) {
+        if (changed >> player & 1) {
+            cadre_put_input(bytes, &before[player], &inputs[player]);
+        }
+    }
+}
+
+void cadre_take_inputs(cadre_reader *reader, cadre_input *before) {
+    uint64_t changed = cadre_take_number(reader, (1u << CADRE_MAX_PLAYERS) - 1);
+    for (uint32_t player = 0; player < CADRE_MAX_PLAYERS; player++) {
+        if (changed >> player & 1) {
+            cadre_take_input(reader, &before[player]);
+        } else {
+            drop_commands(&before[player]);
+        }
+    }
+}

@@ -1,0 +1,66 @@
+// The driver behind the keys that save and load while a game is played.
+#include <game/save.h>
+
+#define GOOD_NEWS_SECONDS 2
+#define BAD_NEWS_SECONDS 8
+
+static bool hear(cadre_driver *driver, cadre_play *play, const cadre_device_event *event) {
+    (void)play;
+    cadre_quick_save *quick = driver->self;
+    bool saves = cadre_is_press(event, CADRE_KEY_F(5));
+    bool loads = cadre_is_press(event, CADRE_KEY_F(9));
+    quick->wants_save |= saves;
+    quick->wants_load |= loads;
+    return saves || loads;
+}
+
+static const cadre_host *host_of(const cadre_play *play) {
+    return cadre_registry_host(cadre_game_registry(cadre_play_game(play)));
+}
+
+static void tell_failure(cadre_play *play, const cadre_error *cause) {
+    cadre_warn(host_of(play), "%s", cause->message);
+    cadre_play_notify(play, BAD_NEWS_SECONDS, "%s", cause->message);
+}
+
+static void save(const cadre_quick_save *quick, cadre_play *play) {
+    cadre_error cause;
+    if (cadre_save_write(cadre_play_game(play), quick->path, &cause)) {
+        cadre_play_notify(play, GOOD_NEWS_SECONDS, "Saved %s", quick->path);
+    } else {
+        tell_failure(play, &cause);
+    }
+}
+
+static bool load(const cadre_quick_save *quick, cadre_play *play, cadre_error *error) {
+    cadre_report report = {.host = host_of(play), .subject = quick->path};
+    cadre_error cause;
+    if (!cadre_save_load(cadre_play_game(play), quick->path, &report, &cause)) {
+        tell_failure(play, &cause);
+        return true;
+    }
+    cadre_play_notify(play, report.count ? BAD_NEWS_SECONDS : GOOD_NEWS_SECONDS, "Loaded %s",
+                      report.count ? report.first.message : quick->path);
+    return cadre_play_jump(play, error);
+}
+
+static bool begin_frame(cadre_driver *driver, cadre_play *play, cadre_error *error) {
+    cadre_quick_save *quick = driver->self;
+    if (quick->wants_save) {
+        save(quick, play);
+    }
+    bool sound = !quick->wants_load || load(quick, play, error);
+    quick->wants_save = quick->wants_load = false;
+    return sound;
+}
+
+void cadre_quick_save_start(cadre_quick_save *quick, cadre_play *play, const char *path) {
+    *quick = (cadre_quick_save){
+        .driver = {.self = quick,
+                   .keys = "F5   quick save\nF9   quick load\n",
+                   .hear = hear,
+                   .begin_frame = begin_frame},
+        .path = path,
+    };
+    cadre_play_add_driver(play, &quick->driver);
+}

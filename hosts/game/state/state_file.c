@@ -1,0 +1,109 @@
+// Reads and writes the files of saves and replays.
+#include "state_file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define MAGIC_SIZE 8
+#define MAX_FILE_SIZE ((size_t)4 << 30)
+#define READ_SIZE ((size_t)1 << 20)
+
+const state_format cadre_save_format = {"CADRESAV", "save", 1};
+const state_format cadre_replay_format = {"CADREREP", "replay", 1};
+
+void state_file_put_head(cadre_bytes *bytes, const state_format *format) {
+    cadre_put(bytes, format->magic, MAGIC_SIZE);
+    cadre_put_number(bytes, format->version);
+}
+
+static bool has_magic(const cadre_bytes *bytes, const state_format *format) {
+    return bytes->size >= MAGIC_SIZE && memcmp(bytes->data, format->magic, MAGIC_SIZE) == 0;
+}
+
+static bool read_more(FILE *file, cadre_bytes *bytes, size_t size) {
+    uint8_t *room = cadre_bytes_extend(bytes, size);
+    if (room) {
+        bytes->size -= size - fread(room, 1, size, file);
+    }
+    return room && !ferror(file);
+}
+
+bool state_file_is(const char *path, const state_format *format) {
+    struct stat status;
+    FILE *file = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? fopen(path, "rbe") : NULL;
+    cadre_bytes bytes = {0};
+    bool is = file && read_more(file, &bytes, MAGIC_SIZE) && has_magic(&bytes, format);
+    if (file) {
+        fclose(file);
+    }
+    cadre_bytes_free(&bytes);
+    return is;
+}
+
+static bool read_all(FILE *file, const state_format *format, cadre_bytes *bytes,
+                     cadre_error *error) {
+    bool read = read_more(file, bytes, MAGIC_SIZE);
+    if (read && !has_magic(bytes, format)) {
+        const state_format *other =
+            format == &cadre_save_format ? &cadre_replay_format : &cadre_save_format;
+        return has_magic(bytes, other)
+                   ? cadre_fail(error, "it is a %s, not a %s", other->noun, format->noun)
+                   : cadre_fail(error, "it is %s, not a %s of Cadre's",
+                                bytes->size ? "some other file" : "empty", format->noun);
+    }
+    while (read && !feof(file) && bytes->size <= MAX_FILE_SIZE) {
+        read = read_more(file, bytes, READ_SIZE);
+    }
+    if (!read) {
+        return cadre_fail(error, "%s", strerror(errno));
+    }
+    return bytes->size <= MAX_FILE_SIZE ||
+           cadre_fail(error, "it is larger than the limit of %zu GiB", MAX_FILE_SIZE >> 30);
+}
+
+bool state_file_read(const char *path, const state_format *format, cadre_bytes *bytes,
+                     cadre_reader *body, cadre_error *error) {
+    FILE *file = fopen(path, "rbe");
+    if (!file) {
+        return cadre_fail(error, "%s", strerror(errno));
+    }
+    bool read = read_all(file, format, bytes, error);
+    fclose(file);
+    if (!read) {
+        return false;
+    }
+    *body = cadre_reader_of(bytes);
+    cadre_take(body, MAGIC_SIZE);
+    uint32_t version = (uint32_t)cadre_take_number(body, UINT32_MAX);
+    if (body->failed) {
+        return cadre_fail(error, "it is damaged or cut short");
+    }
+    return version == format->version ||
+           cadre_fail(error, "it is a %s of format %u, and this version of Cadre reads format %u",
+                      format->noun, version, format->version);
+}
+
+bool state_file_write(int file, const uint8_t *data, size_t size) {
+    while (size > 0) {
+        ssize_t written = write(file, data, size);
+        if (written < 0 && errno != EINTR) {
+            return false;
+        }
+        data += written > 0 ? written : 0;
+        size -= written > 0 ? (size_t)written : 0;
+    }
+    return true;
+}
+
+bool state_file_close(int file) {
+    // A pipe or a terminal has no disk to wait for.
+    bool synced = fsync(file) == 0 || errno == EINVAL;
+    return close(file) == 0 && synced;
+}
+
+bool state_file_refuse(const char *path, cadre_error *error) {
+    return cadre_fail(error, "%s: cannot be written: %s", path, strerror(errno));
+}

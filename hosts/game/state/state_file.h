@@ -1,0 +1,31 @@
+// What the files of saves and replays share: their first bytes, and getting them to and from disk.
+#pragma once
+
+#include <game/bytes.h>
+
+typedef struct state_format {
+    char magic[9];
+    const char *noun;
+    uint32_t version;
+} state_format;
+
+extern const state_format cadre_save_format;
+extern const state_format cadre_replay_format;
+
+void state_file_put_head(cadre_bytes *bytes, const state_format *format);
+
+/// Whether a file can be read and begins as this format does.
+bool state_file_is(const char *path, const state_format *format);
+
+/// Reads a whole file into `bytes`, and gives what follows its magic and version.
+bool state_file_read(const char *path, const state_format *format, cadre_bytes *bytes,
+                     cadre_reader *body, cadre_error *error);
+
+/// Writes all of it, or leaves the cause in errno. [a signal handler too]
+bool state_file_write(int file, const uint8_t *data, size_t size);
+
+/// Waits for the disk, and closes the file in any case.
+bool state_file_close(int file);
+
+/// Fails with the cause in errno.
+bool state_file_refuse(const char *path, cadre_error *error);

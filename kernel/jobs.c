@@ -4,6 +4,10 @@
 
 #include <signal.h>
 
+enum {
+    SIGNAL_STACK_SIZE = 1 << 16
+};
+
 // 0 for the thread that owns the pool.
 static uint32_t worker_number(const job_pool *pool) {
     for (uint32_t i = 0; i < pool->worker_count; i++) {
@@ -21,8 +25,7 @@ static void take_jobs(job_pool *pool, uint32_t worker) {
     }
 }
 
-static void *work(void *argument) {
-    job_pool *pool = argument;
+static void serve(job_pool *pool) {
     uint64_t joined = 0;
     pthread_mutex_lock(&pool->lock);
     while (!pool->stopping) {
@@ -41,6 +44,21 @@ static void *work(void *argument) {
         }
     }
     pthread_mutex_unlock(&pool->lock);
+}
+
+// A host's signal handler needs a stack of its own to tell of a job that has overflowed this one.
+// A sanitizer may have given the thread one already.
+static void *work(void *pool) {
+    char signal_stack[SIGNAL_STACK_SIZE];
+    stack_t before;
+    bool lacks_one = sigaltstack(NULL, &before) == 0 && before.ss_flags & SS_DISABLE;
+    if (lacks_one) {
+        sigaltstack(&(stack_t){.ss_sp = signal_stack, .ss_size = sizeof signal_stack}, NULL);
+    }
+    serve(pool);
+    if (lacks_one) {
+        sigaltstack(&before, NULL);
+    }
     return NULL;
 }
 

@@ -60,10 +60,13 @@ double cli_number(const cli_arguments *arguments, const char *flag, double other
 const char *const *cli_texts(const cli_arguments *arguments, const char *flag);
 
 extern const cli_command cli_bake_command;
+extern const cli_command cli_diff_command;
 extern const cli_command cli_doctor_command;
+extern const cli_command cli_dump_command;
 extern const cli_command cli_inspect_command;
 extern const cli_command cli_new_command;
 extern const cli_command cli_plugins_command;
+extern const cli_command cli_replay_command;
 extern const cli_command cli_run_command;
 extern const cli_command cli_schema_command;
 extern const cli_command cli_view_command;

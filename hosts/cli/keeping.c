@@ -1,7 +1,13 @@
 // From the flags for saves, recording and the sync test to the drivers that do the work.
 #include "keeping.h"
 
+#include "crash.h"
+#include "divergence.h"
+#include "output.h"
+
 #include <game/output_file.h>
+
+#include <sys/stat.h>
 
 const cli_flag cli_keeping_flags[] = {
     {"--load", CLI_TEXT, "FILE", .help = "start from a save"},
@@ -9,8 +15,17 @@ const cli_flag cli_keeping_flags[] = {
     {"--quick-save", CLI_TEXT, "FILE", .help = "what F5 saves and F9 loads (quick.save)"},
     {"--record", CLI_TEXT, "FILE", .help = "write a replay"},
     {"--record-states", CLI_SWITCH, .help = "keep every tick's state in it, for diff to name"},
+    {"--synctest", CLI_SWITCH, .help = "run each tick twice, and name any field that differs"},
     {.name = NULL},
 };
+
+static bool are_one_file(const char *a, const char *b) {
+    struct stat first;
+    struct stat second;
+    return a && b &&
+           (strcmp(a, b) == 0 || (stat(a, &first) == 0 && stat(b, &second) == 0 &&
+                                  first.st_dev == second.st_dev && first.st_ino == second.st_ino));
+}
 
 bool cli_keeping_prepare(cli_keeping *keeping, cadre_error *error) {
     cli_playing *playing = keeping->playing;
@@ -19,8 +34,12 @@ bool cli_keeping_prepare(cli_keeping *keeping, cadre_error *error) {
     if (cli_has(arguments, "--record-states") && !cli_has(arguments, "--record")) {
         return cadre_fail(error, "--record-states: it needs --record FILE too");
     }
-    return cadre_save_check(cli_text(arguments, "--save"), error) &&
-           cadre_output_check(cli_text(arguments, "--record"), error);
+    const char *save = cli_text(arguments, "--save");
+    const char *recording = cli_text(arguments, "--record");
+    if (are_one_file(recording, save) || are_one_file(recording, cli_text(arguments, "--load"))) {
+        return cadre_fail(error, "%s: it cannot be both the save and the replay", recording);
+    }
+    return cadre_save_check(save, error) && cadre_output_check(recording, error);
 }
 
 bool cli_keeping_load(cli_keeping *keeping, cadre_error *error) {
@@ -32,6 +51,9 @@ bool cli_keeping_load(cli_keeping *keeping, cadre_error *error) {
 
 bool cli_keeping_start(cli_keeping *keeping, cadre_error *error) {
     cli_playing *playing = keeping->playing;
+    if (cli_has(playing->arguments, "--synctest")) {
+        cadre_synctest_start(&keeping->synctest, playing->play);
+    }
     const char *recording = cli_text(playing->arguments, "--record");
     if (recording) {
         cadre_recorder_options options = {.states = cli_has(playing->arguments, "--record-states"),
@@ -40,6 +62,7 @@ bool cli_keeping_start(cli_keeping *keeping, cadre_error *error) {
         if (!keeping->recorder) {
             return false;
         }
+        cli_crash_set_recording(keeping->recorder, recording);
         cadre_play_add_driver(playing->play, cadre_recorder_driver(keeping->recorder));
     }
     const char *quick = cli_text(playing->arguments, "--quick-save");
@@ -52,6 +75,18 @@ cli_status cli_keeping_end(cli_keeping *keeping, bool succeeded, cadre_error *er
     const char *save = cli_text(playing->arguments, "--save");
     succeeded = succeeded && (!save || cadre_save_write(playing->game, save, error));
     cadre_error later;
+    cli_crash_set_recording(NULL, NULL);
     succeeded &= cadre_recorder_close(keeping->recorder, succeeded ? error : &later);
-    return cli_playing_end(playing, succeeded, error);
+    cadre_synctest_close(&keeping->synctest);
+    cli_status status = cli_playing_end(playing, succeeded, error);
+    const cadre_divergence *divergence = &keeping->synctest.divergence;
+    if (!divergence->found) {
+        return status;
+    }
+    bool as_json = cli_has(playing->arguments, "--json");
+    if (!as_json && divergence->comparison.count == 0) {
+        cli_print("%s", error->message);
+        return CLI_CHECK_FAILED;
+    }
+    return cli_print_divergence(divergence, "two runs from one state", as_json, error);
 }

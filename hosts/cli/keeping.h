@@ -6,8 +6,9 @@
 
 #include <game/recorder.h>
 #include <game/save.h>
+#include <game/synctest.h>
 
-/// --save, --load, --quick-save, --record and --record-states.
+/// --save, --load, --quick-save, --record, --record-states and --synctest.
 extern const cli_flag cli_keeping_flags[];
 
 /// Set `playing`, and zero the rest.
@@ -15,6 +16,7 @@ typedef struct cli_keeping {
     cli_playing *playing;
     cadre_recorder *recorder;
     cadre_quick_save quick_save;
+    cadre_synctest synctest;
 } cli_keeping;
 
 /// Finds out whether the files can be written. Whatever happens next, call cli_keeping_end.

@@ -1,6 +1,7 @@
 // From a command's flags to a running game, and from its end to the summary.
 #include "playing.h"
 
+#include "crash.h"
 #include "output.h"
 
 #include <game/output_file.h>
@@ -148,6 +149,7 @@ bool cli_playing_prepare(cli_playing *playing, const cli_arguments *arguments, c
 
 static void record_span(void *user, const char *plugin, const char *span, const char *type) {
     cli_playing *playing = user;
+    cli_crash_follow_span(playing->game, plugin, span, type);
     if (playing->profile) {
         cadre_profile_span(playing->profile, plugin, span, type);
     }
@@ -156,7 +158,8 @@ static void record_span(void *user, const char *plugin, const char *span, const 
 bool cli_playing_open_game(cli_playing *playing, cadre_error *error) {
     const char *profile = cli_text(playing->arguments, "--profile");
     playing->game_options.registry.user = playing;
-    playing->game_options.registry.profile = profile ? record_span : NULL;
+    playing->game_options.registry.profile = record_span;
+    cli_crash_catch();
     playing->game = cadre_game_open(&playing->game_options, error);
     if (playing->game && profile) {
         playing->profile = cadre_profile_open(profile, error);
@@ -211,7 +214,9 @@ cli_status cli_playing_end(cli_playing *playing, bool succeeded, cadre_error *er
     }
     json_t *summary = succeeded ? cadre_play_summary(playing->game, playing->play) : NULL;
     cadre_play_close(playing->play);
-    cadre_game_close(playing->game);
+    cadre_game *game = playing->game;
+    playing->game = NULL; // A plugin may open a span as it closes.
+    cadre_game_close(game);
     cadre_error later;
     if (!cadre_profile_close(playing->profile, succeeded ? error : &later) || !succeeded) {
         json_decref(summary);

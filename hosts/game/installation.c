@@ -9,12 +9,13 @@
 
 bool cadre_path_list_add(cadre_path_list *list, const char *path, cadre_error *error) {
     char *copy = strdup(path);
-    char **items = copy ? realloc(list->items, (list->count + 1) * sizeof *items) : NULL;
+    char **items = copy ? realloc(list->items, (list->count + 2) * sizeof *items) : NULL;
     if (!items) {
         free(copy);
         return cadre_fail(error, "out of memory");
     }
     items[list->count++] = copy;
+    items[list->count] = NULL;
     list->items = items;
     return true;
 }

@@ -14,12 +14,12 @@ static const char *last_part(const char *path) {
     return slash ? slash + 1 : path;
 }
 
-static bool find_shipped(const char *home, const char *name, cadre_path *file) {
+static bool find_shipped(const char *name, cadre_path *file) {
     cadre_path_list folders = {0};
     cadre_error ignored;
     bool found = false;
     bool listed =
-        *name && !strpbrk(name, "/.") && cadre_list_game_folders(home, &folders, &ignored);
+        *name && !strpbrk(name, "/.") && cadre_list_game_folders(NULL, &folders, &ignored);
     for (uint32_t i = 0; listed && !found && i < folders.count; i++) {
         *file = cadre_path_format("%s/%s/game.json", folders.items[i], name);
         found = cadre_path_is_file(file->text);
@@ -32,7 +32,7 @@ void cadre_put_game_reference(cadre_bytes *bytes, const cadre_game *game) {
     const char *file = cadre_game_file(game);
     cadre_path folder = cadre_path_folder(file);
     cadre_path shipped;
-    bool is_shipped = find_shipped(NULL, last_part(folder.text), &shipped) &&
+    bool is_shipped = find_shipped(last_part(folder.text), &shipped) &&
                       cadre_path_is_same_file(shipped.text, file);
     cadre_put_number(bytes, is_shipped);
     cadre_put_text(bytes, last_part(is_shipped ? folder.text : file));
@@ -48,13 +48,12 @@ void cadre_put_game_reference(cadre_bytes *bytes, const cadre_game *game) {
     }
 }
 
-bool cadre_reference_find_game(cadre_reader reference, const char *home, cadre_path_list *found,
-                               cadre_error *error) {
+bool cadre_reference_find_game(cadre_reader reference, cadre_path_list *found, cadre_error *error) {
     bool is_shipped = cadre_take_number(&reference, 1);
     const char *name = cadre_take_text(&reference);
     cadre_path file = cadre_path_format("%s", name);
-    bool exists = is_shipped ? find_shipped(home, name, &file)
-                             : !strchr(name, '/') && cadre_path_is_file(name);
+    bool exists =
+        is_shipped ? find_shipped(name, &file) : !strchr(name, '/') && cadre_path_is_file(name);
     if (!exists) {
         return cadre_fail(error, "its game, %s, is not %s; say where it is with --game", name,
                           is_shipped ? "installed" : "in the current folder");

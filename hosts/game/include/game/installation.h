@@ -8,7 +8,7 @@
 
 /// Zero is the empty list.
 typedef struct cadre_path_list {
-    char **items;
+    char **items; ///< Null if there are none, and otherwise ends with null.
     uint32_t count;
 } cadre_path_list;
 

@@ -1,0 +1,143 @@
+// The handler of fatal signals. It calls nothing that allocates, locks or formats.
+#include "crash.h"
+
+#include <stdatomic.h>
+#include <string.h>
+#include <unistd.h>
+
+enum {
+    MAX_DEPTH = 32,
+    SIGNAL_STACK_SIZE = 1 << 16,
+};
+
+static const struct {
+    int number;
+    const char *meaning;
+} fatal_signals[] = {
+    {SIGSEGV, "a bad memory access or a stack overflow"}, {SIGBUS, "a bad memory access"},
+    {SIGFPE, "an integer division by zero or overflow"},  {SIGILL, "an illegal instruction"},
+    {SIGABRT, "an abort or a failed assertion"},
+};
+
+typedef struct open_span {
+    const char *plugin, *span, *type;
+    uint64_t tick; ///< The one being made.
+} open_span;
+
+/// Only the tick's thread writes it, and never while it has workers running.
+static struct {
+    open_span spans[MAX_DEPTH];
+    uint32_t depth;
+    const cadre_recorder *recorder;
+    const char *recording;
+    struct sigaction earlier[CADRE_COUNT(fatal_signals)];
+    atomic_bool crashed, told;
+} scene;
+
+void cli_crash_follow_span(const cadre_game *game, const char *plugin, const char *span,
+                           const char *type) {
+    if (!span) {
+        scene.depth -= scene.depth > 0;
+    } else if (scene.depth++ < MAX_DEPTH) {
+        const cadre_world *world = game ? cadre_game_world(game) : NULL;
+        uint64_t tick = world ? cadre_world_header_of(world)->tick + 1 : 0;
+        scene.spans[scene.depth - 1] = (open_span){plugin, span, type, tick};
+    }
+}
+
+void cli_crash_set_recording(const cadre_recorder *recorder, const char *path) {
+    scene.recording = path;
+    scene.recorder = recorder;
+}
+
+typedef struct line {
+    char text[1024];
+    size_t length;
+} line;
+
+static void add_texts(line *said, const char *const *texts) {
+    for (; *texts; texts++) {
+        for (const char *next = *texts; *next && said->length + 1 < sizeof said->text; next++) {
+            said->text[said->length++] = (char)((uint8_t)*next < ' ' ? '?' : *next);
+        }
+    }
+}
+
+static void add_number(line *said, uint64_t number) {
+    if (number >= 10) {
+        add_number(said, number / 10);
+    }
+    add_texts(said, CADRE_NAMES((char[]){(char)('0' + number % 10), 0}));
+}
+
+/// The innermost call of an entity type, or else the innermost span of any kind.
+static const open_span *find_culprit(void) {
+    uint32_t depth = scene.depth < MAX_DEPTH ? scene.depth : MAX_DEPTH;
+    for (uint32_t i = depth; i-- > 0;) {
+        if (scene.spans[i].type) {
+            return &scene.spans[i];
+        }
+    }
+    return depth ? &scene.spans[depth - 1] : NULL;
+}
+
+static void tell(const char *meaning) {
+    line said = {.length = 0};
+    const open_span *culprit = find_culprit();
+    if (culprit && culprit->type) {
+        add_texts(&said, CADRE_NAMES("cadre: plugin ", culprit->plugin, " crashed in the ",
+                                     culprit->span, " of type ", culprit->type, " at tick "));
+        add_number(&said, culprit->tick);
+    } else if (culprit) {
+        add_texts(&said, CADRE_NAMES("cadre: crashed outside any entity type's code, in \"",
+                                     culprit->span, "\""));
+    } else {
+        add_texts(&said, CADRE_NAMES("cadre: crashed outside any frame"));
+    }
+    add_texts(&said, CADRE_NAMES(": ", meaning));
+    if (scene.recorder) {
+        cadre_recorder_note_crash(scene.recorder);
+        add_texts(&said, CADRE_NAMES("; the replay ", scene.recording, " leads up to it"));
+    }
+    said.text[said.length++] = '\n';
+    ssize_t written = write(STDERR_FILENO, said.text, said.length);
+    (void)written;
+}
+
+static void handle(int number, siginfo_t *details, void *context) {
+    (void)context;
+    uint32_t index = 0;
+    while (fatal_signals[index].number != number) {
+        index++;
+    }
+    if (!atomic_exchange(&scene.crashed, true)) {
+        tell(fatal_signals[index].meaning);
+        atomic_store(&scene.told, true);
+    }
+    // Another worker that crashes must not end the program before the first has spoken.
+    while (!atomic_load(&scene.told)) {
+    }
+    // A fault happens again on return, at its own instruction. A signal that was sent does not.
+    sigaction(number, &scene.earlier[index], NULL);
+    if (details->si_code <= 0) {
+        raise(number);
+    }
+}
+
+void cli_crash_catch(void) {
+    static char memory[SIGNAL_STACK_SIZE];
+    stack_t stack;
+    if (sigaltstack(NULL, &stack) == 0 && stack.ss_flags & SS_DISABLE) {
+        sigaltstack(&(stack_t){.ss_sp = memory, .ss_size = sizeof memory}, NULL);
+    }
+    // With every signal blocked, a crash in the handler itself ends the program at once.
+    struct sigaction action = {.sa_sigaction = handle, .sa_flags = SA_SIGINFO | SA_ONSTACK};
+    sigfillset(&action.sa_mask);
+    for (uint32_t i = 0; i < CADRE_COUNT(fatal_signals); i++) {
+        struct sigaction earlier;
+        sigaction(fatal_signals[i].number, &action, &earlier);
+        if (earlier.sa_sigaction != handle) {
+            scene.earlier[i] = earlier;
+        }
+    }
+}

@@ -116,24 +116,53 @@ static void put_column(cadre_bytes *bytes, const cadre_table *table, uint32_t co
     }
 }
 
-static bool put_image(cadre_bytes *bytes, const cadre_game *game, cadre_error *error) {
-    const cadre_world *world = cadre_game_world(game);
-    name_census census = {.host = cadre_registry_host(cadre_game_registry(game))};
-    put_field_tables(bytes, world);
+static void put_rows(cadre_bytes *bytes, const cadre_world *world, name_census *census) {
     const cadre_table *table;
     for (uint32_t i = 0; (table = cadre_world_table(world, i)); i++) {
         cadre_put_number(bytes, table->count);
         for (uint32_t k = 0; k < table->column_count; k++) {
-            put_column(bytes, table, k, &census);
+            put_column(bytes, table, k, census);
         }
     }
     cadre_put_u64(bytes, cadre_world_hash(world));
+}
+
+/// Leaves room for its size, and returns where its content starts.
+static size_t begin_section(cadre_bytes *bytes, section_kind kind) {
+    cadre_put_number(bytes, kind);
+    cadre_put_u64(bytes, 0);
+    return bytes->size;
+}
+
+static void end_section(cadre_bytes *bytes, size_t start) {
+    uint64_t size = bytes->size - start;
+    if (!bytes->failed) {
+        memcpy(bytes->data + start - sizeof size, &size, sizeof size);
+    }
+}
+
+static bool put_image(cadre_bytes *bytes, const cadre_game *game, cadre_error *error) {
+    const cadre_world *world = cadre_game_world(game);
+    name_census census = {.host = cadre_registry_host(cadre_game_registry(game))};
+    size_t start = begin_section(bytes, SECTION_TABLES);
+    put_field_tables(bytes, world);
+    end_section(bytes, start);
+
+    start = begin_section(bytes, SECTION_ROWS);
+    put_rows(bytes, world, &census);
+    end_section(bytes, start);
+
+    start = begin_section(bytes, SECTION_NAMES);
     put_names(bytes, &census);
+    end_section(bytes, start);
     cadre_bytes_free(&census.found);
-    return cadre_fingerprint_write(game, bytes, error) &&
-           (bytes->size <= CADRE_MAX_IMAGE_SIZE ||
-            cadre_fail(error, "the state is larger than the limit of %zu MiB",
-                       CADRE_MAX_IMAGE_SIZE >> 20));
+
+    start = begin_section(bytes, SECTION_FINGERPRINT);
+    bool written = cadre_fingerprint_write(game, bytes, error);
+    end_section(bytes, start);
+    return written && (bytes->size <= CADRE_MAX_IMAGE_SIZE ||
+                       cadre_fail(error, "the state is larger than the limit of %zu MiB",
+                                  CADRE_MAX_IMAGE_SIZE >> 20));
 }
 
 cadre_image *cadre_image_capture(const cadre_game *game, cadre_error *error) {

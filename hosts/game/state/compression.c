@@ -70,7 +70,10 @@ static bool expand(cadre_reader frame, const cadre_image *base, size_t limit, ca
     if (base) {
         ZSTD_DCtx_refPrefix(context, base->bytes.data, base->state_size);
     }
-    size_t written = ZSTD_decompressDCtx(context, room, size, frame.data, frame.size);
+    size_t length = ZSTD_findFrameCompressedSize(frame.data, frame.size);
+    size_t written = ZSTD_isError(length)
+                         ? length
+                         : ZSTD_decompressDCtx(context, room, size, frame.data, length);
     ZSTD_freeDCtx(context);
     return written == size ||
            cadre_fail(error, "its state is damaged: %s", ZSTD_getErrorName(written));

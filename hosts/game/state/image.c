@@ -1,5 +1,6 @@
 // Reads an image from its bytes, checking every length, and answers questions about it.
 #include "image_parts.h"
+#include "records.h"
 
 #include <stdlib.h>
 #include <xxhash.h>
@@ -110,23 +111,46 @@ static bool refuse(const char *part, cadre_error *error) {
     return cadre_fail(error, "its %s are damaged, or past a limit or the memory", part);
 }
 
+/// `sections` has a place for each kind.
+static bool split(cadre_reader reader, cadre_reader *sections, cadre_error *error) {
+    uint32_t expected = SECTION_TABLES;
+    while (reader.size > 0) {
+        uint32_t kind = (uint32_t)cadre_take_number(&reader, UINT32_MAX);
+        cadre_reader content = cadre_take_part(&reader, cadre_take_u64(&reader));
+        if (reader.failed || (kind <= SECTION_FINGERPRINT && kind != expected)) {
+            return refuse("sections", error);
+        }
+        if (kind <= SECTION_FINGERPRINT) {
+            sections[expected++] = content;
+        } else if (!may_skip_kind(kind, error)) {
+            return false;
+        }
+    }
+    return expected > SECTION_FINGERPRINT || refuse("sections", error);
+}
+
 static bool parse(cadre_image *image, cadre_error *error) {
-    cadre_reader reader = cadre_reader_of(&image->bytes);
-    take_tables(image, &reader);
-    take_commands(image, &reader);
-    if (reader.failed) {
+    cadre_reader sections[SECTION_FINGERPRINT + 1] = {0};
+    if (!split(cadre_reader_of(&image->bytes), sections, error)) {
+        return false;
+    }
+    cadre_reader *tables = &sections[SECTION_TABLES];
+    image->layout_hash = XXH3_64bits(tables->data, tables->size);
+    take_tables(image, tables);
+    take_commands(image, tables);
+    if (tables->failed) {
         return refuse("field tables", error);
     }
-    image->layout_hash = XXH3_64bits(image->bytes.data, image->bytes.size - reader.size);
-    take_rows(image, &reader);
-    image->hash = cadre_take_u64(&reader);
-    if (reader.failed || !find_own_tables(image)) {
+    cadre_reader *rows = &sections[SECTION_ROWS];
+    image->state_size = (size_t)(rows->data - image->bytes.data) + rows->size;
+    take_rows(image, rows);
+    image->hash = cadre_take_u64(rows);
+    if (rows->failed || !find_own_tables(image)) {
         return refuse("rows", error);
     }
-    image->state_size = image->bytes.size - reader.size;
-    take_names(image, &reader);
-    image->fingerprint = reader;
-    return !reader.failed || refuse("names", error);
+    take_names(image, &sections[SECTION_NAMES]);
+    image->fingerprint = sections[SECTION_FINGERPRINT];
+    return !sections[SECTION_NAMES].failed || refuse("names", error);
 }
 
 cadre_image *cadre_image_of_bytes(cadre_bytes bytes, cadre_error *error) {

@@ -5,6 +5,15 @@
 
 #include <game/image.h>
 
+/// An image is these, in this order. A later version may put others among them, and may add to the
+/// end of any but the fingerprint.
+typedef enum section_kind {
+    SECTION_TABLES = 1,
+    SECTION_ROWS,
+    SECTION_NAMES,
+    SECTION_FINGERPRINT,
+} section_kind;
+
 typedef struct image_name {
     cadre_name name;
     bool is_asset;
@@ -14,7 +23,7 @@ typedef struct image_name {
 struct cadre_image {
     cadre_host host; ///< First, so that `spell` finds the image.
     cadre_bytes bytes;
-    size_t state_size; ///< The bytes before the names, which depend on the state alone.
+    size_t state_size; ///< Up to the end of the rows. These depend on the state alone.
     cadre_layout_store store;
 
     uint64_t hash, layout_hash;

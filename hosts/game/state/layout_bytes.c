@@ -5,6 +5,8 @@
 
 #include <stdlib.h>
 
+_Static_assert(CADRE_KIND_STRUCT == 20, "files hold these numbers, so a new kind goes at the end");
+
 enum {
     MAX_RECORD_SIZE = 1 << 20,
     MAX_NESTING = 16,

@@ -1,6 +1,6 @@
 // Writes a replay. Nothing is buffered: two small writes a tick cost less than any tick does.
 #include "game_reference.h"
-#include "replay_records.h"
+#include "records.h"
 #include "state_file.h"
 
 #include <game/image.h>
@@ -13,7 +13,7 @@
 
 /// Keyframes get about this share of the file, and are between these many seconds apart.
 enum {
-    KEYFRAME_BYTES_PER_SECOND = 700,
+    KEYFRAME_BYTES_PER_SECOND = 400,
     SHORTEST_KEYFRAME_GAP = 10,
     LONGEST_KEYFRAME_GAP = 60,
 };
@@ -30,7 +30,8 @@ struct cadre_recorder {
     bool updating;  ///< The last record is a tick's inputs.
     bool has_state; ///< The last record is a state.
     uint64_t next_keyframe_tick;
-    cadre_image *last_state; ///< Only if it records states.
+    cadre_image *last_jump;
+    cadre_image *last_state; ///< Since that jump, and only if it records states.
     cadre_input last_inputs[CADRE_MAX_PLAYERS];
 
     cadre_bytes content, record;
@@ -43,7 +44,7 @@ static const cadre_world_header *header_of(const cadre_recorder *self) {
 
 /// Writes `content` as a record, after whatever is waiting in `record`, and empties both.
 static bool write_record(cadre_recorder *self, record_kind kind, cadre_error *error) {
-    replay_put_record(&self->record, kind, cadre_reader_of(&self->content));
+    record_put(&self->record, kind, cadre_reader_of(&self->content));
     bool written = !self->record.failed
                        ? state_file_write(self->file, self->record.data, self->record.size) ||
                              state_file_refuse(self->path, error)
@@ -56,7 +57,7 @@ static bool write_record(cadre_recorder *self, record_kind kind, cadre_error *er
     return written;
 }
 
-/// Playing can start from a whole state, so the inputs after one refer to nothing before it.
+/// Playing can start from a jump or a keyframe, so the inputs after one refer to nothing before it.
 static void start_afresh(cadre_recorder *self) {
     uint64_t gap = self->content.size / KEYFRAME_BYTES_PER_SECOND;
     gap = gap < SHORTEST_KEYFRAME_GAP ? SHORTEST_KEYFRAME_GAP : gap;
@@ -66,19 +67,38 @@ static void start_afresh(cadre_recorder *self) {
     self->jumped = false;
 }
 
+static const cadre_image *base_for(const cadre_recorder *self, record_kind kind) {
+    if (kind == RECORD_JUMP) {
+        return NULL;
+    }
+    return kind == RECORD_DELTA && self->last_state ? self->last_state : self->last_jump;
+}
+
+/// Takes the image over, for as long as another may be written as its changes from it.
+static void keep_as_base(cadre_recorder *self, record_kind kind, cadre_image *image) {
+    cadre_image_free(self->last_state);
+    self->last_state = NULL;
+    if (kind == RECORD_JUMP) {
+        cadre_image_free(self->last_jump);
+        self->last_jump = image;
+    } else if (self->records_states) {
+        self->last_state = image;
+    } else {
+        cadre_image_free(image);
+    }
+}
+
 static bool write_state(cadre_recorder *self, record_kind kind, cadre_error *error) {
     if (kind == RECORD_JUMP) {
         cadre_put_number(&self->content, header_of(self)->tick);
     }
-    const cadre_image *base = kind == RECORD_DELTA ? self->last_state : NULL;
     cadre_image *image = cadre_image_capture(self->game, error);
-    if (!image || !cadre_image_compress(image, base, &self->content, error)) {
+    if (!image || !cadre_image_compress(image, base_for(self, kind), &self->content, error)) {
         cadre_image_free(image);
         self->broken = true;
         return cadre_fail(error, "%s: %s", self->path, error->message);
     }
-    cadre_image_free(self->records_states ? self->last_state : image);
-    self->last_state = self->records_states ? image : NULL;
+    keep_as_base(self, kind, image);
     if (kind != RECORD_DELTA) {
         start_afresh(self);
     }
@@ -148,7 +168,7 @@ cadre_driver *cadre_recorder_driver(cadre_recorder *recorder) {
 // Opening and closing
 
 static bool begin_file(cadre_recorder *self, uint32_t viewers, cadre_error *error) {
-    replay_put_record(&self->record, RECORD_CRASH, (cadre_reader){0});
+    record_put(&self->record, RECORD_CRASH, (cadre_reader){0});
     if (!self->record.failed) {
         memcpy(self->crash_record, self->record.data, sizeof self->crash_record);
     }
@@ -203,6 +223,7 @@ bool cadre_recorder_close(cadre_recorder *recorder, cadre_error *error) {
                      : end_file(recorder, error);
     bool closed =
         state_file_close(recorder->file) || (ended && state_file_refuse(recorder->path, error));
+    cadre_image_free(recorder->last_jump);
     cadre_image_free(recorder->last_state);
     cadre_bytes_free(&recorder->content);
     cadre_bytes_free(&recorder->record);

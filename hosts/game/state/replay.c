@@ -1,6 +1,6 @@
 // Reads a replay into memory, lists its steps, and decodes their inputs and states on demand.
 #include "game_reference.h"
-#include "replay_records.h"
+#include "records.h"
 #include "state_file.h"
 
 #include <game/inputs.h>
@@ -14,7 +14,7 @@
 
 typedef struct stored_step {
     cadre_replay_step step;
-    size_t keyframe; ///< The latest that is not after it.
+    size_t jump, keyframe; ///< The latest of each that is not after it.
     cadre_reader inputs, state;
 } stored_step;
 
@@ -50,13 +50,14 @@ static bool add_step(cadre_replay *self, stored_step step) {
 static bool add_jump(cadre_replay *self, cadre_reader content) {
     cadre_replay_step step = {.tick = cadre_take_number(&content, MAX_TICK)};
     step.is_jump = step.has_state = step.is_keyframe = true;
-    return !content.failed &&
-           add_step(self, (stored_step){step, count_steps(self), .state = content});
+    return !content.failed && add_step(self, (stored_step){step, count_steps(self),
+                                                           count_steps(self), .state = content});
 }
 
 static bool add_update(cadre_replay *self, const stored_step *last, cadre_reader content) {
     return add_step(
-        self, (stored_step){{.tick = last->step.tick + 1}, last->keyframe, .inputs = content});
+        self, (stored_step){
+                  {.tick = last->step.tick + 1}, last->jump, last->keyframe, .inputs = content});
 }
 
 static bool add_state(cadre_replay *self, stored_step *last, bool is_keyframe,
@@ -71,7 +72,7 @@ static bool add_state(cadre_replay *self, stored_step *last, bool is_keyframe,
     return true;
 }
 
-static bool add_record(cadre_replay *self, record_kind kind, cadre_reader content) {
+static bool add_record(cadre_replay *self, uint32_t kind, cadre_reader content) {
     static const uint8_t no_change[] = {0};
     stored_step *last = stored(self, count_steps(self) - 1);
     bool updating = last && !last->step.is_jump && !last->step.has_hash;
@@ -101,18 +102,18 @@ static bool add_record(cadre_replay *self, record_kind kind, cadre_reader conten
 }
 
 static bool ends_properly(cadre_reader body) {
-    record_kind kind;
+    uint32_t kind;
     cadre_reader content;
     cadre_take(&body, body.size - EMPTY_RECORD_SIZE);
-    return replay_take_record(&body, &kind, &content) && kind >= RECORD_CRASH;
+    return record_take(&body, &kind, &content) && (kind == RECORD_CRASH || kind == RECORD_END);
 }
 
 /// A recording that was interrupted may end with anything. In any other, a bad record is damage.
 static bool list_steps(cadre_replay *self, cadre_reader body, cadre_error *error) {
     bool was_interrupted = !ends_properly(body);
-    record_kind kind;
+    uint32_t kind;
     cadre_reader content;
-    if (!replay_take_record(&body, &kind, &content) || kind != RECORD_GAME) {
+    if (!record_take(&body, &kind, &content) || kind != RECORD_GAME) {
         return cadre_fail(error, "it is damaged or cut short at its start");
     }
     self->viewers = (uint32_t)cadre_take_number(&content, CADRE_MAX_PLAYERS);
@@ -120,9 +121,15 @@ static bool list_steps(cadre_replay *self, cadre_reader body, cadre_error *error
     self->ending = CADRE_REPLAY_CUT_SHORT;
     while (body.size > 0 && self->ending == CADRE_REPLAY_CUT_SHORT) {
         size_t offset = self->file.size - body.size;
-        bool intact = replay_take_record(&body, &kind, &content);
+        bool intact = record_take(&body, &kind, &content);
         if (!intact && was_interrupted) {
             break;
+        }
+        if (intact && kind >= RECORD_FIRST_UNKNOWN) {
+            if (!may_skip_kind(kind, error)) {
+                return false;
+            }
+            continue;
         }
         if (intact && add_record(self, kind, content)) {
             continue;
@@ -231,14 +238,22 @@ static cadre_image *read_state(const cadre_replay *self, size_t index, const cad
 
 cadre_image *cadre_replay_read_keyframe(const cadre_replay *replay, size_t index,
                                         cadre_error *error) {
-    return read_state(replay, index, NULL, error);
+    size_t jump = stored(replay, index)->jump;
+    cadre_image *base = read_state(replay, jump, NULL, error);
+    if (!base || jump == index) {
+        return base;
+    }
+    cadre_image *image = read_state(replay, index, base, error);
+    cadre_image_free(base);
+    return image;
 }
 
 const cadre_image *cadre_replay_state(cadre_replay *replay, size_t index, cadre_error *error) {
     size_t keyframe = stored(replay, index)->keyframe;
     bool goes_on = replay->state && replay->state_step >= keyframe && replay->state_step <= index;
     for (size_t next = goes_on ? replay->state_step + 1 : keyframe; next <= index; next++) {
-        cadre_image *state = read_state(replay, next, replay->state, error);
+        cadre_image *state = next == keyframe ? cadre_replay_read_keyframe(replay, next, error)
+                                              : read_state(replay, next, replay->state, error);
         cadre_image_free(replay->state);
         replay->state = state;
         replay->state_step = next;

@@ -1,5 +1,6 @@
 // A save is written beside its file and then renamed over it, so there is always a whole one.
 #include "../paths.h"
+#include "records.h"
 #include "state_file.h"
 
 #include <game/fingerprint.h>
@@ -11,7 +12,6 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
-#include <xxhash.h>
 
 enum {
     MAX_LINKS = 40,
@@ -103,13 +103,14 @@ static bool replace_file(const char *path, const cadre_bytes *bytes, cadre_error
 }
 
 static bool put_save(cadre_bytes *bytes, const cadre_game *game, cadre_error *error) {
-    state_file_put_head(bytes, &cadre_save_format);
+    cadre_bytes state = {0};
     cadre_image *image = cadre_image_capture(game, error);
-    bool compressed = image && cadre_image_compress(image, NULL, bytes, error);
+    bool compressed = image && cadre_image_compress(image, NULL, &state, error);
     cadre_image_free(image);
-    if (compressed) {
-        cadre_put_u64(bytes, XXH3_64bits(bytes->data, bytes->size));
-    }
+    state_file_put_head(bytes, &cadre_save_format);
+    record_put(bytes, RECORD_SAVED, cadre_reader_of(&state));
+    record_put(bytes, RECORD_END, (cadre_reader){0});
+    cadre_bytes_free(&state);
     return compressed && cadre_bytes_are_sound(bytes, error);
 }
 
@@ -123,21 +124,30 @@ bool cadre_save_write(const cadre_game *game, const char *path, cadre_error *err
     return written;
 }
 
-static cadre_image *take_save(const cadre_bytes *bytes, cadre_reader body, cadre_error *error) {
-    cadre_reader compressed = cadre_take_part(&body, body.size - sizeof(uint64_t));
-    uint64_t checksum = cadre_take_u64(&body);
-    if (body.failed || checksum != XXH3_64bits(bytes->data, bytes->size - sizeof checksum)) {
-        cadre_fail(error, "it is damaged or cut short: its checksum does not match");
-        return NULL;
+static bool find_state(cadre_reader body, cadre_reader *state, cadre_error *error) {
+    *state = (cadre_reader){0};
+    for (uint32_t kind = 0; kind != RECORD_END;) {
+        cadre_reader content;
+        if (!record_take(&body, &kind, &content)) {
+            return cadre_fail(error, "it is damaged or cut short: its checksum does not match");
+        }
+        if (kind >= RECORD_FIRST_UNKNOWN && !may_skip_kind(kind, error)) {
+            return false;
+        }
+        *state = kind == RECORD_SAVED ? content : *state;
     }
-    return cadre_image_decompress(compressed, NULL, CADRE_MAX_IMAGE_SIZE, error);
+    return (state->data && body.size == 0) ||
+           cadre_fail(error, "it is damaged: it has no state, or goes on past its end");
 }
 
 cadre_image *cadre_save_read(const char *path, cadre_error *error) {
     cadre_bytes bytes = {0};
     cadre_reader body;
-    bool read = state_file_read(path, &cadre_save_format, &bytes, &body, error);
-    cadre_image *image = read ? take_save(&bytes, body, error) : NULL;
+    cadre_reader state;
+    bool read = state_file_read(path, &cadre_save_format, &bytes, &body, error) &&
+                find_state(body, &state, error);
+    cadre_image *image =
+        read ? cadre_image_decompress(state, NULL, CADRE_MAX_IMAGE_SIZE, error) : NULL;
     cadre_bytes_free(&bytes);
     if (!image) {
         cadre_fail(error, "%s: %s", path, error->message);

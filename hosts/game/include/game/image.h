@@ -45,7 +45,8 @@ bool cadre_image_migrate_input(const cadre_image *image, const cadre_game *game,
 bool cadre_image_compress(const cadre_image *image, const cadre_image *base, cadre_bytes *bytes,
                           cadre_error *error);
 
-/// The bytes are untrusted, and may expand to at most `limit`. Null on failure.
+/// The bytes are untrusted, and may expand to at most `limit`. Any that follow the image are
+/// ignored. Null on failure.
 cadre_image *cadre_image_decompress(cadre_reader bytes, const cadre_image *base, size_t limit,
                                     cadre_error *error);
 

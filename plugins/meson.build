@@ -29,6 +29,7 @@ foreach folder : [
   'platform_sdl',
   'render_null',
   'render_vulkan',
+  'render_gl', # After the shaders that it shares.
   'skirmish',
   'soldier',
   'spatial_bvh',

@@ -152,7 +152,7 @@ batch *open_batch(renderer *r, cadre_error *error) {
 }
 
 bool begin_upload(renderer *r, VkDeviceSize size, upload *made, cadre_error *error) {
-    size = aligned(size, sizeof(cadre_vec4));
+    size = cadre_aligned(size, sizeof(cadre_vec4));
     batch *open = open_batch(r, error);
     if (open && open->staged && open->staged + size > open->staging.size) {
         open = submit_batch(r, VK_NULL_HANDLE, error) ? open_batch(r, error) : NULL;

@@ -84,13 +84,13 @@ static VkResult create_samplers(renderer *r) {
             .sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
             .magFilter = nearest ? VK_FILTER_NEAREST : VK_FILTER_LINEAR,
             .minFilter = VK_FILTER_LINEAR,
-            .mipmapMode =
-                r->quality.frugal ? VK_SAMPLER_MIPMAP_MODE_NEAREST : VK_SAMPLER_MIPMAP_MODE_LINEAR,
+            .mipmapMode = r->store.quality.frugal ? VK_SAMPLER_MIPMAP_MODE_NEAREST
+                                                  : VK_SAMPLER_MIPMAP_MODE_LINEAR,
             .addressModeU = wraps[u],
             .addressModeV = wraps[v],
             // Some devices blur a nearest filter that is also anisotropic.
-            .anisotropyEnable = r->quality.anisotropy > 1 && !nearest,
-            .maxAnisotropy = r->quality.anisotropy,
+            .anisotropyEnable = r->store.quality.anisotropy > 1 && !nearest,
+            .maxAnisotropy = r->store.quality.anisotropy,
             .maxLod = VK_LOD_CLAMP_NONE,
         };
         result =
@@ -116,7 +116,7 @@ void destroy_descriptors(renderer *r) {
             descriptor_pool *pool = all->pools[kind];
             all->pools[kind] = pool->next;
             r->vk.vkDestroyDescriptorPool(r->device, pool->handle, NULL);
-            cadre_free(r->host, pool);
+            cadre_free(r->store.host, pool);
         }
         r->vk.vkDestroyDescriptorSetLayout(r->device, all->layouts[kind], NULL);
     }
@@ -134,11 +134,11 @@ static VkResult add_pool(renderer *r, set_kind kind) {
         .poolSizeCount = bindings[kind].count,
         .pPoolSizes = sizes,
     };
-    descriptor_pool *pool = cadre_allocate(r->host, 1, sizeof *pool);
+    descriptor_pool *pool = cadre_allocate(r->store.host, 1, sizeof *pool);
     VkResult result = pool ? r->vk.vkCreateDescriptorPool(r->device, &info, NULL, &pool->handle)
                            : VK_ERROR_OUT_OF_HOST_MEMORY;
     if (result != VK_SUCCESS) {
-        cadre_free(r->host, pool);
+        cadre_free(r->store.host, pool);
         return result;
     }
     pool->next = r->descriptors.pools[kind];

@@ -10,7 +10,7 @@ enum {
 static bool has_extension(const renderer *r, VkPhysicalDevice physical, const char *name) {
     uint32_t count = 0;
     r->instance.vkEnumerateDeviceExtensionProperties(physical, NULL, &count, NULL);
-    VkExtensionProperties *extensions = cadre_allocate(r->host, count, sizeof *extensions);
+    VkExtensionProperties *extensions = cadre_allocate(r->store.host, count, sizeof *extensions);
     bool found = false;
     if (extensions &&
         r->instance.vkEnumerateDeviceExtensionProperties(physical, NULL, &count, extensions) >= 0) {
@@ -18,7 +18,7 @@ static bool has_extension(const renderer *r, VkPhysicalDevice physical, const ch
             found = found || strcmp(extensions[i].extensionName, name) == 0;
         }
     }
-    cadre_free(r->host, extensions);
+    cadre_free(r->store.host, extensions);
     return found;
 }
 
@@ -163,9 +163,9 @@ bool create_device(renderer *r, bool best_quality, cadre_error *error) {
             if (properties.deviceType == preferred[rank] && examine(r, devices[i], &passed_over) &&
                 open_device(r, &passed_over)) {
                 if (passed_over.message[0] && preferred[rank] == VK_PHYSICAL_DEVICE_TYPE_CPU) {
-                    cadre_warn(r->host, "drawing in software: %s", passed_over.message);
+                    cadre_warn(r->store.host, "drawing in software: %s", passed_over.message);
                 }
-                r->quality = settle_quality(&r->adapter, best_quality);
+                r->store.quality = settle_quality(&r->adapter, best_quality);
                 return true;
             }
         }

@@ -5,33 +5,13 @@ static void destroy_material(renderer *r, resource *self) {
     material *unwanted = (material *)self;
     free_set(r, &unwanted->set);
     free_allocation(r, &unwanted->block);
-    for (int slot = 0; slot < CADRE_MAP_COUNT; slot++) {
-        release_texture(r, unwanted->textures[slot]);
-    }
-    cadre_free(r->host, unwanted);
+    cadre_free(r->store.host, unwanted);
 }
 
-static void bind_maps(renderer *r, cadre_material_desc desc, material *made) {
-    for (uint32_t slot = 0; slot < CADRE_MAP_COUNT; slot++) {
-        cadre_map *map = &desc.maps[slot];
-        texture *found = cadre_handles_find(&r->textures, map->texture.id);
-        if (!found) {
-            found = r->frames.white;
-            map->texture.id = 0;
-        }
-        found->users++;
-        made->textures[slot] = found;
-        write_picture(r, made->set, 1 + slot, found->picture.view,
-                      r->descriptors.samplers[map->wrap_u][map->wrap_v][map->nearest]);
-    }
-    made->features = cadre_material_features(&desc, &r->quality);
-}
-
-material *make_material(renderer *r, const cadre_material_desc *desc, cadre_error *error) {
-    if (!cadre_check_material(desc, error)) {
-        return NULL;
-    }
-    material *made = cadre_allocate(r->host, 1, sizeof *made);
+void *make_material(void *self, const cadre_material_desc *desc, void *const *textures,
+                    cadre_error *error) {
+    renderer *r = self;
+    material *made = cadre_allocate(r->store.host, 1, sizeof *made);
     if (!made) {
         cadre_fail(error, "out of memory for a material");
         return NULL;
@@ -50,6 +30,11 @@ material *make_material(renderer *r, const cadre_material_desc *desc, cadre_erro
     r->vk.vkCmdCopyBuffer(staged.commands, staged.buffer, made->block.buffer, 1, &copy);
     write_block(r, made->set,
                 (VkDescriptorBufferInfo){made->block.buffer, made->block.offset, sizeof block});
-    bind_maps(r, *desc, made);
+    for (uint32_t slot = 0; slot < CADRE_MAP_COUNT; slot++) {
+        const cadre_map *map = &desc->maps[slot];
+        const texture *read = textures[slot] ? textures[slot] : r->frames.white;
+        write_picture(r, made->set, 1 + slot, read->picture.view,
+                      r->descriptors.samplers[map->wrap_u][map->wrap_v][map->nearest]);
+    }
     return made;
 }

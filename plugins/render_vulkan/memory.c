@@ -48,8 +48,8 @@ static const struct {
 static void destroy_block(renderer *r, memory_block *block) {
     r->vk.vkDestroyBuffer(r->device, block->buffer, NULL);
     r->vk.vkFreeMemory(r->device, block->memory, NULL);
-    cadre_free(r->host, block->gaps);
-    cadre_free(r->host, block);
+    cadre_free(r->store.host, block->gaps);
+    cadre_free(r->store.host, block);
 }
 
 /// Drivers list better types first. When a heap is full, a slower one is better than none.
@@ -104,7 +104,7 @@ static VkResult back_with_buffer(renderer *r, memory_block *block) {
 }
 
 static VkResult add_block(renderer *r, memory_use use, VkMemoryRequirements needs) {
-    memory_block *block = cadre_allocate(r->host, 1, sizeof *block);
+    memory_block *block = cadre_allocate(r->store.host, 1, sizeof *block);
     if (!block) {
         return VK_ERROR_OUT_OF_HOST_MEMORY;
     }
@@ -115,7 +115,7 @@ static VkResult add_block(renderer *r, memory_use use, VkMemoryRequirements need
     block->use = use;
     block->size = needs.size;
     VkResult result = VK_ERROR_OUT_OF_HOST_MEMORY;
-    if (cadre_reserve(r->host, &block->gaps, &block->gap_capacity, 2, sizeof(gap))) {
+    if (cadre_reserve(r->store.host, &block->gaps, &block->gap_capacity, 2, sizeof(gap))) {
         result = use == MEMORY_IMAGES ? take_memory(r, block, needs) : back_with_buffer(r, block);
     }
     if (result != VK_SUCCESS) {
@@ -145,10 +145,10 @@ static void splice(memory_block *block, uint32_t index, uint32_t removed, gap fi
 static bool cut(renderer *r, memory_block *block, VkMemoryRequirements needs, allocation *made) {
     for (uint32_t i = 0; i < block->gap_count; i++) {
         gap found = block->gaps[i];
-        VkDeviceSize start = aligned(found.start, needs.alignment);
+        VkDeviceSize start = cadre_aligned(found.start, needs.alignment);
         if (start + needs.size <= found.end &&
-            cadre_reserve(r->host, &block->gaps, &block->gap_capacity, block->allocation_count + 2,
-                          sizeof(gap))) {
+            cadre_reserve(r->store.host, &block->gaps, &block->gap_capacity,
+                          block->allocation_count + 2, sizeof(gap))) {
             splice(block, i, 1, (gap){found.start, start}, (gap){start + needs.size, found.end});
             block->allocation_count++;
             uint8_t *mapped = block->mapped ? (uint8_t *)block->mapped + start : NULL;
@@ -177,13 +177,13 @@ VkDeviceSize buffer_alignment(const renderer *r) {
     const VkPhysicalDeviceLimits *limits = &r->adapter.properties.limits;
     VkDeviceSize block = limits->minUniformBufferOffsetAlignment;
     VkDeviceSize texels = limits->minTexelBufferOffsetAlignment;
-    return aligned(aligned(sizeof(cadre_vec4), block), texels);
+    return cadre_aligned(cadre_aligned(sizeof(cadre_vec4), block), texels);
 }
 
 bool allocate_buffer(renderer *r, memory_use use, VkDeviceSize size, allocation *made,
                      cadre_error *error) {
     VkDeviceSize alignment = buffer_alignment(r);
-    VkMemoryRequirements needs = {aligned(size, alignment), alignment, UINT32_MAX};
+    VkMemoryRequirements needs = {cadre_aligned(size, alignment), alignment, UINT32_MAX};
     return allocate(r, use, needs, made, error);
 }
 

@@ -1,3 +1,18 @@
+# The published shaders. Each comes before those that it includes.
+shader_folder = meson.current_source_dir() / 'include/cadre/shaders'
+shader_files = [
+  'programs.glsl',
+  'features.h',
+  'lighting.glsl',
+  'line.glsl',
+  'material.glsl',
+  'mesh_fragment.glsl',
+  'mesh_vertex.glsl',
+  'quad.glsl',
+  'scene.glsl',
+  'sky.glsl',
+]
+
 glslang = find_program('glslangValidator', required: false)
 can_build_vulkan = glslang.found() and cc.has_header('volk.c') and cc.has_header('vulkan/vulkan.h')
 

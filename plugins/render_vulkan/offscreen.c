@@ -41,23 +41,24 @@ static void copy_out(renderer *r, VkCommandBuffer commands, const allocation *re
                                0, 1, &barrier, 0, NULL, 0, NULL);
 }
 
-bool draw_offscreen(renderer *r, const cadre_frame *frame, uint8_t *pixels, cadre_error *error) {
+bool draw_offscreen(renderer *r, const cadre_staged_frame *staged, uint8_t *pixels,
+                    cadre_error *error) {
+    const cadre_frame *frame = &staged->frame;
     size_t size = (size_t)frame->width * frame->height * 4;
     if (!frame->width || !frame->height) {
         return true;
     }
-    staged_frame staged;
     allocation readback = {0};
     if (!fit_target(r, (VkExtent2D){frame->width, frame->height}, error) ||
-        !stage_frame(r, frame, &staged, error) ||
+        !upload_frame(r, staged, error) ||
         (pixels && !allocate_buffer(r, MEMORY_READBACK, size, &readback, error))) {
         return false;
     }
-    bool recorded = record_frame(r, &staged, &r->offscreen.canvas, &r->offscreen.target, error);
+    bool recorded = record_frame(r, staged, &r->offscreen.canvas, &r->offscreen.target, error);
     if (!pixels) {
         return submit_batch(r, VK_NULL_HANDLE, error) && recorded;
     }
-    copy_out(r, staged.commands, &readback);
+    copy_out(r, r->batches.ring[r->batches.current].commands, &readback);
     bool drawn = submit_batch(r, VK_NULL_HANDLE, error) && finish_batches(r, error) && recorded;
     if (drawn) {
         memcpy(pixels, readback.mapped, size);

@@ -69,7 +69,7 @@ bool is_srgb(VkFormat format) {
 
 bool create_canvas(renderer *r, VkFormat format, VkImageLayout final_layout, canvas *made,
                    cadre_error *error) {
-    uint32_t samples = r->quality.samples;
+    uint32_t samples = r->store.quality.samples;
     VkAttachmentDescription attachments[] = {
         cleared(r->adapter.depth_format, samples, VK_IMAGE_LAYOUT_DEPTH_STENCIL_ATTACHMENT_OPTIMAL),
         cleared(format, samples,
@@ -100,12 +100,13 @@ bool resize_canvas(renderer *r, canvas *resized, VkExtent2D extent, cadre_error 
     VkImageUsageFlags transient = VK_IMAGE_USAGE_TRANSIENT_ATTACHMENT_BIT;
     image_desc depth = {r->adapter.depth_format, extent,
                         transient | VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT, 1,
-                        r->quality.samples};
+                        r->store.quality.samples};
     image_desc colour = {resized->format, extent, transient | VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT,
-                         1, r->quality.samples};
+                         1, r->store.quality.samples};
     resized->extent = extent;
     return create_image(r, &depth, &resized->depth, error) &&
-           (r->quality.samples == 1 || create_image(r, &colour, &resized->multisampled, error));
+           (r->store.quality.samples == 1 ||
+            create_image(r, &colour, &resized->multisampled, error));
 }
 
 void destroy_canvas(renderer *r, canvas *made) {
@@ -130,7 +131,7 @@ static bool create_framebuffer(renderer *r, VkRenderPass pass, VkExtent2D extent
 }
 
 bool attach_target(renderer *r, const canvas *owner, target *made, cadre_error *error) {
-    bool resolves = r->quality.samples > 1;
+    bool resolves = r->store.quality.samples > 1;
     VkImageView views[] = {owner->depth.view,
                            resolves ? owner->multisampled.view : made->picture.view,
                            made->picture.view};

@@ -48,7 +48,7 @@ static void *read_cache(const renderer *r, size_t *size) {
     cache_header header;
     void *data = NULL;
     if (fread(&header, sizeof header, 1, file) == 1 && header.size <= MAX_CACHE_SIZE) {
-        data = cadre_allocate(r->host, header.size, 1);
+        data = cadre_allocate(r->store.host, header.size, 1);
     }
     if (data && fread(data, header.size, 1, file) == 1 &&
         hash_of(r, data, header.size) == header.hash) {
@@ -65,7 +65,7 @@ void open_pipeline_cache(renderer *r) {
     if (r->vk.vkCreatePipelineCache(r->device, &info, NULL, &r->pipelines.cache) != VK_SUCCESS) {
         r->pipelines.cache = VK_NULL_HANDLE;
     }
-    cadre_free(r->host, data);
+    cadre_free(r->store.host, data);
 }
 
 static void make_folders(cache_path path) {
@@ -102,11 +102,11 @@ void close_pipeline_cache(renderer *r) {
     if (cache && r->pipelines.count &&
         r->vk.vkGetPipelineCacheData(r->device, cache, &size, NULL) == VK_SUCCESS &&
         size <= MAX_CACHE_SIZE) {
-        void *data = cadre_allocate(r->host, size, 1);
+        void *data = cadre_allocate(r->store.host, size, 1);
         if (data && r->vk.vkGetPipelineCacheData(r->device, cache, &size, data) == VK_SUCCESS) {
             write_cache(r, data, size);
         }
-        cadre_free(r->host, data);
+        cadre_free(r->store.host, data);
     }
     r->vk.vkDestroyPipelineCache(r->device, cache, NULL);
 }

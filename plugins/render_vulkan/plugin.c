@@ -1,34 +1,14 @@
-// The Vulkan renderer as a plugin: its life from `start` to `stop`, and its handles.
+// The Vulkan renderer as a plugin: its life from `start` to `stop`.
 #include "render_vulkan.h"
 
 #include <cadre/plugin.h>
 
-static void destroy_mesh(void *self, cadre_mesh handle) {
-    renderer *r = self;
-    retire(r, cadre_handles_remove(&r->meshes, handle.id));
+static void release(void *self, cadre_stored_kind kind, void *made) {
+    (void)kind;
+    retire(self, made);
 }
 
-static void destroy_texture(void *self, cadre_texture handle) {
-    renderer *r = self;
-    release_texture(r, cadre_handles_remove(&r->textures, handle.id));
-}
-
-static void destroy_material(void *self, cadre_material handle) {
-    renderer *r = self;
-    retire(r, cadre_handles_remove(&r->materials, handle.id));
-}
-
-static void destroy_handles(renderer *r) {
-    for (uint32_t i = 0; i < r->meshes.count; i++) {
-        destroy_mesh(r, (cadre_mesh){r->meshes.slots[i].id});
-    }
-    for (uint32_t i = 0; i < r->materials.count; i++) {
-        destroy_material(r, (cadre_material){r->materials.slots[i].id});
-    }
-    for (uint32_t i = 0; i < r->textures.count; i++) {
-        destroy_texture(r, (cadre_texture){r->textures.slots[i].id});
-    }
-}
+static const cadre_makers makers = {make_mesh, make_texture, make_material, release};
 
 static void stop(void *self) {
     renderer *r = self;
@@ -36,7 +16,7 @@ static void stop(void *self) {
         r->vk.vkDeviceWaitIdle(r->device);
         destroy_swapchain(r);
         destroy_offscreen(r);
-        destroy_handles(r);
+        cadre_store_stop(&r->store);
         destroy_frames(r);
         destroy_batches(r);
         destroy_pipelines(r);
@@ -45,8 +25,7 @@ static void stop(void *self) {
         r->vk.vkDestroyDevice(r->device, NULL);
     }
     destroy_instance(&r->instance);
-    *r = (renderer){
-        .host = r->host, .meshes = r->meshes, .textures = r->textures, .materials = r->materials};
+    *r = (renderer){.store = r->store};
 }
 
 static bool start(void *self, const cadre_render_target *given, cadre_error *error) {
@@ -60,7 +39,8 @@ static bool start(void *self, const cadre_render_target *given, cadre_error *err
                    create_device(r, wanted.best_quality, error) && create_descriptors(r, error) &&
                    create_batches(r, error) && create_shadow_pass(r, error) &&
                    create_shaders(r, error) && create_frames(r, error) &&
-                   (!wanted.window || create_swapchain(r, error));
+                   (!wanted.window || create_swapchain(r, error)) &&
+                   cadre_store_start(&r->store, &makers, error);
     if (!started) {
         stop(r);
     }
@@ -69,53 +49,7 @@ static bool start(void *self, const cadre_render_target *given, cadre_error *err
 
 static void describe(void *self, cadre_renderer_info *info) {
     const renderer *r = self;
-    cadre_renderer_info known = {
-        .size = info->size,
-        .software = r->adapter.properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU,
-        .shadow_size = r->quality.shadow_size,
-        .lod_error = r->quality.lod_error,
-        .gpu_ns = r->batches.gpu_ns,
-    };
-    snprintf(known.device, sizeof known.device, "%s", r->adapter.properties.deviceName);
-    memcpy(info, &known, info->size < sizeof known ? info->size : sizeof known);
-}
-
-static bool is_started(const renderer *r, cadre_error *error) {
-    return r->device || cadre_fail(error, "the Vulkan renderer has not been started");
-}
-
-static uint32_t hand_out(renderer *r, cadre_handles *table, void *made, cadre_error *error) {
-    uint32_t id = made ? cadre_handles_add(table, r->host, made, error) : 0;
-    if (!id) {
-        retire(r, made);
-    }
-    return id;
-}
-
-static cadre_mesh create_mesh(void *self, const cadre_mesh_desc *given, cadre_error *error) {
-    renderer *r = self;
-    cadre_mesh_desc desc;
-    cadre_read_sized(&desc, sizeof desc, given);
-    mesh *made = is_started(r, error) ? make_mesh(r, &desc, error) : NULL;
-    return (cadre_mesh){hand_out(r, &r->meshes, made, error)};
-}
-
-static cadre_texture create_texture(void *self, const cadre_texture_desc *given,
-                                    cadre_error *error) {
-    renderer *r = self;
-    cadre_texture_desc desc;
-    cadre_read_sized(&desc, sizeof desc, given);
-    texture *made = is_started(r, error) ? make_texture(r, &desc, error) : NULL;
-    return (cadre_texture){hand_out(r, &r->textures, made, error)};
-}
-
-static cadre_material create_material(void *self, const cadre_material_desc *given,
-                                      cadre_error *error) {
-    renderer *r = self;
-    cadre_material_desc desc;
-    cadre_read_sized(&desc, sizeof desc, given);
-    material *made = is_started(r, error) ? make_material(r, &desc, error) : NULL;
-    return (cadre_material){hand_out(r, &r->materials, made, error)};
+    cadre_store_describe(&r->store, r->adapter.properties.deviceName, r->batches.gpu_ns, info);
 }
 
 static bool wait_until_ready(void *self, uint64_t timeout_ns) {
@@ -123,14 +57,14 @@ static bool wait_until_ready(void *self, uint64_t timeout_ns) {
     return r->instance.surface ? await_window(r, timeout_ns) : await_batch(r, timeout_ns);
 }
 
-static bool draw_to(renderer *r, const cadre_frame *given, uint8_t *pixels, cadre_error *error) {
-    cadre_frame frame;
-    cadre_read_sized(&frame, sizeof frame, given);
-    if (!is_started(r, error) || !cadre_check_frame(&frame, error)) {
+static bool draw_to(renderer *r, const cadre_frame *frame, uint8_t *pixels, cadre_error *error) {
+    cadre_staged_frame staged;
+    if (!cadre_store_is_started(&r->store, error) ||
+        !cadre_stage_frame(frame, device_limits(r), &staged, error)) {
         return false;
     }
-    return r->instance.surface && !pixels ? draw_to_window(r, &frame, error)
-                                          : draw_offscreen(r, &frame, pixels, error);
+    return r->instance.surface && !pixels ? draw_to_window(r, &staged, error)
+                                          : draw_offscreen(r, &staged, pixels, error);
 }
 
 static bool draw(void *self, const cadre_frame *frame, cadre_error *error) {
@@ -141,18 +75,10 @@ static bool capture(void *self, const cadre_frame *frame, uint8_t *pixels, cadre
     return draw_to(self, frame, pixels, error);
 }
 
-static bool open_plugin(void *self, const cadre_host *host, cadre_error *error) {
-    (void)error;
-    ((renderer *)self)->host = host;
-    return true;
-}
-
 static void close_plugin(void *self) {
     renderer *r = self;
     stop(r);
-    cadre_free(r->host, r->meshes.slots);
-    cadre_free(r->host, r->textures.slots);
-    cadre_free(r->host, r->materials.slots);
+    cadre_store_close(&r->store);
 }
 
 static const cadre_renderer table = {
@@ -161,16 +87,11 @@ static const cadre_renderer table = {
     .start = start,
     .stop = stop,
     .describe = describe,
-    .create_mesh = create_mesh,
-    .create_texture = create_texture,
-    .create_material = create_material,
-    .destroy_mesh = destroy_mesh,
-    .destroy_texture = destroy_texture,
-    .destroy_material = destroy_material,
+    CADRE_STORE_SLOTS,
     .wait = wait_until_ready,
     .draw = draw,
     .capture = capture,
 };
 
-CADRE_PLUGIN("render_vulkan", "1.0.0", .context_size = sizeof(renderer), .open = open_plugin,
+CADRE_PLUGIN("render_vulkan", "1.0.0", .context_size = sizeof(renderer), .open = cadre_store_open,
              .close = close_plugin, .provides = CADRE_PROVIDES({CADRE_RENDERER, &table}))

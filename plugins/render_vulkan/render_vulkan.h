@@ -4,22 +4,15 @@
 // made when it fails: the matching one that destroys it accepts that, and zero.
 #pragma once
 
-#include <cadre/handles.h>
-#include <cadre/render_checks.h>
-#include <cadre/shading.h>
+#include <cadre/painter.h>
 
 #include <volk.h>
 
 enum {
-    MAX_VIEWS = 8,
     BATCH_COUNT = 2, ///< The device works on one while the next is recorded.
 };
 
 typedef struct renderer renderer;
-
-static inline VkDeviceSize aligned(VkDeviceSize size, VkDeviceSize alignment) {
-    return (size + alignment - 1) / alignment * alignment;
-}
 
 // instance.c
 
@@ -65,7 +58,6 @@ typedef struct {
     uint32_t graphics_family, present_family;
     uint32_t timestamp_bits;
     VkFormat depth_format, shadow_format;
-
 } adapter;
 
 /// Opens the best device that works, and settles the quality.
@@ -221,35 +213,15 @@ void retire(renderer *r, resource *unwanted);
 
 // meshes.c
 
-typedef enum {
-    STREAM_POSITIONS,
-    STREAM_NORMALS,
-    STREAM_TANGENTS,
-    STREAM_UV_0,
-    STREAM_UV_1,
-    STREAM_COLOURS,
-    STREAM_INFLUENCES,
-    STREAM_COUNT,
-} vertex_stream;
-
-typedef struct {
-    uint32_t feature; ///< That makes a shader read it; 0 for always.
-    uint32_t stride;
-} stream_format;
-
-extern const stream_format stream_formats[STREAM_COUNT];
-
 typedef struct {
     resource head;
     allocation memory;
-    VkDeviceSize streams[STREAM_COUNT], indices; ///< Offsets in the buffer.
+    cadre_mesh_layout layout;
     VkBufferView morphs;
     descriptor_set morph_set;
-    uint32_t topology, features, vertex_count, morph_count, lod_count;
-    cadre_mesh_lod lods[];
 } mesh;
 
-mesh *make_mesh(renderer *r, const cadre_mesh_desc *desc, cadre_error *error);
+void *make_mesh(void *self, const cadre_mesh_desc *desc, cadre_error *error);
 
 // textures.c
 
@@ -257,11 +229,9 @@ typedef struct {
     resource head;
     image picture;
     descriptor_set overlay_set;
-    uint32_t users; ///< Its handle, and each material that reads it.
 } texture;
 
-texture *make_texture(renderer *r, const cadre_texture_desc *desc, cadre_error *error);
-void release_texture(renderer *r, texture *used);
+void *make_texture(void *self, const cadre_texture_desc *desc, cadre_error *error);
 
 // materials.c
 
@@ -269,11 +239,10 @@ typedef struct {
     resource head;
     allocation block;
     descriptor_set set;
-    texture *textures[CADRE_MAP_COUNT];
-    uint32_t features;
 } material;
 
-material *make_material(renderer *r, const cadre_material_desc *desc, cadre_error *error);
+void *make_material(void *self, const cadre_material_desc *desc, void *const *textures,
+                    cadre_error *error);
 
 // passes.c
 
@@ -309,23 +278,10 @@ bool is_srgb(VkFormat format);
 
 // pipelines.c
 
-typedef enum {
-    PROGRAM_MESH,
-    PROGRAM_CASTER,
-    PROGRAM_SKY,
-    PROGRAM_LINE,
-    PROGRAM_QUAD,
-    PROGRAM_COUNT,
-} program;
-
 /// Compared as bytes, so it has no padding.
 typedef struct {
     VkRenderPass pass;
-    uint32_t features;
-    uint8_t program;
-    uint8_t topology; ///< A cadre_topology.
-    bool culls;
-    bool clockwise;
+    cadre_draw_state state;
 } pipeline_key;
 
 typedef struct {
@@ -334,7 +290,7 @@ typedef struct {
 } pipeline;
 
 typedef struct {
-    VkShaderModule shaders[PROGRAM_COUNT][2];
+    VkShaderModule shaders[CADRE_PROGRAM_COUNT][2];
     VkPipelineCache cache;
     pipeline *made;
     uint32_t count, capacity;
@@ -357,49 +313,32 @@ void close_pipeline_cache(renderer *r);
 typedef struct {
     allocation stream;
     VkBufferView palette;
-    VkDeviceSize palette_size;
-    descriptor_set view_sets[MAX_VIEWS];
+    descriptor_set view_sets[CADRE_MAX_VIEWS];
 } frame_data;
 
 typedef struct {
     frame_data data[BATCH_COUNT];
-    target shadow_maps[MAX_VIEWS]; ///< Each made on first use.
+    target shadow_maps[CADRE_MAX_VIEWS]; ///< Each made on first use.
 
     // A shader's every binding needs something valid, even in a variant that does not read it.
     target no_shadows;
     texture *white;
     mesh *no_morphs;
-    material *plain; ///< For a draw that names none.
 } frames;
 
 bool create_frames(renderer *r, cadre_error *error);
 void destroy_frames(renderer *r);
 
-/// A view, and where its data lies in the stream's buffer.
-typedef struct {
-    cadre_render_view view;
-    VkDescriptorSet set;
-    const target *shadow_map; ///< Null if it has no shadows.
-    VkDeviceSize lines, quads;
-} staged_view;
-
-typedef struct {
-    const cadre_frame *frame;
-    VkCommandBuffer commands;
-    VkBuffer buffer;
-    VkDeviceSize instances, quads;
-    uint32_t view_count; ///< Of those that show anything.
-    staged_view views[MAX_VIEWS];
-} staged_frame;
+cadre_device_limits device_limits(const renderer *r);
 
 /// Opens a batch, and copies a frame to where the device can read it.
-bool stage_frame(renderer *r, const cadre_frame *frame, staged_frame *staged, cadre_error *error);
+bool upload_frame(renderer *r, const cadre_staged_frame *staged, cadre_error *error);
 
 // drawing.c
 
 /// Stretches the frame over the canvas if their sizes differ. Even after a failure, the batch is
 /// fit to submit and the picture to show.
-bool record_frame(renderer *r, const staged_frame *staged, const canvas *surface,
+bool record_frame(renderer *r, const cadre_staged_frame *staged, const canvas *surface,
                   const target *picture, cadre_error *error);
 
 // offscreen.c
@@ -410,7 +349,8 @@ typedef struct {
 } offscreen;
 
 /// `pixels` may be null.
-bool draw_offscreen(renderer *r, const cadre_frame *frame, uint8_t *pixels, cadre_error *error);
+bool draw_offscreen(renderer *r, const cadre_staged_frame *staged, uint8_t *pixels,
+                    cadre_error *error);
 void destroy_offscreen(renderer *r);
 
 // swapchain.c
@@ -440,18 +380,16 @@ void destroy_swapchain(renderer *r);
 
 /// Whether draw_to_window would wait for neither the device nor the display.
 bool await_window(renderer *r, uint64_t timeout_ns);
-bool draw_to_window(renderer *r, const cadre_frame *frame, cadre_error *error);
+bool draw_to_window(renderer *r, const cadre_staged_frame *staged, cadre_error *error);
 
 // plugin.c
 
 struct renderer {
-    const cadre_host *host;
-    cadre_handles meshes, textures, materials;
+    cadre_store store;
 
     // From here on, all is zero while it is stopped.
     instance instance;
     adapter adapter;
-    cadre_quality quality;
     VkDevice device;
     struct VolkDeviceTable vk;
     VkQueue graphics_queue, present_queue;

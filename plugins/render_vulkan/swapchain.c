@@ -74,7 +74,7 @@ static void drop_images(renderer *r) {
         destroy_target(r, &chain->images[i].target);
         r->vk.vkDestroySemaphore(r->device, chain->images[i].drawn, NULL);
     }
-    cadre_free(r->host, chain->images);
+    cadre_free(r->store.host, chain->images);
     chain->images = NULL;
     chain->image_count = 0;
 }
@@ -92,8 +92,8 @@ static bool adopt_images(renderer *r, cadre_error *error) {
     swapchain *chain = &r->swapchain;
     uint32_t count = 0;
     VkResult result = r->vk.vkGetSwapchainImagesKHR(r->device, chain->handle, &count, NULL);
-    VkImage *handles = cadre_allocate(r->host, count, sizeof *handles);
-    chain->images = cadre_allocate(r->host, count, sizeof *chain->images);
+    VkImage *handles = cadre_allocate(r->store.host, count, sizeof *handles);
+    chain->images = cadre_allocate(r->store.host, count, sizeof *chain->images);
     if (result == VK_SUCCESS) {
         result = handles && chain->images
                      ? r->vk.vkGetSwapchainImagesKHR(r->device, chain->handle, &count, handles)
@@ -110,7 +110,7 @@ static bool adopt_images(renderer *r, cadre_error *error) {
                   succeeded(r->vk.vkCreateSemaphore(r->device, &semaphore, NULL, &next->drawn),
                             "make a semaphore", error);
     }
-    cadre_free(r->host, handles);
+    cadre_free(r->store.host, handles);
     return adopted;
 }
 
@@ -244,14 +244,13 @@ bool await_window(renderer *r, uint64_t timeout_ns) {
     return result != VK_TIMEOUT && result != VK_NOT_READY;
 }
 
-static bool present(renderer *r, const cadre_frame *frame, cadre_error *error) {
+static bool present(renderer *r, const cadre_staged_frame *staged, cadre_error *error) {
     swapchain *chain = &r->swapchain;
     const window_image *held = &chain->images[chain->held];
-    staged_frame staged;
-    if (!stage_frame(r, frame, &staged, error)) {
+    if (!upload_frame(r, staged, error)) {
         return false;
     }
-    bool recorded = record_frame(r, &staged, &chain->canvas, &held->target, error);
+    bool recorded = record_frame(r, staged, &chain->canvas, &held->target, error);
     if (!submit_batch(r, held->drawn, error)) {
         return false;
     }
@@ -269,9 +268,9 @@ static bool present(renderer *r, const cadre_frame *frame, cadre_error *error) {
     return succeeded(heed(chain, result), "show a frame", error) && recorded;
 }
 
-bool draw_to_window(renderer *r, const cadre_frame *frame, cadre_error *error) {
+bool draw_to_window(renderer *r, const cadre_staged_frame *staged, cadre_error *error) {
     swapchain *chain = &r->swapchain;
-    VkExtent2D asked = {frame->width, frame->height};
+    VkExtent2D asked = {staged->frame.width, staged->frame.height};
     rest(chain, UINT64_MAX);
     if (!asked.width || !asked.height || asked.width != chain->asked.width ||
         asked.height != chain->asked.height) {
@@ -290,7 +289,7 @@ bool draw_to_window(renderer *r, const cadre_frame *frame, cadre_error *error) {
             break;
         }
         if (chain->holding) {
-            return present(r, frame, error);
+            return present(r, staged, error);
         }
     }
     chain->skipped_at_ns = now_ns();

@@ -65,20 +65,17 @@ static void destroy_texture(renderer *r, resource *self) {
     texture *unwanted = (texture *)self;
     free_set(r, &unwanted->overlay_set);
     destroy_image(r, &unwanted->picture);
-    cadre_free(r->host, unwanted);
+    cadre_free(r->store.host, unwanted);
 }
 
-texture *make_texture(renderer *r, const cadre_texture_desc *desc, cadre_error *error) {
-    if (!cadre_check_texture(desc, error)) {
-        return NULL;
-    }
-    texture *made = cadre_allocate(r->host, 1, sizeof *made);
+void *make_texture(void *self, const cadre_texture_desc *desc, cadre_error *error) {
+    renderer *r = self;
+    texture *made = cadre_allocate(r->store.host, 1, sizeof *made);
     if (!made) {
         cadre_fail(error, "out of memory for a texture");
         return NULL;
     }
     made->head.destroy = destroy_texture;
-    made->users = 1;
     image_desc picture = {
         .format = desc->linear ? VK_FORMAT_R8G8B8A8_UNORM : VK_FORMAT_R8G8B8A8_SRGB,
         .extent = {desc->width, desc->height},
@@ -101,10 +98,4 @@ texture *make_texture(renderer *r, const cadre_texture_desc *desc, cadre_error *
     write_picture(r, made->overlay_set, 0, made->picture.view,
                   r->descriptors.samplers[CADRE_WRAP_CLAMP][CADRE_WRAP_CLAMP][false]);
     return made;
-}
-
-void release_texture(renderer *r, texture *used) {
-    if (used && --used->users == 0) {
-        retire(r, &used->head);
-    }
 }

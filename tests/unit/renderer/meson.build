@@ -1,3 +1,30 @@
+studio = declare_dependency(
+  link_with: static_library(
+    'studio',
+    'geometry.c',
+    'lifetime.c',
+    'light.c',
+    'materials.c',
+    'studio.c',
+    'views.c',
+    dependencies: [harness, stb],
+    build_by_default: false,
+  ),
+)
+
+suites += {
+  'render_null': {
+    'sources': files('test_null.c'),
+    'dependencies': studio,
+    'plugins': ['render_null'],
+  },
+  'render_gl': {
+    'sources': files('test_gl.c'),
+    'dependencies': [studio, dependency('epoxy', required: false)],
+    'plugins': ['render_gl'],
+  },
+}
+
 vulkan_loader = dependency('vulkan', required: false)
 x11 = dependency('x11', required: false)
 if not vulkan_loader.found()
@@ -13,33 +40,18 @@ vulkan_shim = shared_module(
   build_by_default: false,
 )
 
-studio = declare_dependency(
-  link_with: static_library(
-    'studio',
-    'load_shim.c',
-    'studio.c',
-    dependencies: [harness, stb],
-    build_by_default: false,
-  ),
-)
-
 suites += {
-  'pictures': {
-    'sources': files('geometry.c', 'light.c', 'materials.c', 'pictures.c', 'views.c'),
+  'render_vulkan': {
+    'sources': files('load_shim.c', 'test_vulkan.c'),
     'dependencies': studio,
     'plugins': ['render_vulkan'],
-  },
-  'renderer_lifetime': {
-    'sources': files('lifetime.c'),
-    'dependencies': studio,
-    'plugins': ['render_null', 'render_vulkan'],
     'depends': [vulkan_shim],
   },
 }
 if x11.found()
   suites += {
-    'renderer_window': {
-      'sources': files('window.c'),
+    'render_vulkan_window': {
+      'sources': files('load_shim.c', 'test_vulkan_window.c'),
       'dependencies': [studio, x11],
       'plugins': ['render_vulkan'],
       'depends': [vulkan_shim],

@@ -24,6 +24,7 @@ static void switch_validation_on(void) {
     dlopen("libvulkan_lvp.so", RTLD_LAZY | RTLD_NODELETE);
     setenv("VK_LAYER_SETTINGS_PATH", settings.text, true);
     setenv("VK_INSTANCE_LAYERS", "VK_LAYER_KHRONOS_validation", true);
+    setenv("CADRE_GL_DEBUG", "1", true);
     setenv("XDG_CACHE_HOME", scratch_path("cache").text, true);
     setenv("MESA_SHADER_CACHE_DIR", build_path("tests/unit/renderer").text, true);
 }
@@ -60,11 +61,21 @@ static void *count_and_reallocate(void *user, const char *plugin, void *block, u
     return moved;
 }
 
+static void hear(void *user, const char *plugin, uint32_t severity, const char *text) {
+    (void)plugin;
+    studio *s = user;
+    s->debugging = s->debugging || strstr(text, "debug output is on");
+    if (severity != CADRE_LOG_NOTE && !s->warning[0]) {
+        snprintf(s->warning, sizeof s->warning, "%s", text);
+    }
+}
+
 studio *load_studio(const char *plugin) {
     studio *s = calloc(1, sizeof *s);
     ck_assert_ptr_nonnull(s);
     switch_validation_on();
-    cadre_registry_options options = {.threads = 1, .user = s, .reallocate = count_and_reallocate};
+    cadre_registry_options options = {
+        .threads = 1, .user = s, .log = hear, .reallocate = count_and_reallocate};
     s->registry = open_plugins(&options, CADRE_NAMES(plugin));
     ck_assert(cadre_registry_find(s->registry, CADRE_RENDERER, &s->renderer, sizeof s->renderer));
     for (int i = 0; i < STUDIO_VIEWS; i++) {
@@ -90,7 +101,7 @@ void start_studio(studio *s, const cadre_window *window, bool best_quality) {
 }
 
 studio *open_studio(bool best_quality) {
-    studio *s = load_studio("render_vulkan");
+    studio *s = load_studio(studio_renderer);
     start_studio(s, NULL, best_quality);
     return s;
 }
@@ -99,6 +110,8 @@ void close_studio(studio *s) {
     bool vulkan = s->renderer.window_kind == CADRE_WINDOW_VULKAN;
     s->renderer.stop(s->renderer.self);
     cadre_registry_destroy(s->registry);
+    ck_assert_str_eq(s->warning, "");
+    ck_assert(s->debugging == (s->renderer.window_kind == CADRE_WINDOW_OPENGL));
     free(s);
     if (vulkan) {
         assert_validation_silent();
@@ -210,6 +223,21 @@ void shoot(studio *s) {
     }
 }
 
+void draw(studio *s) {
+    assert_ok(s->renderer.draw(s->renderer.self, &s->frame, &error));
+}
+
+void show_green_square(studio *s) {
+    clear(s);
+    show(s, add_mesh(s, square()), add_material(s, unlit(0, 1, 0)), at(0, 0, 0, 1));
+}
+
+void assert_draws_green(studio *s) {
+    show_green_square(s);
+    shoot(s);
+    assert_colour(pixel(s, 32, 32), 0, 1, 0);
+}
+
 const uint8_t *pixel(const studio *s, int x, int y) {
     ck_assert(x >= 0 && y >= 0 && x < (int)s->frame.width && y < (int)s->frame.height);
     return &s->pixels[(y * s->frame.width + x) * 4];
@@ -235,4 +263,13 @@ bool shows(const uint8_t *seen, float red, float green, float blue) {
     };
     return abs(seen[0] - srgb_of(red)) <= TOLERANCE && abs(seen[1] - srgb_of(green)) <= TOLERANCE &&
            abs(seen[2] - srgb_of(blue)) <= TOLERANCE && seen[3] == 255;
+}
+
+void add_drawing_tests(Suite *suite) {
+    add_geometry_tests(suite);
+    add_material_tests(suite);
+    add_light_tests(suite);
+    add_view_tests(suite);
+    add_handle_tests(suite);
+    add_lifetime_tests(suite);
 }

@@ -1,4 +1,5 @@
-// A started renderer and a frame to fill in by hand. Vulkan runs under its validation layers.
+// A started renderer and a frame to fill in by hand. Vulkan runs under its validation layers, and
+// OpenGL with its debug output on.
 //
 // At first the picture is 64 x 64 and black, with no light. One orthographic camera at z = 5 looks
 // down -Z, and sees x and y from -1 to 1.
@@ -24,6 +25,8 @@ typedef struct studio {
     cadre_instance instances[STUDIO_INSTANCES];
     uint64_t allocations; ///< That the plugin has asked for.
     uint64_t failing;     ///< The one of them that fails, counting from 1.
+    bool debugging;       ///< OpenGL has said that its debug output is on.
+    char warning[256];    ///< The plugin's first.
     uint8_t pixels[STUDIO_PIXELS * 4];
 } studio;
 
@@ -31,10 +34,13 @@ typedef struct studio {
 studio *load_studio(const char *plugin);
 void start_studio(studio *s, const cadre_window *window, bool best_quality);
 
-/// Vulkan, off screen.
+/// The plugin that a suite is about. The build defines it.
+extern const char studio_renderer[];
+
+/// That one, off screen.
 studio *open_studio(bool best_quality);
 
-/// Asserts that the validation layers have said nothing.
+/// Asserts that the validation layers and the debug output have said nothing.
 void close_studio(studio *s);
 
 /// Sets the size of the frame and of the first viewport.
@@ -68,6 +74,13 @@ void clear(studio *s);
 /// Captures the frame. With CADRE_TEST_PICTURES set to a folder, it is also saved there.
 void shoot(studio *s);
 
+/// Draws the frame without capturing it.
+void draw(studio *s);
+
+/// In place of all else, with a new mesh and material.
+void show_green_square(studio *s);
+void assert_draws_green(studio *s);
+
 const uint8_t *pixel(const studio *s, int x, int y);
 
 /// The pixel in which the first view shows a point.
@@ -88,7 +101,12 @@ bool shows(const uint8_t *seen, float red, float green, float blue);
 
 #define assert_grey(seen, grey) assert_colour(seen, grey, grey, grey)
 
+/// All of those below, which any renderer that draws must pass.
+void add_drawing_tests(Suite *suite);
+
 void add_geometry_tests(Suite *suite);
 void add_material_tests(Suite *suite);
 void add_light_tests(Suite *suite);
 void add_view_tests(Suite *suite);
+void add_handle_tests(Suite *suite);
+void add_lifetime_tests(Suite *suite);

@@ -11,6 +11,8 @@
 #include <time.h>
 #include <unistd.h>
 
+const char studio_renderer[] = "render_vulkan";
+
 typedef struct {
     pid_t server;
     Display *display;
@@ -51,7 +53,7 @@ static void open_desktop(desktop *d, bool best_quality, bool awkward) {
     d->window = (cadre_window){sizeof d->window, CADRE_SYSTEM_X11, d->display, .handle = handle};
     d->device = load_shim();
     d->device->awkward = awkward;
-    d->s = load_studio("render_vulkan");
+    d->s = load_studio(studio_renderer);
     start_studio(d->s, &d->window, best_quality);
     show(d->s, add_mesh(d->s, square()), add_material(d->s, unlit(1, 1, 1)), at(0, 0, 0, 999));
 }
@@ -63,10 +65,6 @@ static void close_desktop(desktop *d) {
     waitpid(d->server, NULL, 0);
 }
 
-static void draw(desktop *d) {
-    assert_ok(d->s->renderer.draw(d->s->renderer.self, &d->s->frame, &error));
-}
-
 static void resize_window(desktop *d, uint32_t width, uint32_t height) {
     XResizeWindow(d->display, d->window.handle, width, height);
     XSync(d->display, False);
@@ -76,7 +74,7 @@ static void resize_window(desktop *d, uint32_t width, uint32_t height) {
 static void assert_frame_appears(desktop *d, float red) {
     d->s->instances[0].tint[0] = (uint16_t)(red * 65535);
     d->s->instances[0].tint[2] = 0;
-    draw(d);
+    draw(d->s);
     XWindowAttributes window;
     XGetWindowAttributes(d->display, d->window.handle, &window);
     uint8_t seen[4] = {0, 0, 0, 255};
@@ -116,7 +114,7 @@ START_TEST(a_hundred_resizes_each_reach_the_window) {
         }
         resize_window(&d, width, height);
         if (i % 2) {
-            draw(&d); // The news of a resize comes late.
+            draw(d.s); // The news of a resize comes late.
         }
         resize(d.s, width, height);
         assert_frame_appears(&d, i % 2 ? 0.1f : 0.9f);
@@ -129,7 +127,7 @@ START_TEST(an_out_of_date_or_suboptimal_swapchain_is_made_again_once) {
     desktop d;
     open_desktop(&d, false, false);
     for (int i = 0; i < 8; i++) {
-        draw(&d);
+        draw(d.s);
         uint32_t swapchains = d.device->swapchains;
         *(i & 1 ? &d.device->present : &d.device->acquire) =
             (shim_fault){i & 2 ? VK_SUBOPTIMAL_KHR : VK_ERROR_OUT_OF_DATE_KHR, 1};
@@ -150,7 +148,7 @@ START_TEST(an_out_of_date_or_suboptimal_swapchain_is_made_again_once) {
     ck_assert_uint_eq(d.device->swapchains, swapchains + 1);
 
     d.device->acquire = (shim_fault){VK_ERROR_OUT_OF_DATE_KHR, 1000};
-    draw(&d);
+    draw(d.s);
     ck_assert_uint_gt(d.device->acquire.count, 990);
     d.device->acquire = (shim_fault){VK_ERROR_SURFACE_LOST_KHR, 1};
     assert_refused(d.s->renderer.draw(d.s->renderer.self, &d.s->frame, &error), "window was lost");
@@ -162,11 +160,11 @@ START_TEST(wait_is_false_while_the_display_has_no_image_to_give) {
     desktop d;
     open_desktop(&d, false, false);
     cadre_renderer *r = &d.s->renderer;
-    draw(&d);
+    draw(d.s);
     d.device->acquire = (shim_fault){VK_TIMEOUT, 2};
     ck_assert(!r->wait(r->self, UINT64_MAX));
     uint32_t presents = d.device->presents;
-    draw(&d);
+    draw(d.s);
     ck_assert_uint_eq(d.device->presents, presents);
     ck_assert(r->wait(r->self, UINT64_MAX));
     ck_assert(r->wait(r->self, 0));
@@ -193,7 +191,7 @@ START_TEST(a_window_with_no_area_is_paced_and_then_resumes) {
         split_in_four(d.s);
         double began = seconds();
         for (int frame = 0; frame < 4; frame++) {
-            draw(&d);
+            draw(d.s);
         }
         // A lower bound holds on the slowest machine.
         ck_assert_double_gt(seconds() - began, 3 / 70.0);

@@ -16,6 +16,10 @@ static inline bool cadre_check_mesh(const cadre_mesh_desc *mesh, cadre_error *er
     if (mesh->lod_count && !mesh->lods) {
         return cadre_fail(error, "a mesh counts %u levels of detail but has none", mesh->lod_count);
     }
+    if ((uint64_t)mesh->morph_count * mesh->vertex_count > UINT32_MAX / 2) {
+        return cadre_fail(error, "a mesh of %u vertices has too many morph targets: %u",
+                          mesh->vertex_count, mesh->morph_count);
+    }
     for (uint32_t i = 0; i < mesh->index_count; i++) {
         if (mesh->indices[i] >= mesh->vertex_count) {
             return cadre_fail(error, "a mesh of %u vertices uses vertex %u", mesh->vertex_count,

@@ -19,15 +19,16 @@ typedef struct cadre_quality {
     float anisotropy;
     float lod_error;
     bool frugal; ///< One mipmap level and shadow tap; rough surfaces are matte, and lit per vertex.
+    bool software;
 } cadre_quality;
 
 static inline cadre_quality cadre_quality_for(bool software, bool best_quality) {
     if (software && !best_quality) {
-        return CADRE_VALUE(cadre_quality){1, 1024, 1, 4, true};
+        return CADRE_VALUE(cadre_quality){1, 1024, 1, 4, true, true};
     }
     // Even at its best, software is spared the two settings that cost it most.
-    return CADRE_VALUE(cadre_quality){4, software ? 2048u : 4096u, software ? 1.0f : 8.0f, 1,
-                                      false};
+    return CADRE_VALUE(cadre_quality){
+        4, software ? 2048u : 4096u, software ? 1.0f : 8.0f, 1, false, software};
 }
 
 /// The block `View` of scene.glsl.
@@ -145,15 +146,6 @@ static inline cadre_influence cadre_influence_sorted(cadre_influence influence) 
         }
     }
     return influence;
-}
-
-/// Fills mesh_vertex.glsl's `morphs`: 2 * morph_count * vertex_count vectors.
-static inline void cadre_pack_morphs(const cadre_mesh_desc *mesh, cadre_vec4 *packed) {
-    cadre_vec3 none = {0, 0, 0};
-    for (uint64_t i = 0; i < (uint64_t)mesh->morph_count * mesh->vertex_count; i++) {
-        packed[2 * i] = cadre_with_w(mesh->morph_positions ? mesh->morph_positions[i] : none, 0);
-        packed[2 * i + 1] = cadre_with_w(mesh->morph_normals ? mesh->morph_normals[i] : none, 0);
-    }
 }
 
 static inline uint32_t cadre_mesh_features(const cadre_mesh_desc *mesh) {

@@ -1,11 +1,11 @@
 // What every program reads: the view and its sky, and how a colour reaches the screen.
 //
-// These files are GLSL 4.10 and name no graphics API. A renderer puts before them features.h, and:
+// These files are GLSL 4.10 and name no graphics API. Before programs.glsl, a renderer defines:
 //   VERTEX_STAGE           defined for the vertex stage only
 //   FEATURES               a constant of CADRE_SHADE_ bits
 //   BINDING(set, index)    a layout qualifier for a sampler, or nothing
 //   BLOCK(set, index)      a std140 layout qualifier for a uniform block
-//   DRAW_BLOCK             the same, for the block that changes with each draw
+//   DRAW_BLOCK             what declares the few uniforms that change with each draw
 //   VERTEX_INDEX           the index of the vertex
 //   to_device(clip)        the API's clip position for one from <cadre/camera.h>
 //
@@ -45,7 +45,7 @@ BLOCK(0, 0) uniform View {
     Light lights[8];
 } view;
 
-DRAW_BLOCK uniform Draw {
+DRAW_BLOCK Draw {
     vec2 overlay_size;
     uint morph_count;
     uint vertex_count;

@@ -1,0 +1,125 @@
+// The OpenGL renderer: what any renderer must do, and what it does when its driver fails it.
+// libepoxy calls OpenGL through pointers, so a test can put functions of its own in their place.
+#include "studio.h"
+
+#include <epoxy/gl.h>
+#include <stdlib.h>
+
+const char studio_renderer[] = "render_gl";
+
+START_TEST(it_needs_no_more_than_opengl_4_1) {
+    setenv("MESA_GL_VERSION_OVERRIDE", "4.1", true);
+    setenv("MESA_GLSL_VERSION_OVERRIDE", "410", true);
+    setenv("MESA_EXTENSION_OVERRIDE", "-GL_ARB_clip_control -GL_EXT_texture_filter_anisotropic",
+           true);
+    epoxy_glClipControl = NULL;
+    studio *s = open_studio(_i);
+    s->views[0].camera.fov = 0.4f;
+    s->views[0].environment.sun_colour = (cadre_vec3){0.5f, 0.5f, 0.5f};
+    s->views[0].shadow_camera =
+        (cadre_camera){{0, 0, 9}, {0, 0, 0, 1}, .height = 4, .far_plane = 20};
+    cadre_mesh mesh = add_mesh(s, square());
+    cadre_material none = {0};
+    show(s, mesh, add_material(s, unlit(1, 0, 0)), at(0, 0.5f, 0.1f, 0.2f));
+    show(s, mesh, none, at(0, 0, 0, 2));
+    // One caster stands before the floor, and one behind it.
+    s->casters[0] = *show(s, mesh, none, at(1, 0, 1, 1));
+    s->casters[1] = *show(s, mesh, none, at(-1, 0, -1, 1));
+    s->views[0].caster_count = s->views[0].opaque_count = 2;
+    shoot(s);
+    assert_colour(pixel_at(s, 0, 0.5f, 0.1f), 1, 0, 0);
+    assert_grey(pixel_at(s, -0.5f, -0.5f, 0), 0.5f);
+    assert_grey(pixel_at(s, 0.5f, -0.5f, 0), 0);
+    close_studio(s);
+}
+END_TEST
+
+START_TEST(an_older_driver_is_refused_with_advice) {
+    setenv("MESA_GL_VERSION_OVERRIDE", "3.3", true);
+    studio *s = load_studio(studio_renderer);
+    cadre_render_target target = {.size = sizeof target};
+    assert_refused(s->renderer.start(s->renderer.self, &target, &error),
+                   "there is no OpenGL 4.1; install");
+    assert_refused(s->renderer.draw(s->renderer.self, &s->frame, &error), "not been started");
+    cadre_registry_destroy(s->registry);
+    free(s);
+}
+END_TEST
+
+static GLenum failure;
+
+static GLenum GLAPIENTRY report_failure(void) {
+    return failure;
+}
+
+START_TEST(a_lost_context_is_an_error_until_the_next_start) {
+    studio *s = open_studio(false);
+    cadre_renderer *r = &s->renderer;
+    assert_draws_green(s);
+    PFNGLGETERRORPROC real = epoxy_glGetError;
+    epoxy_glGetError = report_failure;
+    failure = GL_OUT_OF_MEMORY;
+    cadre_mesh_desc mesh = square();
+    assert_refused(r->create_mesh(r->self, &mesh, &error).id, "out of graphics memory");
+    failure = GL_CONTEXT_LOST;
+    assert_refused(r->draw(r->self, &s->frame, &error), "the device was lost");
+    ck_assert(r->wait(r->self, UINT64_MAX));
+    assert_refused(r->capture(r->self, &s->frame, s->pixels, &error), "the device was lost");
+    r->stop(r->self);
+    epoxy_glGetError = real;
+    start_studio(s, NULL, false);
+    assert_draws_green(s);
+    close_studio(s);
+}
+END_TEST
+
+static GLsync fences[2]; ///< The last frame's, and the one's before.
+static PFNGLFENCESYNCPROC real_fence;
+static PFNGLCLIENTWAITSYNCPROC real_wait;
+static uint32_t waits;
+
+static GLsync GLAPIENTRY remember_fence(GLenum condition, GLbitfield flags) {
+    fences[1] = fences[0];
+    return fences[0] = real_fence(condition, flags);
+}
+
+static GLenum GLAPIENTRY check_wait(GLsync fence, GLbitfield flags, GLuint64 timeout) {
+    ck_assert_msg(!fences[1] || fence == fences[1], "it waits for the frame that it just drew");
+    waits++;
+    return real_wait(fence, flags, timeout);
+}
+
+START_TEST(a_steady_frame_allocates_nothing_overlaps_the_last_and_is_timed) {
+    studio *s = open_studio(false);
+    show_green_square(s);
+    for (int i = 0; i < 4; i++) {
+        draw(s);
+    }
+    uint64_t allocations = s->allocations;
+    real_fence = epoxy_glFenceSync;
+    real_wait = epoxy_glClientWaitSync;
+    epoxy_glFenceSync = remember_fence;
+    epoxy_glClientWaitSync = check_wait;
+    // Any of these would stall.
+    epoxy_glFinish = NULL;
+    epoxy_glReadPixels = NULL;
+    epoxy_glBufferData = NULL;
+    for (int i = 0; i < 20; i++) {
+        draw(s);
+    }
+    ck_assert_uint_eq(waits, 20);
+    ck_assert_uint_eq(s->allocations, allocations);
+    cadre_renderer_info info = {.size = sizeof info};
+    s->renderer.describe(s->renderer.self, &info);
+    ck_assert_uint_gt(info.gpu_ns, 0);
+    close_studio(s);
+}
+END_TEST
+
+void add_tests(Suite *suite) {
+    add_drawing_tests(suite);
+    add_loop_test(suite, it_needs_no_more_than_opengl_4_1, 2);
+    add_test(suite, an_older_driver_is_refused_with_advice);
+    add_test(suite, a_lost_context_is_an_error_until_the_next_start);
+    add_test(suite, a_steady_frame_allocates_nothing_overlaps_the_last_and_is_timed);
+}

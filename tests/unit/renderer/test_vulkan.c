@@ -1,0 +1,184 @@
+// The Vulkan renderer: what any renderer must do, and what it does when its device fails it.
+#include "shim.h"
+#include "studio.h"
+
+#include <glob.h>
+#include <stdlib.h>
+
+const char studio_renderer[] = "render_vulkan";
+
+START_TEST(a_steady_frame_allocates_nothing_and_is_timed) {
+    shim *device = load_shim();
+    studio *s = open_studio(false);
+    show_green_square(s);
+    for (int i = 0; i < 4; i++) {
+        draw(s);
+    }
+    uint64_t allocations = s->allocations;
+    shim before = *device;
+    for (int i = 0; i < 20; i++) {
+        ck_assert(s->renderer.wait(s->renderer.self, UINT64_MAX));
+        draw(s);
+    }
+    ck_assert_uint_eq(s->allocations, allocations);
+    ck_assert_uint_eq(device->allocations, before.allocations);
+    ck_assert_uint_eq(device->idle_waits, before.idle_waits);
+    cadre_renderer_info info = {.size = sizeof info};
+    s->renderer.describe(s->renderer.self, &info);
+    ck_assert_uint_gt(info.gpu_ns, 0);
+    close_studio(s);
+    ck_assert_uint_eq(device->live_allocations, 0);
+}
+END_TEST
+
+START_TEST(meshes_that_come_and_go_share_memory_and_never_overlap) {
+    enum {
+        CELLS = 16,
+        MAX_VERTICES = 40000
+    };
+    static cadre_vec3 positions[MAX_VERTICES];
+    shim *device = load_shim();
+    studio *s = open_studio(false);
+    cadre_material white = add_material(s, unlit(1, 1, 1));
+    for (int i = 0; i < CELLS; i++) {
+        show(s, (cadre_mesh){0}, white, at(0, 0, 0, 1));
+    }
+    uint32_t random = 1, most = 0;
+    for (int step = 0; step < 600; step++) {
+        random = random * 1664525 + 1013904223;
+        uint32_t cell = step < CELLS ? (uint32_t)step : random >> 28;
+        // A column of the picture, as the last four of a random number of vertices.
+        uint32_t first = (random >> 8) % (MAX_VERTICES - 4), indices[6];
+        cadre_mesh_desc desc = square();
+        for (int i = 0; i < 6; i++) {
+            cadre_vec3 corner = desc.positions[desc.indices[i]];
+            corner.x = (corner.x + 2 * (float)cell + 1) / CELLS - 1;
+            indices[i] = first + desc.indices[i];
+            positions[indices[i]] = corner;
+        }
+        s->renderer.destroy_mesh(s->renderer.self, s->opaque[cell].mesh);
+        s->opaque[cell].mesh =
+            add_mesh(s, (cadre_mesh_desc){sizeof desc, CADRE_TRIANGLES, first + 4, 6, indices,
+                                          .positions = positions});
+        if (step % 20 == 19) {
+            shoot(s);
+            most = device->live_allocations > most ? device->live_allocations : most;
+            for (int x = 0; x < 64; x++) {
+                assert_grey(pixel(s, x, 32), 1);
+            }
+        }
+    }
+    // One block of meshes and one of images; a stream and a staging buffer for each batch.
+    ck_assert_uint_le(most, 6);
+    close_studio(s);
+}
+END_TEST
+
+START_TEST(a_real_device_keeps_full_quality_whatever_its_memory_and_limits) {
+    static cadre_affine bones[22000];
+    shim *device = load_shim();
+    studio *s = open_studio(false);
+    cadre_renderer_info software = {.size = sizeof software}, real = software;
+    s->renderer.describe(s->renderer.self, &software);
+    s->renderer.stop(s->renderer.self);
+    device->awkward = true;
+    start_studio(s, NULL, false);
+    s->renderer.describe(s->renderer.self, &real);
+    ck_assert(software.software && !real.software);
+    ck_assert(real.shadow_size > software.shadow_size && real.lod_error < software.lod_error);
+
+    s->views[0].environment.sun_colour = (cadre_vec3){0.5f, 0.5f, 0.5f};
+    s->views[0].shadow_camera =
+        (cadre_camera){{0, 0, 9}, {0, 0, 0, 1}, .height = 4, .far_plane = 20};
+    cadre_mesh_desc morphed = square();
+    morphed.morph_count = 1;
+    cadre_mesh mesh = add_mesh(s, morphed);
+    show(s, mesh, add_material(s, matte()), at(0, 0, 0, 1));
+    s->casters[s->views[0].caster_count++] = *show(s, mesh, (cadre_material){0}, at(1, 0, 1, 1));
+    s->views[0].opaque_count = 1;
+    s->frame.bones = bones;
+    s->frame.bone_count = 22000;
+    assert_refused(s->renderer.draw(s->renderer.self, &s->frame, &error), "limit is 65536");
+    s->frame.bone_count = 21000;
+    shoot(s);
+    assert_grey(pixel(s, 16, 32), 0.5f);
+    assert_grey(pixel(s, 48, 32), 0);
+    close_studio(s);
+}
+END_TEST
+
+START_TEST(a_lost_device_is_an_error_until_the_next_start) {
+    shim *device = load_shim();
+    studio *s = open_studio(false);
+    cadre_renderer *r = &s->renderer;
+    show_green_square(s);
+    draw(s);
+    device->submit = (shim_fault){VK_ERROR_DEVICE_LOST, 1};
+    assert_refused(r->draw(r->self, &s->frame, &error), "the device was lost");
+    ck_assert(r->wait(r->self, UINT64_MAX));
+    assert_refused(r->capture(r->self, &s->frame, s->pixels, &error), "the device was lost");
+    r->stop(r->self);
+    start_studio(s, NULL, false);
+    assert_draws_green(s);
+
+    device->allocate = (shim_fault){VK_ERROR_OUT_OF_DEVICE_MEMORY, 100};
+    resize(s, 4000, 4000);
+    assert_refused(r->draw(r->self, &s->frame, &error), "out of graphics memory");
+    device->allocate.count = 0;
+    resize(s, 64, 64);
+    assert_draws_green(s);
+    close_studio(s);
+}
+END_TEST
+
+START_TEST(without_a_driver_the_error_says_what_to_install) {
+    studio *s = load_studio(studio_renderer);
+    setenv("VK_DRIVER_FILES", scratch_path("no_driver.json").text, true);
+    cadre_render_target target = {.size = sizeof target};
+    assert_refused(s->renderer.start(s->renderer.self, &target, &error), "mesa-vulkan-drivers");
+    assert_refused(s->renderer.draw(s->renderer.self, &s->frame, &error), "not been started");
+    unsetenv("VK_DRIVER_FILES");
+    start_studio(s, NULL, false);
+    close_studio(s);
+}
+END_TEST
+
+static size_t cache_size_at_restart(studio *s, const shim *device) {
+    start_studio(s, NULL, false);
+    draw(s);
+    s->renderer.stop(s->renderer.self);
+    return device->cache_size;
+}
+
+START_TEST(the_pipeline_cache_is_reused_unless_it_is_damaged) {
+    shim *device = load_shim();
+    studio *s = load_studio(studio_renderer);
+    ck_assert_uint_eq(cache_size_at_restart(s, device), 0);
+    ck_assert_uint_gt(cache_size_at_restart(s, device), 0);
+
+    glob_t found;
+    ck_assert_int_eq(glob(scratch_path("cache/cadre/*").text, 0, NULL, &found), 0);
+    ck_assert_uint_eq(found.gl_pathc, 1);
+    FILE *file = fopen(found.gl_pathv[0], "r+b");
+    ck_assert(file && fseek(file, -4, SEEK_END) == 0 && fputs("oops", file) >= 0);
+    fclose(file);
+    ck_assert_uint_eq(cache_size_at_restart(s, device), 0);
+    ck_assert_uint_gt(cache_size_at_restart(s, device), 0);
+
+    // A file where its folder should be makes it unwritable.
+    setenv("XDG_CACHE_HOME", found.gl_pathv[0], true);
+    ck_assert_uint_eq(cache_size_at_restart(s, device), 0);
+    globfree(&found);
+    close_studio(s);
+}
+END_TEST
+
+void add_tests(Suite *suite) {
+    add_drawing_tests(suite);
+    add_test(suite, a_steady_frame_allocates_nothing_and_is_timed);
+    add_test(suite, meshes_that_come_and_go_share_memory_and_never_overlap);
+    add_test(suite, a_real_device_keeps_full_quality_whatever_its_memory_and_limits);
+    add_test(suite, a_lost_device_is_an_error_until_the_next_start);
+    add_test(suite, without_a_driver_the_error_says_what_to_install);
+    add_test(suite, the_pipeline_cache_is_reused_unless_it_is_damaged);
+}

@@ -171,6 +171,8 @@ bool cadre_world_sync(cadre_world *world, uint32_t kind, cadre_error *error) {
             return false;
         }
     }
+    kind = world->shown_level_tick == world->header->level_tick ? kind : CADRE_SYNC_JUMP;
+    world->shown_level_tick = world->header->level_tick;
     if (!RESERVE(world, world->shown, world->slots.count)) {
         return world_succeeded(world, error);
     }

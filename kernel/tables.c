@@ -26,7 +26,7 @@ static const cadre_field header_fields[] = {
     CADRE_FIELD(cadre_world_header, tick),  CADRE_FIELD(cadre_world_header, seed),
     CADRE_FIELD(cadre_world_header, level), CADRE_FIELD(cadre_world_header, rate),
     CADRE_FIELD(cadre_world_header, slice), CADRE_FIELD(cadre_world_header, players),
-    CADRE_FIELD(cadre_world_header, slots),
+    CADRE_FIELD(cadre_world_header, slots), CADRE_FIELD(cadre_world_header, level_tick),
 };
 
 static const cadre_field attachment_fields[] = {

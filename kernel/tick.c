@@ -186,6 +186,7 @@ bool cadre_world_update(cadre_world *world, const cadre_input *inputs, cadre_err
     }
     controllers_settle(world);
     commit_changes(world);
+    levels_end_tick(world);
     world->header->tick++;
     world->header->slice = 0;
     return world_succeeded(world, error) ||

@@ -37,6 +37,7 @@ scope world_scope(cadre_world *world, const entity_type *type, cadre_phase phase
         .entropy = cadre_random_branch(of_tick, (uint64_t)phase << 32 | world->calls),
         .level = header->level,
         .players = header->players,
+        .level_tick = header->level_tick,
     };
     return (scope){tick, world, type ? type->info.module : NULL, type, NULL};
 }
@@ -139,7 +140,7 @@ void cadre_world_destroy(cadre_world *world) {
         world->riders_by_row.items, world->worklist.items,
         world->visited.items,       world->riders_by_updater.items,
         world->shown.items,         world->touched.items,
-        world->events.words,
+        world->events.words,        world->kept.items,
     };
     for (uint32_t i = 0; i < CADRE_COUNT(blocks); i++) {
         cadre_free(world->host, blocks[i]);

@@ -278,6 +278,27 @@ static void reject(const cadre_tick *tick, cadre_entity entity, const char *fiel
     }
 }
 
+// Between ticks the wish would be state that no snapshot holds.
+static bool may_leave_level(const cadre_tick *tick, const char *function) {
+    cadre_world *world = world_of(tick);
+    return may_change_at_once(tick, function) &&
+           ((!world->setting_up && world->making != world->header->tick) ||
+            world_fail(world, "%s was called while a level was being set up", function));
+}
+
+static void change_level(const cadre_tick *tick, cadre_asset level) {
+    if (may_leave_level(tick, "cadre_change_level")) {
+        world_of(tick)->changes_level = true;
+        world_of(tick)->next_level = level;
+    }
+}
+
+static void keep(const cadre_tick *tick, cadre_entity entity) {
+    if (may_leave_level(tick, "cadre_keep")) {
+        (void)APPEND(world_of(tick), world_of(tick)->kept, entity);
+    }
+}
+
 const cadre_world_api world_api = {
     .size = sizeof world_api,
     .look_up = world_look_up,
@@ -305,4 +326,6 @@ const cadre_world_api world_api = {
     .attach = attach,
     .take_over = take_over,
     .reject = reject,
+    .change_level = change_level,
+    .keep = keep,
 };

@@ -118,6 +118,8 @@ struct cadre_world {
     cadre_spatial spatial;
     cadre_animation animation;
     cadre_stage stage;
+    cadre_level_loader *level_loader;
+    void *level_loader_user;
 
     // Declared by plugins
     arena memory;
@@ -157,6 +159,9 @@ struct cadre_world {
     ARRAY(planned_rider) riders_by_updater;
     ARRAY(uint32_t) worklist;
     ARRAY(bool) visited;
+    bool changes_level;
+    cadre_asset next_level;
+    ARRAY(cadre_entity) kept;
     scope editor;
     bool setting_up;
     atomic_bool failed;
@@ -170,6 +175,7 @@ struct cadre_world {
     ARRAY(shown) shown;
     ARRAY(uint32_t) touched; // Indices spawned or destroyed since the last sync.
     bool all_touched, synced;
+    uint64_t shown_level_tick;
     queue events;
 };
 
@@ -268,6 +274,9 @@ cadre_entity entities_find(const cadre_tick *tick, cadre_name name);
 void commit_changes(cadre_world *world);
 void commit_deliver(cadre_world *world, cadre_entity to, const cadre_layout *layout,
                     const void *payload, cadre_phase phase);
+
+// levels.c
+void levels_end_tick(cadre_world *world);
 
 // world_api.c
 extern const cadre_world_api world_api;

@@ -33,7 +33,8 @@ typedef struct cadre_tick {
     cadre_random entropy; ///< See cadre_random_for.
     uint32_t *budget;     ///< In `think`, the operations left to this batch; otherwise null.
     cadre_asset level;
-    uint32_t players; ///< Bit N is set while player N is present.
+    uint32_t players;    ///< Bit N is set while player N is present.
+    uint64_t level_tick; ///< The tick that set this level up: 0 until cadre_change_level.
 } cadre_tick;
 
 /// What is settled when an entity is spawned.

@@ -40,6 +40,18 @@ typedef struct cadre_query {
     bool solid;           ///< Only those with a solid shape.
 } cadre_query;
 
+/// The entities of a type with this tag stay through every change of level.
+#define CADRE_PERSISTENT "cadre.persistent"
+
+/// Reaches each entity that stayed, once the new level's have been committed.
+typedef struct cadre_level_entry {
+    cadre_asset previous;
+} cadre_level_entry;
+
+static const cadre_field cadre_level_entry_fields[] = {CADRE_FIELD(cadre_level_entry, previous)};
+static const cadre_layout cadre_level_entered =
+    CADRE_LAYOUT("cadre.level_entered", cadre_level_entry, cadre_level_entry_fields);
+
 struct cadre_world_api {
     uint32_t size;
     // Questions
@@ -71,6 +83,8 @@ struct cadre_world_api {
     bool (*attach)(const cadre_tick *, cadre_entity child, const cadre_attachment *);
     bool (*take_over)(const cadre_tick *, cadre_entity updater, cadre_entity rider);
     void (*reject)(const cadre_tick *, cadre_entity, const char *field, const char *cause);
+    void (*change_level)(const cadre_tick *, cadre_asset level);
+    void (*keep)(const cadre_tick *, cadre_entity);
 };
 
 // Questions
@@ -305,6 +319,19 @@ static inline bool cadre_take_over(const cadre_tick *tick, cadre_entity updater,
 /// [not in a parallel update]
 static inline void cadre_give_back(const cadre_tick *tick, cadre_entity rider) {
     tick->api->take_over(tick, CADRE_VALUE(cadre_entity){0, 0}, rider);
+}
+
+/// Once this tick is committed, starts afresh on the game's `level` or one of its `levels`, perhaps
+/// the present one. The counters stay, as do entities that are CADRE_PERSISTENT or kept, with all
+/// that is attached to them. The rest vanish without their `destroy`. The last call wins.
+/// [not in a parallel update, nor while a level is set up]
+static inline void cadre_change_level(const cadre_tick *tick, cadre_asset level) {
+    tick->api->change_level(tick, level);
+}
+
+/// Marks one entity to stay if the level changes at the end of this tick. [as cadre_change_level]
+static inline void cadre_keep(const cadre_tick *tick, cadre_entity entity) {
+    tick->api->keep(tick, entity);
 }
 
 /// Says that a field's value makes no sense. While a game is set up this is an error in its file,

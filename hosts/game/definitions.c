@@ -197,7 +197,7 @@ static bool refuse_untyped(const cadre_game *game, const cadre_definition *defin
                               cadre_spelling_hint(&spelling));
         }
     }
-    const cadre_roster *roster = is_entity ? &game->entities : &game->prefabs;
+    const cadre_roster *roster = is_entity ? game->entities : &game->prefabs;
     cadre_spelling spelling = {.given = definition->name};
     for (uint32_t i = 0; i < roster->count && roster->items[i] != definition; i++) {
         cadre_spelling_consider(&spelling, roster->items[i]->name);
@@ -294,9 +294,12 @@ bool cadre_game_resolve(cadre_game *game, cadre_error *error) {
             return false;
         }
     }
-    for (uint32_t i = 0; i < game->entities.count; i++) {
-        if (!resolve(game, game->entities.items[i], true, NULL, error)) {
-            return false;
+    for (uint32_t level = 0; level < game->level_count; level++) {
+        game->entities = &game->levels[level].entities;
+        for (uint32_t i = 0; i < game->entities->count; i++) {
+            if (!resolve(game, game->entities->items[i], true, NULL, error)) {
+                return false;
+            }
         }
     }
     return true;

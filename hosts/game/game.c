@@ -16,13 +16,35 @@ static bool add_level(cadre_game *game, const char *name, const char *path, cadr
     if (*cadre_asset_node_suffix(name)) {
         return cadre_fail(error, "%s: a level is a whole file, not one node", name);
     }
-    game->start.level.hash = cadre_name_of(name).hash;
+    cadre_asset asset = {cadre_name_of(name).hash};
+    for (uint32_t i = 0; i < game->level_count; i++) {
+        if (game->levels[i].asset.hash == asset.hash) {
+            return true;
+        }
+    }
+    game->levels[game->level_count++].asset = asset;
+    if (!*name) {
+        return true;
+    }
     const cadre_catalogue_entry *level =
         cadre_catalogue_add(&game->catalogue, name, path, true, error);
     return level && add_navmesh(game, &level->about, error);
 }
 
-static bool choose_level(cadre_game *game, const char *override, cadre_error *error) {
+static bool add_named_level(cadre_game *game, uint32_t file, const char *path, const char *place,
+                            cadre_error *error) {
+    cadre_path name = *path ? cadre_asset_name(&game->files.folders, file, path) : (cadre_path){""};
+    return add_level(game, name.text, NULL, error) ||
+           cadre_fail(error, "%s: %s: %s", game->files.paths.items[file], place, error->message);
+}
+
+static bool add_games_level(cadre_game *game, cadre_error *error) {
+    uint32_t file = 0;
+    const char *path = json_string_value(cadre_game_files_get(&game->files, "level", NULL, &file));
+    return add_named_level(game, file, path ? path : "", "level", error);
+}
+
+static bool add_first_level(cadre_game *game, const char *override, cadre_error *error) {
     const cadre_path_list *folders = &game->files.folders;
     if (override && !cadre_path_is_file(override)) {
         cadre_path_explain_absence(".", override, error);
@@ -31,11 +53,34 @@ static bool choose_level(cadre_game *game, const char *override, cadre_error *er
     if (override) {
         return add_level(game, cadre_asset_name_of_level(folders, override).text, override, error);
     }
-    uint32_t file;
-    const char *path = json_string_value(cadre_game_files_get(&game->files, "level", NULL, &file));
-    return !path || !*path ||
-           add_level(game, cadre_asset_name(folders, file, path).text, NULL, error) ||
-           cadre_fail(error, "%s: level: %s", game->files.paths.items[file], error->message);
+    return add_games_level(game, error);
+}
+
+/// All are loaded now, so that a fault shows at once and a change of level waits for no file.
+static bool add_levels(cadre_game *game, const char *override, cadre_error *error) {
+    size_t listed = 0;
+    for (uint32_t file = 0; file < game->files.count; file++) {
+        listed += json_array_size(json_object_get(game->files.roots[file], "levels"));
+    }
+    game->levels = calloc(listed + 2, sizeof *game->levels);
+    if (!game->levels) {
+        return cadre_fail(error, "out of memory");
+    }
+    if (!add_first_level(game, override, error) || (listed && !add_games_level(game, error))) {
+        return false;
+    }
+    game->start.level = game->levels[0].asset;
+    for (uint32_t file = 0; file < game->files.count; file++) {
+        size_t index;
+        json_t *path;
+        json_array_foreach (json_object_get(game->files.roots[file], "levels"), index, path) {
+            cadre_path place = cadre_path_format("levels[%zu]", index);
+            if (!add_named_level(game, file, json_string_value(path), place.text, error)) {
+                return false;
+            }
+        }
+    }
+    return true;
 }
 
 static bool open_plugins(cadre_game *game, cadre_error *error) {
@@ -63,7 +108,7 @@ static bool prepare(cadre_game *game, const cadre_game_options *options, cadre_e
     };
     return cadre_catalogue_init(&game->catalogue, game->registry, &game->files.folders, error) &&
            cadre_game_load_plugins(game, options, error) && open_plugins(game, error) &&
-           choose_level(game, options->level, error);
+           add_levels(game, options->level, error);
 }
 
 cadre_game *cadre_game_open(const cadre_game_options *options, cadre_error *error) {
@@ -91,7 +136,9 @@ static void drop_world(cadre_game *game) {
     free(game->initial_states);
     game->initial_states = NULL;
     cadre_roster_free(&game->prefabs);
-    cadre_roster_free(&game->entities);
+    for (uint32_t i = 0; i < game->level_count; i++) {
+        cadre_roster_free(&game->levels[i].entities);
+    }
     json_decref(game->references);
     game->references = NULL;
 }
@@ -106,6 +153,7 @@ void cadre_game_close(cadre_game *game) {
         json_decref(game->providers);
         json_decref(game->sets);
         json_decref(game->warnings);
+        free(game->levels);
         free(game);
     }
 }
@@ -148,13 +196,16 @@ static bool load_initial_assets(cadre_game *game, cadre_error *error) {
 static bool create_world(cadre_game *game, cadre_error *error) {
     game->references = json_array();
     game->world = cadre_world_create(game->registry, &game->start, error);
+    if (game->world) {
+        cadre_world_set_level_loader(game->world, cadre_game_enter_level, game);
+    }
     return (game->world && copy_initial_states(game, error)) ||
            cadre_fail(error, "%s: %s", cadre_game_file(game), error->message);
 }
 
 bool cadre_game_make_world(cadre_game *game, cadre_error *error) {
     drop_world(game);
-    bool made = open_plugins(game, error) && cadre_game_gather_level(game, error) &&
+    bool made = open_plugins(game, error) && cadre_game_gather_levels(game, error) &&
                 create_world(game, error) && cadre_game_gather(game, error) &&
                 cadre_game_resolve(game, error) && cadre_game_register_prefabs(game, error) &&
                 cadre_game_check_options(game, error) && load_initial_assets(game, error);

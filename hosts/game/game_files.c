@@ -28,6 +28,7 @@ const cadre_game_key cadre_game_keys[] = {
     {"settings", JSON_OBJECT, JSON_OBJECT, "Options, by plugin"},
     {"bindings", JSON_OBJECT, JSON_STRING, "The controls of each action"},
     {"level", JSON_STRING, JSON_NULL, "A glTF file with the static world and its entities"},
+    {"levels", JSON_ARRAY, JSON_STRING, "More levels, to which a plugin may change"},
     {"prefabs", JSON_OBJECT, JSON_OBJECT, "Entity types with some of their fields set, by name"},
     {"entities", JSON_ARRAY, JSON_OBJECT, "What exists when the game starts"},
     {.name = NULL},

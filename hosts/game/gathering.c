@@ -24,6 +24,15 @@ static bool gather_prefabs(cadre_game *game, uint32_t file, cadre_error *error) 
     return true;
 }
 
+static bool is_in_a_level(const cadre_game *game, const char *name) {
+    bool found = false;
+    for (uint32_t i = 0; i < game->level_count; i++) {
+        const cadre_definition *entity = cadre_roster_find(&game->levels[i].entities, name);
+        found |= entity && entity->first->level;
+    }
+    return found;
+}
+
 static bool gather_entity(cadre_game *game, uint32_t file, json_t *keys, const char *place,
                           cadre_error *error) {
     const json_t *given = json_object_get(keys, "name");
@@ -32,12 +41,15 @@ static bool gather_entity(cadre_game *game, uint32_t file, json_t *keys, const c
         cadre_json_refuse(given, "a text in quotes", error);
         return cadre_fail(error, "%s.name: %s", place, error->message);
     }
-    cadre_definition *entity = cadre_roster_find(&game->entities, name);
+    cadre_definition *entity = cadre_roster_find(game->entities, name);
     if (entity && !entity->last->level && entity->last->file == file) {
         return cadre_fail(error, "%s.name: \"%s\" is already the name of %s", place, name,
                           strrchr(entity->last->place, ' ') + 1);
     }
-    entity = entity ? entity : cadre_roster_add(&game->entities, name);
+    if (!entity && !json_object_get(keys, "type") && is_in_a_level(game, name)) {
+        return true; // It overrides an entity of another level.
+    }
+    entity = entity ? entity : cadre_roster_add(game->entities, name);
     return cadre_definition_mention(entity, keys, file, place) ||
            cadre_fail(error, "%s: out of memory", place);
 }
@@ -48,8 +60,11 @@ static bool gather_entities(cadre_game *game, uint32_t file, cadre_error *error)
     json_array_foreach (json_object_get(game->files.roots[file], "entities"), index, keys) {
         cadre_path place =
             cadre_path_format("%s: entities[%zu]", game->files.paths.items[file], index);
-        if (!gather_entity(game, file, keys, place.text, error)) {
-            return false;
+        for (uint32_t level = 0; level < game->level_count; level++) {
+            game->entities = &game->levels[level].entities;
+            if (!gather_entity(game, file, keys, place.text, error)) {
+                return false;
+            }
         }
     }
     return true;
@@ -86,21 +101,35 @@ bool cadre_game_parse_sets(cadre_game *game, const char *const *sets, cadre_erro
     return true;
 }
 
-/// An entity type that has no prefab of its own name gets one.
-static cadre_definition *find_target(cadre_game *game, const char *name) {
-    cadre_definition *target = cadre_roster_find(&game->entities, name);
-    target = target ? target : cadre_roster_find(&game->prefabs, name);
-    if (!target && cadre_world_prefab(game->world, cadre_name_of(name))) {
-        return cadre_roster_add(&game->prefabs, name);
+/// Mentions the entity of this name in every level, or else the prefab; an entity type that has no
+/// prefab of its own name gets one. False if there is no memory.
+static bool mention_target(cadre_game *game, const char *name, json_t *keys, bool *found) {
+    cadre_path place = cadre_path_format("--set %s", name);
+    uint32_t file = game->files.count - 1;
+    for (uint32_t level = 0; level < game->level_count; level++) {
+        cadre_definition *entity = cadre_roster_find(&game->levels[level].entities, name);
+        *found |= entity != NULL;
+        if (entity && !cadre_definition_mention(entity, keys, file, place.text)) {
+            return false;
+        }
     }
-    return target;
+    cadre_definition *prefab = cadre_roster_find(&game->prefabs, name);
+    if (*found || !(prefab || cadre_world_prefab(game->world, cadre_name_of(name)))) {
+        return true;
+    }
+    *found = true;
+    return cadre_definition_mention(prefab ? prefab : cadre_roster_add(&game->prefabs, name), keys,
+                                    file, place.text);
 }
 
 static bool refuse_target(const cadre_game *game, const char *target, cadre_error *error) {
     cadre_path name = cadre_path_format("%.*s", (int)(strrchr(target, '.') - target), target);
     cadre_spelling spelling = {.given = name.text};
-    for (uint32_t i = 0; i < game->entities.count; i++) {
-        cadre_spelling_consider(&spelling, game->entities.items[i]->name);
+    for (uint32_t level = 0; level < game->level_count; level++) {
+        const cadre_roster *entities = &game->levels[level].entities;
+        for (uint32_t i = 0; i < entities->count; i++) {
+            cadre_spelling_consider(&spelling, entities->items[i]->name);
+        }
     }
     cadre_game_consider_prefabs(game, &spelling);
     return cadre_fail(error, "--set %s: %s has no entity or prefab named \"%s\"%s", target,
@@ -111,20 +140,18 @@ static bool refuse_target(const cadre_game *game, const char *target, cadre_erro
 static bool gather_set(cadre_game *game, const char *target, json_t *value, cadre_error *error) {
     cadre_path name = cadre_path_format("%s", target);
     json_t *keys = json_incref(value);
-    cadre_definition *definition = NULL;
-    for (char *dot; !definition && (dot = strrchr(name.text, '.'));) {
+    bool found = false;
+    bool gathered = true;
+    for (char *dot; gathered && !found && (dot = strrchr(name.text, '.'));) {
         *dot = '\0';
         keys = json_pack("{so}", dot + 1, keys);
-        definition = find_target(game, name.text);
+        gathered = keys && mention_target(game, name.text, keys, &found);
     }
-    cadre_path place = cadre_path_format("--set %s", name.text);
-    bool gathered =
-        keys && cadre_definition_mention(definition, keys, game->files.count - 1, place.text);
     json_decref(keys);
-    if (!definition) {
-        return refuse_target(game, target, error);
+    if (!gathered) {
+        return cadre_fail(error, "out of memory");
     }
-    return gathered || cadre_fail(error, "out of memory");
+    return found || refuse_target(game, target, error);
 }
 
 bool cadre_game_gather(cadre_game *game, cadre_error *error) {

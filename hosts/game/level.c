@@ -65,7 +65,7 @@ static bool add_entity(level *self, uint32_t index, json_t *properties, const ch
                        cadre_error *error) {
     const cadre_node *node = &self->model->nodes[index];
     const char *name = json_string_value(json_object_get(properties, "name"));
-    cadre_definition *entity = cadre_roster_add(&self->game->entities, name ? name : node->name);
+    cadre_definition *entity = cadre_roster_add(self->game->entities, name ? name : node->name);
     cadre_mention *mention = cadre_definition_mention(entity, properties, 0, place);
     if (!mention) {
         return cadre_fail(error, "%s: out of memory", place);
@@ -136,8 +136,14 @@ static bool read_level(cadre_game *game, cadre_asset asset, bool gathers, cadre_
     return read;
 }
 
-bool cadre_game_gather_level(cadre_game *game, cadre_error *error) {
-    return read_level(game, game->start.level, !game->static_level, error);
+bool cadre_game_gather_levels(cadre_game *game, cadre_error *error) {
+    for (uint32_t i = 0; i < game->level_count; i++) {
+        game->entities = &game->levels[i].entities;
+        if (!read_level(game, game->levels[i].asset, !game->static_level, error)) {
+            return false;
+        }
+    }
+    return true;
 }
 
 bool cadre_game_split_level(cadre_game *game, cadre_asset asset, cadre_error *error) {

@@ -7,6 +7,11 @@
 
 #include <game/fields.h>
 
+typedef struct cadre_game_level {
+    cadre_asset asset;
+    cadre_roster entities; ///< Its own and the game files'. Made again with each world.
+} cadre_game_level;
+
 struct cadre_game {
     cadre_registry *registry;
     const cadre_host *host;
@@ -20,13 +25,16 @@ struct cadre_game {
     cadre_catalogue catalogue;
     cadre_assets assets;
     cadre_world_header start;
+    /// The first is the one that the game starts on, and has the null asset if there is none.
+    cadre_game_level *levels;
+    uint32_t level_count;
     json_t *warnings; ///< The keys are those already given.
 
     // Made again with each world.
     cadre_world *world;
     void **initial_states; ///< Of each entity type, ending with null.
     cadre_roster prefabs;
-    cadre_roster entities;
+    cadre_roster *entities; ///< Of the level that is being worked on.
     /// The names that entity fields hold. Until the entities exist, such a field has the
     /// placeholder {index into this array, 1}.
     json_t *references;
@@ -64,8 +72,8 @@ bool cadre_game_check_options(cadre_game *game, cadre_error *error);
 
 // level.c
 
-/// Adds the level's entities to the roster, and leaves the rest of it as the static world.
-bool cadre_game_gather_level(cadre_game *game, cadre_error *error);
+/// Adds each level's entities to its roster, and leaves the rest of it as a static world.
+bool cadre_game_gather_levels(cadre_game *game, cadre_error *error);
 
 /// Leaves any loaded level as a static world, without the nodes that are entities.
 bool cadre_game_split_level(cadre_game *game, cadre_asset asset, cadre_error *error);
@@ -91,6 +99,9 @@ bool cadre_game_resolve(cadre_game *game, cadre_error *error);
 
 /// Adds the prefabs to the world, so that plugins can spawn them.
 bool cadre_game_register_prefabs(cadre_game *game, cadre_error *error);
+
+/// The world's cadre_level_loader.
+bool cadre_game_enter_level(void *game, cadre_error *error);
 
 // referents.c
 

@@ -30,6 +30,7 @@ typedef struct cadre_definition {
     cadre_prefab prefab; ///< Its state is owned, and its entity fields hold placeholders.
     cadre_copies copies;
     uint32_t first_copy; ///< Among all the entities that were spawned.
+    bool has_stayed;     ///< What it spawned is still there from an earlier level.
     char name[];         ///< May be empty.
 } cadre_definition;
 

@@ -7,6 +7,10 @@ static const cadre_layout *layout_of(const cadre_game *game, const cadre_definit
     return cadre_world_type(game->world, definition->prefab.type)->state;
 }
 
+static uint32_t spawned_copies(const cadre_definition *definition) {
+    return definition->has_stayed ? 0 : definition->copies.count;
+}
+
 /// Turns the placeholders in a definition's state into ids, in a copy of that state.
 typedef struct linker {
     const cadre_game *game;
@@ -18,16 +22,20 @@ typedef struct linker {
 
 static bool find_entity(const linker *self, const char *name, cadre_entity *entity,
                         cadre_error *error) {
-    const cadre_roster *entities = &self->game->entities;
+    const cadre_roster *entities = self->game->entities;
     const cadre_definition *definition = cadre_roster_find(entities, name);
-    if (definition && definition->copies.count) {
+    if (definition && spawned_copies(definition)) {
         *entity = self->ids[definition->first_copy];
+        return true;
+    }
+    *entity = cadre_find(cadre_world_editor(self->game->world), name);
+    if (!cadre_entity_is_null(*entity)) {
         return true;
     }
     cadre_spelling spelling = {.given = name};
     for (uint32_t i = 0; i < entities->count; i++) {
         const cadre_definition *other = entities->items[i];
-        cadre_spelling_consider(&spelling, other->copies.count ? other->name : NULL);
+        cadre_spelling_consider(&spelling, spawned_copies(other) ? other->name : NULL);
     }
     return cadre_fail(error, "no entity is named \"%s\"%s", name, cadre_spelling_hint(&spelling));
 }
@@ -95,12 +103,25 @@ bool cadre_game_register_prefabs(cadre_game *game, cadre_error *error) {
 
 // Entities
 
+/// A game file's persistent entities belong to the whole game, and are spawned only at its start.
+static bool has_stayed(cadre_game *game, const cadre_definition *definition) {
+    const cadre_tick *editor = cadre_world_editor(game->world);
+    bool persists = false;
+    const char *const *tag = cadre_world_type(game->world, definition->prefab.type)->vtable->tags;
+    for (; tag && *tag; tag++) {
+        persists |= strcmp(*tag, CADRE_PERSISTENT) == 0;
+    }
+    return editor->level_tick > 0 && ((persists && !definition->first->level) ||
+                                      !cadre_entity_is_null(cadre_find(editor, definition->name)));
+}
+
 static bool count_entities(cadre_game *game, uint32_t *total, cadre_error *error) {
     *total = 0;
-    for (uint32_t i = 0; i < game->entities.count; i++) {
-        cadre_definition *definition = game->entities.items[i];
+    for (uint32_t i = 0; i < game->entities->count; i++) {
+        cadre_definition *definition = game->entities->items[i];
         definition->first_copy = *total;
-        *total += definition->copies.count;
+        definition->has_stayed = has_stayed(game, definition);
+        *total += spawned_copies(definition);
         if (*total > CADRE_MAX_ENTITIES) {
             cadre_fail(error, "count: more entities in all than the limit of %u",
                        CADRE_MAX_ENTITIES);
@@ -117,7 +138,7 @@ static bool spawn_copies(cadre_game *game, const cadre_definition *definition, c
     cadre_prefab prefab = definition->prefab;
     cadre_vec3 half = cadre_scale(definition->copies.scatter, 0.5f);
     bool scattered = half.x > 0 || half.y > 0 || half.z > 0;
-    for (uint32_t i = 0; i < definition->copies.count; i++) {
+    for (uint32_t i = 0; i < spawned_copies(definition); i++) {
         if (scattered) {
             cadre_vec3 offset;
             offset.x = cadre_random_between(&random, -half.x, half.x);
@@ -137,7 +158,7 @@ static bool link_copies(cadre_game *game, const cadre_definition *definition,
                         const cadre_entity *ids, cadre_error *error) {
     const cadre_tick *editor = cadre_world_editor(game->world);
     linker self = {game, ids, definition->prefab.state, .found_any = false};
-    for (uint32_t i = 0; i < definition->copies.count && (i == 0 || self.found_any); i++) {
+    for (uint32_t i = 0; i < spawned_copies(definition) && (i == 0 || self.found_any); i++) {
         cadre_batch one;
         if (!cadre_look_up(editor, ids[definition->first_copy + i], &one)) {
             continue;
@@ -156,9 +177,9 @@ static bool commit(cadre_game *game, const cadre_entity *ids, cadre_error *error
     if (cadre_world_commit(game->world, &culprit, error)) {
         return true;
     }
-    for (uint32_t i = 0; i < game->entities.count && !cadre_entity_is_null(culprit); i++) {
-        const cadre_definition *definition = game->entities.items[i];
-        for (uint32_t copy = 0; copy < definition->copies.count; copy++) {
+    for (uint32_t i = 0; i < game->entities->count && !cadre_entity_is_null(culprit); i++) {
+        const cadre_definition *definition = game->entities->items[i];
+        for (uint32_t copy = 0; copy < spawned_copies(definition); copy++) {
             if (cadre_entity_equal(ids[definition->first_copy + copy], culprit)) {
                 return cadre_definition_blame(definition, error);
             }
@@ -187,9 +208,10 @@ static bool check_spawned(cadre_game *game, const cadre_definition *definition, 
 }
 
 static bool spawn_all(cadre_game *game, cadre_entity *ids, cadre_error *error) {
-    const cadre_roster *entities = &game->entities;
+    const cadre_roster *entities = game->entities;
+    uint64_t worlds_seed = cadre_world_header_of(game->world)->seed;
     cadre_random seed =
-        cadre_random_branch((cadre_random){game->start.seed}, cadre_name_of("scatter").hash);
+        cadre_random_branch((cadre_random){worlds_seed}, cadre_name_of("scatter").hash);
     for (uint32_t i = 0; i < entities->count; i++) {
         const cadre_definition *definition = entities->items[i];
         if (!spawn_copies(game, definition, cadre_random_branch(seed, i),
@@ -208,7 +230,7 @@ static bool spawn_all(cadre_game *game, cadre_entity *ids, cadre_error *error) {
     }
     for (uint32_t i = 0; i < entities->count; i++) {
         const cadre_definition *definition = entities->items[i];
-        if (definition->copies.count &&
+        if (spawned_copies(definition) &&
             !check_spawned(game, definition, ids[definition->first_copy], error)) {
             return false;
         }
@@ -219,7 +241,7 @@ static bool spawn_all(cadre_game *game, cadre_entity *ids, cadre_error *error) {
 /// The level's entities come first.
 static void hint_at_custom_properties(const cadre_game *game) {
     const char *level = game->assets.path(game->assets.self, game->start.level);
-    if (level && (game->entities.count == 0 || !game->entities.items[0]->first->level)) {
+    if (level && (game->entities->count == 0 || !game->entities->items[0]->first->level)) {
         cadre_warn(
             game->host,
             "%s: this level has no entities; if it should, give its objects the custom "
@@ -228,7 +250,7 @@ static void hint_at_custom_properties(const cadre_game *game) {
     }
 }
 
-bool cadre_game_populate(cadre_game *game, cadre_error *error) {
+static bool populate(cadre_game *game, cadre_error *error) {
     uint32_t total;
     if (!count_entities(game, &total, error)) {
         return false;
@@ -237,8 +259,27 @@ bool cadre_game_populate(cadre_game *game, cadre_error *error) {
     if (!ids) {
         return cadre_fail(error, "%s: out of memory for %u entities", cadre_game_file(game), total);
     }
-    hint_at_custom_properties(game);
     bool spawned = spawn_all(game, ids, error);
     free(ids);
     return spawned;
+}
+
+bool cadre_game_populate(cadre_game *game, cadre_error *error) {
+    game->entities = &game->levels[0].entities;
+    hint_at_custom_properties(game);
+    return populate(game, error);
+}
+
+bool cadre_game_enter_level(void *user, cadre_error *error) {
+    cadre_game *game = user;
+    cadre_asset asset = cadre_world_header_of(game->world)->level;
+    for (uint32_t i = 0; i < game->level_count; i++) {
+        if (game->levels[i].asset.hash == asset.hash) {
+            game->entities = &game->levels[i].entities;
+            return populate(game, error);
+        }
+    }
+    const char *name = game->host->spell(game->host, (cadre_name){asset.hash});
+    return cadre_fail(error, "%s: levels: a plugin changes to %s, which is not listed",
+                      cadre_game_file(game), name ? name : "a level");
 }

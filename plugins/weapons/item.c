@@ -72,7 +72,7 @@ bool item_update(const cadre_tick *tick, const cadre_batch *batch, uint32_t i, i
         turn_on_its_side(&batch->rotations[i], tick->dt);
         fly(tick, batch->ids[i], self, &batch->positions[i], velocity);
     }
-    bool furnishes_level = batch->identities[i].spawn_tick == 0 && self->age == 0;
+    bool furnishes_level = batch->identities[i].spawn_tick == tick->level_tick && self->age == 0;
     self->age += furnishes_level ? 0 : tick->dt;
     if (self->age > self->lifetime) {
         cadre_destroy(tick, batch->ids[i]);

@@ -2,6 +2,7 @@
 foreach name : [
   'crowd',
   'layout',
+  'level_change',
   'readme',
   'art',
   'art_village',

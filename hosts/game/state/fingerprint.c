@@ -53,7 +53,8 @@ static void put_json(cadre_bytes *bytes, const json_t *value) {
 }
 
 static void put_game(writer *self, const cadre_game *game) {
-    static const char *const keys[] = {"tick_rate", "level", "settings", "prefabs", "entities"};
+    static const char *const keys[] = {"tick_rate", "level",   "levels",
+                                       "settings",  "prefabs", "entities"};
     for (uint32_t i = 0; i < CADRE_COUNT(keys); i++) {
         for (uint32_t file = 0; file < game->files.count; file++) {
             put_json(&self->content, json_object_get(game->files.roots[file], keys[i]));

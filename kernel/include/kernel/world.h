@@ -16,10 +16,11 @@ typedef struct cadre_world_header {
     uint64_t tick; ///< Updates run so far.
     uint64_t seed;
     cadre_asset level;
-    uint32_t rate;    ///< 0, in cadre_world_create, is the default.
-    uint32_t slice;   ///< Think slices already run for the next tick.
-    uint32_t players; ///< Bit N is set while player N is present.
-    uint32_t slots;   ///< Entity indices in use or free.
+    uint32_t rate;       ///< 0, in cadre_world_create, is the default.
+    uint32_t slice;      ///< Think slices already run for the next tick.
+    uint32_t players;    ///< Bit N is set while player N is present.
+    uint32_t slots;      ///< Entity indices in use or free.
+    uint64_t level_tick; ///< The tick that set the level up.
 } cadre_world_header;
 
 /// Registers the entity types, actions and commands of the registry's open plugins. It uses the
@@ -73,6 +74,12 @@ cadre_entity cadre_world_spawn(cadre_world *world, const cadre_prefab *prefab, c
 /// Commits what the host has changed, and places attached entities. Here a cadre_reject is a
 /// failure, whose message is "field: cause" and whose entity is written to `culprit`, unless null.
 bool cadre_world_commit(cadre_world *world, cadre_entity *culprit, cadre_error *error);
+
+/// Spawns and commits the entities of the header's level, among those that stayed from the last.
+typedef bool cadre_level_loader(void *user, cadre_error *error);
+
+/// It is called at the end of an update that changes the level. Without one, levels are empty.
+void cadre_world_set_level_loader(cadre_world *world, cadre_level_loader *loader, void *user);
 
 // The tick. After a failure the state is sound, but is no longer what a healthy run would have.
 

@@ -14,3 +14,4 @@ test_environment = {
 subdir('unit')
 subdir('scenario')
 subdir('bench')
+subdir('fuzz')

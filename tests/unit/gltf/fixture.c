@@ -190,7 +190,24 @@ const cadre_model *load_file(fixture *f, const char *path) {
     return f->model;
 }
 
+/// The fuzzer starts from every sound model that these tests make.
+static void keep_as_seed(const fixture *f) {
+    static int count;
+    const char *folder = getenv("CADRE_FUZZ_SEEDS");
+    test_path path;
+    snprintf(path.text, sizeof path.text, "%s/%s-%u-%d", folder ? folder : "", tcase_name(),
+             f->binary_size, count++);
+    FILE *file = folder ? fopen(path.text, "wb") : NULL;
+    if (file) {
+        json_dumpf(f->document, file, JSON_COMPACT);
+        fputc(0, file);
+        fwrite(f->binary, 1, f->binary_size, file);
+        fclose(file);
+    }
+}
+
 const cadre_model *load_document(fixture *f) {
+    keep_as_seed(f);
     assert_ok(try_document(f, &error));
     return f->model;
 }

@@ -1,6 +1,8 @@
 // The gltf plugin under a watchful host, and a small way to write the files that it is given.
 #pragma once
 
+#include "invariants.h"
+
 #include <cadre/affine.h>
 #include <harness.h>
 
@@ -60,9 +62,6 @@ const cadre_model *try_file(fixture *f, const char *path, cadre_error *error);
 const cadre_model *try_document(fixture *f, cadre_error *error);
 const cadre_model *load_file(fixture *f, const char *path);
 const cadre_model *load_document(fixture *f);
-
-/// Asserts all that <cadre/model.h> and <cadre/mesh.h> promise.
-void check_invariants(const cadre_model *model);
 
 cadre_affine node_at_rest(const cadre_model *model, uint32_t node);
 

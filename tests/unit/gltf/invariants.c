@@ -1,10 +1,12 @@
 // What every model promises its users, whatever file it came from.
-#include "fixture.h"
+#include "invariants.h"
+
+#include <cadre/affine.h>
 
 #include <stdlib.h>
 
-/// Check's own assertions write to a pipe each time that they pass, which is slow in these loops.
-#define holds(condition) ((condition) ? (void)0 : ck_abort_msg("not so: %s", #condition))
+#define holds(condition)                                                                           \
+    ((condition) ? (void)0 : (fputs("not so: " #condition "\n", stderr), abort()))
 
 static void check_finite(const void *floats, uint64_t count) {
     for (uint64_t i = 0; floats && i < count; i++) {

@@ -1,0 +1,65 @@
+# Each target is fuzz_NAME.c, with any more sources that it needs. Only `.ci/fuzz` builds them, with
+# clang; other builds know of them for the linters' sake.
+fuzz_targets = {
+  'elf': [],
+  'game': ['json_mutator.c'],
+  'gltf': ['json_mutator.c', '../unit/gltf/invariants.c'],
+  'navmesh': ['../../plugins/navigation/navmesh.c', '../../plugins/navigation/navmesh_file.c'],
+  'replay': [],
+  'save': [],
+}
+
+fuzzed_plugins = [
+  'ai',
+  'animation',
+  'barrel',
+  'basics',
+  'collision',
+  'combat_effects',
+  'combat_hud',
+  'exhibit',
+  'gltf',
+  'mounted_gun',
+  'navigation',
+  'render_null',
+  'skirmish',
+  'soldier',
+  'spatial_bvh',
+  'spatial_grid',
+  'view',
+  'weapons',
+]
+fuzzed_libraries = []
+foreach name : fuzzed_plugins
+  if name not in plugin_libraries
+    subdir_done()
+  endif
+  fuzzed_libraries += plugin_libraries[name]
+endforeach
+
+fuzz_driver = static_library(
+  'fuzz_driver',
+  'driver.c',
+  'images.c',
+  'yard.c',
+  c_args: [
+    '-DBUILD_FOLDER="@0@"'.format(meson.project_build_root()),
+    '-DSOURCE_FOLDER="@0@"'.format(meson.project_source_root()),
+    '-DPLUGINS="@0@"'.format(' '.join(fuzzed_plugins)),
+  ],
+  dependencies: game,
+  build_by_default: false,
+)
+
+foreach name, sources : fuzz_targets
+  program = executable(
+    'fuzz_' + name,
+    'fuzz_@0@.c'.format(name),
+    sources,
+    link_whole: fuzz_driver,
+    link_args: '-fsanitize=fuzzer',
+    dependencies: [game, contracts],
+    build_by_default: false,
+  )
+  alias_target('fuzz-' + name, program, fuzzed_libraries)
+endforeach

@@ -27,7 +27,7 @@ static const cadre_field tactics_fields[] = {
     WEIGHTS(flank, "{line_of_fire: 4, cover: 2, range: 1, angle: 3, travel: 0.3, best_range: 14, "
                    "caution: 6}"),
     WEIGHTS(suppress, "{line_of_fire: 6, cover: 2, travel: 3, search_radius: 5}"),
-    WEIGHTS(retreat, "{cover: 6, range: 1.5, travel: 2, best_range: 60, caution: 2}"),
+    WEIGHTS(retreat, "{cover: 6, range: 2, travel: 0.7, best_range: 60, caution: 2}"),
     WEIGHTS(flee, "{cover: 2, travel: 3, spacing: 0.5, search_radius: 5, caution: 0}"),
     NUMBER(tactics, spacing, 4, 100, "Metres that squad mates like to keep between them"),
     NUMBER(tactics, engage_range, 42, 1000, "Metres within which an enemy is fought, not sought"),

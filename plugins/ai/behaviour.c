@@ -10,7 +10,7 @@
 #define STALE_CONTACT 5.0f // Seconds after which an enemy has to be looked for.
 #define OVERTAKEN 7.0f     // Metres that an enemy may move before a plan against him is void.
 #define SUPPRESS_TIME 3.0f
-#define CLOSE_QUARTERS 7.0f // Metres within which there is no time for anything but shooting.
+#define CLOSE_QUARTERS 12.0f // Metres within which there is no time for anything but shooting.
 
 const weights *behaviour_weights(const thought *me) {
     const tactics *all = me->tactics;
@@ -32,7 +32,7 @@ static void begin(thought *me, ai_behaviour behaviour) {
         me->memory->gun = (cadre_entity){0, 0};
     }
     if (behaviour != AI_ADVANCE && behaviour != AI_MAN_GUN) {
-        me->memory->since_cover = 0;
+        me->memory->cover_in = COVER_INTERVAL;
     }
     me->memory->retreated |= behaviour == AI_RETREAT;
     me->memory->hands.blocked_for = 0;
@@ -45,6 +45,10 @@ static float range_to_target(const thought *me) {
 static bool is_engaged(const thought *me) {
     return me->target && age_of(me, me->target) < STALE_CONTACT &&
            (me->target->in_sight || range_to_target(me) < me->tactics->engage_range);
+}
+
+static bool is_overtaken(const thought *me) {
+    return me->target && cadre_distance(me->target->position, me->plan->against) > OVERTAKEN;
 }
 
 static bool is_charging(const thought *me) {
@@ -79,7 +83,7 @@ static bool must_take_cover(const thought *me) {
     bool sheltered =
         me->plan->post.covered && cadre_distance(me->position, me->plan->post.position) <
                                       me->tactics->take_cover.search_radius / 2;
-    return pressed && me->target && !sheltered && me->memory->since_cover > COVER_INTERVAL;
+    return pressed && me->target && !sheltered && me->memory->cover_in == 0;
 }
 
 static bool react(thought *me) {
@@ -122,19 +126,26 @@ static bool a_mate_holds_the_target(const thought *me) {
     return false;
 }
 
+// Keeping a head down matters most while a mate goes round it.
+static bool takes_chance_to_suppress(thought *me) {
+    const contact *target = me->target;
+    bool posted = me->plan->stage == STAGE_HOLD && me->plan->post.can_fire && !is_reloading(me) &&
+                  me->mind->behaviour != AI_SUPPRESS && me->mind->behaviour != AI_RETREAT &&
+                  me->mind->behaviour != AI_FLEE;
+    return posted && every(me, 1) && target && !target->in_sight && !is_overtaken(me) &&
+           age_of(me, target) < SUPPRESS_TIME && cadre_length(target->velocity) < 2 &&
+           by_chance(me, me->character->suppressing * (mates_who(me, AI_FLANK) ? 3 : 1));
+}
+
 static ai_behaviour choose_in_a_fight(thought *me) {
     const character *traits = me->character;
-    bool hidden = !me->target->in_sight;
+
     bool dug_in = cadre_length(me->target->velocity) < 1;
     bool may_flank = dug_in && me->mind->behaviour != AI_FLANK && !is_noticed(me, me->target) &&
                      mates_who(me, AI_FLANK) <= me->mate_count / 3;
     if (may_flank && (a_mate_holds_the_target(me) || me->memory->idle > me->tactics->patience) &&
         by_chance(me, traits->flanking)) {
         return AI_FLANK;
-    }
-    if (hidden && dug_in && me->mind->behaviour != AI_SUPPRESS && me->plan->post.can_fire &&
-        by_chance(me, traits->suppressing * (mates_who(me, AI_FLANK) ? 2 : 1))) {
-        return AI_SUPPRESS;
     }
     return AI_ATTACK;
 }
@@ -156,10 +167,6 @@ static ai_behaviour choose(thought *me) {
     }
     bool restless = me->memory->idle > 1.5f * me->tactics->patience;
     return is_engaged(me) && !restless ? choose_in_a_fight(me) : AI_ADVANCE;
-}
-
-static bool is_overtaken(const thought *me) {
-    return me->target && cadre_distance(me->target->position, me->plan->against) > OVERTAKEN;
 }
 
 static bool is_outflanked(const thought *me) {
@@ -198,7 +205,7 @@ static bool post_is_spent(const thought *me) {
     case AI_SUPPRESS:
         return now->time > SUPPRESS_TIME;
     case AI_RETREAT:
-        return !me->memory->retreated || me->memory->idle > 1.75f * me->tactics->patience;
+        return !me->memory->retreated || has_run_out_of_patience(me);
     default:
         if (is_noticed(me, me->target)) {
             return !now->post.covered && now->time > me->tactics->patience;
@@ -238,7 +245,7 @@ static void keep_time(const thought *me) {
     memory *known = me->memory;
     float dt = me->tick->dt;
     me->plan->time += dt;
-    known->since_cover += dt;
+    count_down(me, &known->cover_in);
     known->idle += dt;
     count_down(me, &known->gun_in);
     if (cadre_distance(me->position, known->resting_place) > RESTING_RADIUS) {
@@ -275,6 +282,8 @@ void behaviour_update(thought *me) {
             survey_shun(me, me->position);
         }
         begin(me, choose(me));
+    } else if (takes_chance_to_suppress(me)) {
+        begin(me, AI_SUPPRESS);
     }
     if (is_seated(me) && me->mind->behaviour != AI_MAN_GUN) {
         combat_drive_tap(me->tick, me->mind->body, "use");

@@ -71,8 +71,7 @@ cadre_vec3 gunnery_approach(const thought *me) {
 
 static bool keeps_seat(const thought *me) {
     bool hurt = me->body.health < me->character->retreat_health * me->body.max_health;
-    bool bored =
-        me->memory->idle > 1.75f * me->tactics->patience && me->mind->order.task != AI_TASK_DEFEND;
+    bool bored = has_run_out_of_patience(me) && me->mind->order.task != AI_TASK_DEFEND;
     return cadre_entity_equal(me->seat, me->memory->gun) && !hurt && !bored;
 }
 

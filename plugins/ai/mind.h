@@ -24,7 +24,7 @@
 #define MAX_THREATS 3 ///< The enemies that a position or a route is tested against.
 
 /// Operations for each mind and tick, and those of them that no other mind's planning may take.
-#define THINK_BUDGET 1200
+#define THINK_BUDGET 2000
 #define REFLEX_BUDGET 64
 
 // Settings
@@ -52,7 +52,7 @@ typedef struct ai_context {
 typedef struct character {
     float sight_range, field_of_view, hearing, reaction_time;
     float turn_speed, aim_error, aim_wander, settle_time, burst_time, burst_pause;
-    float firing_height, hiding_height;
+    float firing_height, hiding_height, fuse_time;
     float retreat_health, flanking, suppressing, grenading, gunning;
 } character;
 
@@ -116,7 +116,7 @@ typedef struct memory {
     cadre_entity gun;
     float gun_in;
     cadre_vec3 resting_place;
-    float idle, since_cover;
+    float idle, cover_in;
     bool retreated;
     plan plan;
     legs legs;
@@ -214,6 +214,11 @@ static inline bool is_noticed(const thought *me, const contact *enemy) {
 /// Where he looks and shoots from when he stands up.
 static inline cadre_vec3 vantage_of(const thought *me, const contact *enemy) {
     return raised(enemy->position, cadre_max(enemy->height, me->character->firing_height));
+}
+
+/// He has stood about for so long that any move is better than none.
+static inline bool has_run_out_of_patience(const thought *me) {
+    return me->memory->idle > 1.75f * me->tactics->patience;
 }
 
 static inline bool is_reloading(const thought *me) {

@@ -55,13 +55,9 @@ static cadre_vec3 across_the_field(thought *me, cadre_vec3 home, cadre_vec3 away
     return cadre_add_scaled(ahead, side, between(me, -width, width));
 }
 
-cadre_vec3 objective_to_advance_to(thought *me) {
+static cadre_vec3 next_goal(thought *me) {
     cadre_vec3 home;
     cadre_vec3 away;
-    if (me->memory->idle >
-        1.75f * me->tactics->patience) { // Whatever he was after, he cannot get there.
-        return somewhere_near(me, me->position, SEARCH_RADIUS / 4);
-    }
     if (me->mind->order.task == AI_TASK_ADVANCE) {
         return me->mind->order.place;
     }
@@ -70,4 +66,16 @@ cadre_vec3 objective_to_advance_to(thought *me) {
     }
     return read_bases(me, &home, &away) ? across_the_field(me, home, away)
                                         : somewhere_near(me, me->position, SEARCH_RADIUS);
+}
+
+// If he could get no nearer to a goal from here, he goes elsewhere before he tries it again.
+cadre_vec3 objective_to_advance_to(thought *me) {
+    memory *known = me->memory;
+    cadre_vec3 goal = next_goal(me);
+    bool failed = known->shunned.count > 0 &&
+                  cadre_distance(goal, known->shunned.items[known->shunned.count - 1]) < 1;
+    known->shunned.count -= failed;
+    return failed || has_run_out_of_patience(me)
+               ? somewhere_near(me, me->position, SEARCH_RADIUS / 2)
+               : goal;
 }

@@ -8,8 +8,8 @@
 #define TOUCH_RANGE 2.5f    // Metres within which an enemy is noticed from any side.
 #define HEARING_ERROR 0.05f // Of the distance.
 #define ALERTNESS_FADE 0.12f
-#define HAZARD_RANGE 14.0f
-#define HAZARD_LOOKAHEAD 0.5f // Seconds.
+#define HAZARD_RANGE 18.0f
+#define HAZARD_LOOKAHEAD 0.4f // Seconds that a hazard is expected to go on along the ground.
 
 typedef struct sign {
     int32_t team;
@@ -202,6 +202,18 @@ static void hear_report(const thought *me) {
     }
 }
 
+static cadre_vec3 expected_strike(const thought *me, cadre_vec3 place, combat_hazard hazard) {
+    float flight = 0;
+    if (fabsf(hazard.velocity.y) > 1) {
+        float drop = cadre_max(place.y - me->position.y, 0);
+        float rise = hazard.velocity.y;
+        flight = (rise + sqrtf(rise * rise + 2 * COMBAT_GRAVITY * drop)) / COMBAT_GRAVITY;
+        place.y -= drop;
+    }
+    return cadre_add_scaled(place, cadre_vec3_of(hazard.velocity.x, 0, hazard.velocity.z),
+                            cadre_min(hazard.hazard_time, flight + HAZARD_LOOKAHEAD));
+}
+
 static void look_for_hazards(const thought *me) {
     cadre_entity found[32];
     cadre_query query = {.tag = cadre_name_of(COMBAT_HAZARD),
@@ -213,9 +225,7 @@ static void look_for_hazards(const thought *me) {
     me->memory->danger_radius = 0;
     for (uint32_t i = 0; i < count; i++) {
         combat_hazard hazard = combat_hazard_of(me->tick, found[i]);
-        cadre_vec3 place = cadre_locate(me->tick, found[i]).position;
-        cadre_vec3 course = cadre_vec3_of(hazard.velocity.x, 0, hazard.velocity.z);
-        place = cadre_add_scaled(place, course, cadre_min(hazard.hazard_time, HAZARD_LOOKAHEAD));
+        cadre_vec3 place = expected_strike(me, cadre_locate(me->tick, found[i]).position, hazard);
         float margin = cadre_distance(me->position, place) - hazard.hazard_radius;
         if (hazard.hazard_radius > 0 && margin < least) {
             least = margin;

@@ -129,14 +129,14 @@ static void top_up(const thought *me) {
     }
 }
 
-// Whoever runs for his life does not look back.
+// Whoever runs from a blast does not look back, and a retreat looks back only to return fire.
 static bool faces_target(const thought *me) {
     uint8_t behaviour = me->mind->behaviour;
-    bool travels = me->plan->stage == STAGE_TRAVEL;
-    if (!me->target || (travels && (behaviour == AI_FLEE || behaviour == AI_RETREAT))) {
-        return false;
+    if (!me->target || me->plan->stage != STAGE_TRAVEL) {
+        return me->target != NULL;
     }
-    return !travels || me->target->in_sight || age_of(me, me->target) < 2;
+    bool expected = behaviour != AI_RETREAT && age_of(me, me->target) < 2;
+    return behaviour != AI_FLEE && (me->target->in_sight || expected);
 }
 
 void shooting_update(thought *me, stride wanted) {

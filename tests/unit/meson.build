@@ -18,6 +18,7 @@ harness = declare_dependency(
 # suite is left out if one of its plugins is.
 suites = {}
 foreach folder : [
+  'ai',
   'audio',
   'collision',
   'game',

@@ -1,0 +1,238 @@
+// Whole matches: the AI wins, never gets stuck, keeps nothing outside its state, and scales.
+#include "battlefield.h"
+
+#include "../../../plugins/ai/mind.h"
+
+#include <kernel/state.h>
+
+#include <stdio.h>
+
+#define SOLDIERS 16
+
+static uint32_t find_minds(cadre_entity *minds, uint32_t capacity) {
+    return cadre_search(world(), (cadre_query){.tag = cadre_name_of(AI_MIND)}, minds, capacity);
+}
+
+// The chargers have the same senses, aim and trigger, since those are the same code.
+static bool tactics_win(uint64_t seed, int32_t chargers) {
+    open_mod("", seed, NULL);
+    cadre_entity minds[SOLDIERS];
+    ck_assert_uint_eq(find_minds(minds, SOLDIERS), SOLDIERS);
+    for (uint32_t i = 0; i < SOLDIERS; i++) {
+        if (combat_target_of(world(), ai_status_of(world(), minds[i]).body).team == chargers) {
+            cadre_send(world(), minds[i], &ai_order_message, &(ai_order){.task = AI_TASK_CHARGE});
+        }
+    }
+    combat_match match = {0};
+    while (!match.over) {
+        run_tick();
+        combat_match_read(world(), &match);
+    }
+    printf("# seed %d: tactics %u, chargers %u\n", (int)seed, match.scores[1 - chargers],
+           match.scores[chargers]);
+    ck_assert_msg(match.scores[chargers] >= 3, "chargers who cannot kill prove nothing");
+    close_game();
+    return match.winner == 1 - chargers;
+}
+
+START_TEST(tactics_beat_a_charge_in_16_of_20_matches) {
+    int wins = 0;
+    for (int match = 0; match < 20; match++) {
+        wins += tactics_win(1 + match / 2, match % 2);
+    }
+    fflush(stdout);
+    ck_assert_int_ge(wins, 16);
+}
+
+// Stuck is alive, within 1.5 m of one place, and not shooting, whatever he may be waiting for.
+static void assert_nobody_gets_stuck(const char *level) {
+    open_mod("", 7, level);
+    cadre_entity minds[SOLDIERS];
+    cadre_vec3 places[SOLDIERS] = {0};
+    int ticks[SOLDIERS] = {0};
+    ck_assert_uint_eq(find_minds(minds, SOLDIERS), SOLDIERS);
+    for (int tick = 0; tick < 180 * TICK_RATE; tick++) {
+        run_tick();
+        for (uint32_t i = 0; i < SOLDIERS; i++) {
+            ai_status state = ai_status_of(world(), minds[i]);
+            cadre_vec3 place = cadre_locate(world(), state.body).position;
+            if (cadre_distance(place, places[i]) > 1.5f || is_held(state.body, "fire") ||
+                combat_target_of(world(), state.body).health <= 0) {
+                places[i] = place;
+                ticks[i] = tick;
+            }
+            if (tick - ticks[i] > 10 * TICK_RATE) {
+                ck_abort_msg("soldier %u is stuck at (%g, %g, %g) in tick %d, in behaviour %d", i,
+                             (double)place.x, (double)place.y, (double)place.z, tick,
+                             state.behaviour);
+            }
+        }
+    }
+    ck_assert_int_eq(counter("fell_out"), 0);
+    ck_assert_int_ge(counter("kills"), 10);
+    close_game();
+}
+
+START_TEST(nobody_gets_stuck_or_falls_out_of_the_village) {
+    assert_nobody_gets_stuck(NULL);
+}
+
+static const char *const levels[] = {"levels/collision-world.glb", "levels/dungeon.glb",
+                                     "levels/nav_test.glb", "levels/zdm2.glb"};
+
+START_TEST(nobody_gets_stuck_or_falls_out_of_a_strangers_level) {
+    for (uint32_t i = 0; i < CADRE_COUNT(levels); i++) {
+        assert_nobody_gets_stuck(data_path(levels[i]).text);
+    }
+}
+
+START_TEST(the_same_state_leads_to_the_same_decisions_from_any_slice) {
+    open_mod("", 3, NULL);
+    cadre_world *match = cadre_game_world(game);
+    cadre_snapshot snapshot = {0};
+    for (int round = 0; round < 20; round++) {
+        for (int slice = 0; slice < round % CADRE_THINK_SLICES; slice++) {
+            assert_ok(cadre_world_think(match, &error));
+        }
+        assert_ok(cadre_world_snapshot(match, &snapshot, &error));
+        run_seconds(2);
+        uint64_t hash = cadre_world_hash(match);
+        assert_ok(cadre_world_restore(match, &snapshot, &error));
+        run_seconds(2);
+        ck_assert_uint_eq(cadre_world_hash(match), hash);
+        assert_ok(cadre_world_check_finite(match, &error));
+    }
+    ck_assert_int_gt(counter("kills"), 0);
+    cadre_snapshot_free(match, &snapshot);
+    close_game();
+}
+
+// The operations that the AI really asks for, counted between it and the plugins that do them.
+static struct {
+    cadre_collision collision;
+    cadre_navigation navigation;
+    uint64_t operations;
+} meter;
+
+static uint32_t metered_sight(void *self, const cadre_tick *tick, const cadre_filter *filter,
+                              const cadre_sight_line *lines, uint32_t count, bool *clear) {
+    meter.operations += count;
+    return meter.collision.test_sight(self, tick, filter, lines, count, clear);
+}
+
+static bool metered_ray(void *self, const cadre_tick *tick, const cadre_filter *filter,
+                        const cadre_ray *ray, cadre_hit *hit) {
+    meter.operations++;
+    return meter.collision.cast_ray(self, tick, filter, ray, hit);
+}
+
+static cadre_path metered_path(void *self, const cadre_tick *tick,
+                               const cadre_path_request *request, cadre_vec3 *points,
+                               uint32_t capacity) {
+    cadre_path path = meter.navigation.find_path(self, tick, request, points, capacity);
+    meter.operations += path.spent;
+    return path;
+}
+
+static void install_meter(void) {
+    ai_context *ai = cadre_registry_named(cadre_game_registry(game), "ai")->context;
+    meter.collision = ai->collision;
+    meter.navigation = ai->navigation;
+    ai->collision.test_sight = metered_sight;
+    ai->collision.cast_ray = metered_ray;
+    ai->navigation.find_path = metered_path;
+}
+
+enum {
+    SECTOR_WIDTH = 60,
+    SECTOR_BLOCKS = 30,
+    SECTOR_SOLDIERS = 64,
+    MOST_SECTORS = 10
+};
+
+// A front of equal sectors side by side, each with its cover and its soldiers.
+static void open_front(int sectors) {
+    block blocks[2 + MOST_SECTORS * SECTOR_BLOCKS] = {
+        {0, (float)(sectors * SECTOR_WIDTH), -40, 40, 1}};
+    static char keys[32768];
+    int length = snprintf(keys, sizeof keys,
+                          "'settings': {'navigation': {'cell_size': 0.25}}, 'entities': ["
+                          "{'name': 'match', 'score_limit': 1e6, 'team_size': %d},",
+                          sectors * SECTOR_SOLDIERS / 2);
+    for (int sector = 0; sector < sectors; sector++) {
+        cadre_random random = {1};
+        for (int i = 0; i < SECTOR_BLOCKS; i++) {
+            float x =
+                (float)(sector * SECTOR_WIDTH) + cadre_random_between(&random, 0, SECTOR_WIDTH - 5);
+            float z = cadre_random_between(&random, -28, 28);
+            blocks[1 + sector * SECTOR_BLOCKS + i] =
+                (block){x, x + 5, z, z + 0.5f, i % 2 ? 1.2f : 3};
+        }
+        for (int i = 0; i < 8; i++) {
+            length += snprintf(keys + length, sizeof keys - length,
+                               "{'type': 'spawn_point', 'team': %d, 'position': [%d, 0, %d]},",
+                               i % 2, sector * SECTOR_WIDTH + 8 + 15 * (i / 2), i % 2 ? 35 : -35);
+        }
+    }
+    snprintf(keys + length, sizeof keys - length, "]");
+    open_mod(keys, 1, write_level(blocks).text);
+}
+
+static uint64_t operations_on_a_front(int sectors) {
+    open_front(sectors);
+    install_meter();
+    uint64_t total = 0;
+    for (int tick = 0; tick < 20 * TICK_RATE; tick++) {
+        for (int slice = 0; slice < CADRE_THINK_SLICES; slice++) {
+            meter.operations = 0;
+            cadre_world_think(cadre_game_world(game), &(cadre_error){0});
+            ck_assert_uint_le(meter.operations,
+                              THINK_BUDGET * sectors * SECTOR_SOLDIERS / CADRE_THINK_SLICES);
+            total += meter.operations;
+        }
+        run_tick();
+    }
+    close_game();
+    return total;
+}
+
+START_TEST(ten_times_the_soldiers_on_ten_times_the_ground_take_ten_times_the_operations) {
+    uint64_t few = operations_on_a_front(1);
+    ck_assert_uint_lt(operations_on_a_front(MOST_SECTORS), 13 * few);
+}
+
+// Alone in his slice he has nobody to borrow from, and a maze takes more than one search.
+START_TEST(a_lone_mind_keeps_its_budget_and_still_gets_across_a_large_level) {
+    block blocks[2 + 30 * 30] = {{-62, 62, -62, 62, 1}};
+    for (int i = 0; i < 30 * 30; i++) {
+        int column = i % 30, row = i / 30;
+        float x = (float)(4 * column - 60 + row % 2 * 2);
+        float z = (float)(4 * row - 60);
+        blocks[1 + i] = (block){x, x + 1.5f, z, z + 1.5f, 3};
+    }
+    blocks[1] = (block){-62, -20, 38.2f, 38.7f, 3};
+    open_field(blocks,
+               ME("[-55, 0, -61]", "",
+                  ", 'order': {'task': 'advance', 'place': [-55, 0, 55], 'radius': 3}"),
+               1);
+    install_meter();
+    uint64_t most = 0;
+    for (int tick = 0; status().behaviour != AI_DEFEND; tick++) {
+        ck_assert_int_lt(tick, 120 * TICK_RATE);
+        meter.operations = 0;
+        run_tick();
+        most = meter.operations > most ? meter.operations : most;
+    }
+    ck_assert_uint_le(most, THINK_BUDGET);
+    ck_assert_uint_gt(most, THINK_BUDGET / 2);
+    close_game();
+}
+
+void add_match_tests(Suite *suite) {
+    add_test(suite, tactics_beat_a_charge_in_16_of_20_matches);
+    add_test(suite, nobody_gets_stuck_or_falls_out_of_the_village);
+    add_data_test(suite, nobody_gets_stuck_or_falls_out_of_a_strangers_level);
+    add_test(suite, the_same_state_leads_to_the_same_decisions_from_any_slice);
+    add_test(suite, ten_times_the_soldiers_on_ten_times_the_ground_take_ten_times_the_operations);
+    add_test(suite, a_lone_mind_keeps_its_budget_and_still_gets_across_a_large_level);
+}

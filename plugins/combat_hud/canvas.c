@@ -115,6 +115,14 @@ float canvas_write(const canvas *self, lettering style, const char *format, ...)
     return canvas_measure(self, text, style.height);
 }
 
+void canvas_label(const canvas *self, cadre_vec2 centre, const char *text, cadre_vec4 colour) {
+    float width = canvas_measure(self, text, NORMAL_TEXT) + 20;
+    canvas_fill(self, (cadre_rectangle){centre.x - width / 2, centre.y - 15, width, 30},
+                faded(PANEL, colour.w));
+    canvas_write(self, (lettering){centre.x, centre.y, CADRE_ALIGN_CENTRE, NORMAL_TEXT, colour},
+                 "%s", text);
+}
+
 bool canvas_locate(const canvas *self, cadre_vec3 point, cadre_vec2 *place) {
     cadre_vec2 pixel;
     if (!cadre_to_screen(self->scene, point, &pixel)) {

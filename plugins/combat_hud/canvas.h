@@ -62,6 +62,9 @@ void canvas_stamp(const canvas *self, canvas_shape shape, cadre_vec2 centre, flo
 CADRE_PRINTF(3) float canvas_write(const canvas *self, lettering style, const char *format, ...);
 float canvas_measure(const canvas *self, const char *text, float height);
 
+/// Normal text on a panel of its own, which fades with it.
+void canvas_label(const canvas *self, cadre_vec2 centre, const char *text, cadre_vec4 colour);
+
 /// False for a point that is behind the camera or outside the view.
 bool canvas_locate(const canvas *self, cadre_vec3 point, cadre_vec2 *place);
 

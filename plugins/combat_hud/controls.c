@@ -118,10 +118,8 @@ void draw_controls(const hud *self) {
         }
     }
     if (scene->view->index > 0 && !scene->view->has_pad && height > 0) {
-        canvas_write(page,
-                     (lettering){MARGIN + 12, y - height - 22, CADRE_ALIGN_LEFT, SMALL_TEXT,
-                                 faded(AMBER, opacity)},
-                     "Connect a gamepad");
+        canvas_label(page, (cadre_vec2){page->width / 2, page->height - MARGIN - 100},
+                     "Connect a gamepad", faded(AMBER, opacity));
     }
 }
 

@@ -59,11 +59,10 @@ static void draw_kill_notice(const hud *self) {
         float left = KILL_NOTICE_TIME - seconds_since(self, one->time);
         const fighter *victim = left > 0 ? fighter_of(self->shared, one->victim) : NULL;
         if (victim && is_me(self, one->hit.attacker) && !is_me(self, one->victim)) {
-            cadre_vec2 place = around_centre(self, 0, 70);
-            canvas_write(&self->canvas,
-                         (lettering){place.x, place.y, CADRE_ALIGN_CENTRE, NORMAL_TEXT,
-                                     faded(AMBER, 2 * left)},
-                         "You killed %s", victim->name);
+            char text[16 + NAME_SIZE];
+            snprintf(text, sizeof text, "You killed %s", victim->name);
+            canvas_label(&self->canvas, around_centre(self, CADRE_PI, 62), text,
+                         faded(AMBER, 2 * left));
             return;
         }
     }

@@ -14,8 +14,10 @@ foreach name : [
   'math_header',
   'input',
   'loop',
+  'playing_skirmish',
   'run',
   'skirmish',
+  'sound',
   'window',
 ]
   test(

@@ -22,6 +22,8 @@ PATIENCE = 60
 @needs_plugins("platform_sdl")
 @unittest.skipUnless(shutil.which("Xvfb") and shutil.which("xdotool"), "needs Xvfb and xdotool")
 class WindowTest(PilotTest):
+    size = "320x200"
+
     @classmethod
     def setUpClass(cls):
         cls.x = XServer()
@@ -32,7 +34,7 @@ class WindowTest(PilotTest):
         self.errors = self.folder / "errors.txt"
         with self.errors.open("w") as errors:
             self.process = subprocess.Popen(
-                [BUILD / "cadre", *map(str, arguments), "--size", "320x200", "--json", "--trace",
+                [BUILD / "cadre", *map(str, arguments), "--size", self.size, "--json", "--trace",
                  f"/dev/fd/{writing}"], cwd=self.folder, env={**self.x.environment, **environment},
                 stdout=subprocess.PIPE, stderr=errors, pass_fds=[writing])
         self.addCleanup(self.process.communicate)

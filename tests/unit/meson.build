@@ -27,6 +27,7 @@ foreach folder : [
   'animation',
   'math',
   'play',
+  'presentation',
   'renderer',
   'navigation',
   'skirmish',

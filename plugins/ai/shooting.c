@@ -139,6 +139,12 @@ static bool faces_target(const thought *me) {
     return behaviour != AI_FLEE && (me->target->in_sight || expected);
 }
 
+// Aiming would slow him, so he fires from the hip.
+static bool is_making_for_safety(const thought *me) {
+    uint8_t behaviour = me->mind->behaviour;
+    return (behaviour == AI_TAKE_COVER || behaviour == AI_RETREAT) && me->plan->stage != STAGE_HOLD;
+}
+
 void shooting_update(thought *me, stride wanted) {
     const cadre_tick *tick = me->tick;
     hands *aim = &me->memory->hands;
@@ -156,8 +162,7 @@ void shooting_update(thought *me, stride wanted) {
         wanted = (stride){0};
     } else if (faces_target(me)) {
         fire = aim_and_fire(me);
-        steady = wants_to_shoot(me) &&
-                 (me->mind->behaviour != AI_TAKE_COVER || me->plan->stage == STAGE_HOLD);
+        steady = wants_to_shoot(me) && !is_making_for_safety(me);
     } else {
         turn_towards(me, idle_look(me, wanted.direction));
     }

@@ -7,8 +7,9 @@ bench_families = files(
   'cull.c',
   'rays.c',
   'paths.c',
+  'soldiers.c',
 )
-bench_dependencies = [game, contracts, jansson, view_kernels]
+bench_dependencies = [game, blocks, contracts, jansson, view_kernels]
 
 # Peers are compiled for this very processor. A family learns from a HAVE_ macro that its peer was
 # found, and otherwise leaves the row's `run` null.

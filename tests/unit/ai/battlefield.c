@@ -6,49 +6,6 @@
 cadre_game *game;
 static const char *standing_shooter, *standing_victim;
 
-static void write_cube(const char *path) {
-    static const uint16_t faces[] = {0, 4, 6, 0, 6, 2, 1, 3, 7, 1, 7, 5, 0, 1, 5, 0, 5, 4,
-                                     2, 6, 7, 2, 7, 3, 0, 2, 3, 0, 3, 1, 4, 5, 7, 4, 7, 6};
-    FILE *file = fopen(path, "wb");
-    ck_assert_ptr_nonnull(file);
-    for (int corner = 0; corner < 8; corner++) {
-        cadre_vec3 point = {(float)(corner & 1), (float)(corner >> 1 & 1), (float)(corner >> 2)};
-        fwrite(&point, sizeof point, 1, file);
-    }
-    fwrite(faces, sizeof faces, 1, file);
-    ck_assert_int_eq(fclose(file), 0);
-}
-
-test_path write_level(const block *blocks) {
-    write_cube(scratch_path("cube.bin").text);
-    test_path path = scratch_path("field.gltf");
-    FILE *file = fopen(path.text, "w");
-    ck_assert_ptr_nonnull(file);
-    fputs("{\"asset\": {\"version\": \"2.0\"},"
-          "\"buffers\": [{\"uri\": \"cube.bin\", \"byteLength\": 168}],"
-          "\"bufferViews\": [{\"buffer\": 0, \"byteLength\": 168}],"
-          "\"accessors\": [{\"bufferView\": 0, \"componentType\": 5126, \"count\": 8,"
-          "\"type\": \"VEC3\", \"min\": [0, 0, 0], \"max\": [1, 1, 1]}, {\"bufferView\": 0,"
-          "\"byteOffset\": 96, \"componentType\": 5123, \"count\": 36, \"type\": \"SCALAR\"}],"
-          "\"meshes\": [{\"primitives\": [{\"attributes\": {\"POSITION\": 0}, \"indices\": 1}]}],"
-          "\"nodes\": [",
-          file);
-    int count = 0;
-    for (const block *at = blocks; at->height > 0; at++, count++) {
-        fprintf(file, "%s{\"mesh\": 0, \"translation\": [%g, %g, %g], \"scale\": [%g, %g, %g]}",
-                count ? "," : "", (double)at->west, count ? 0 : (double)-at->height,
-                (double)at->south, (double)(at->east - at->west), (double)at->height,
-                (double)(at->north - at->south));
-    }
-    fputs("], \"scenes\": [{\"nodes\": [0", file);
-    for (int i = 1; i < count; i++) {
-        fprintf(file, ",%d", i);
-    }
-    fputs("]}]}", file);
-    ck_assert_int_eq(fclose(file), 0);
-    return path;
-}
-
 // A level of blocks has no entities, which gets a hint.
 static void ignore_log(void *user, const char *plugin, uint32_t level, const char *text) {
     (void)user;
@@ -57,32 +14,40 @@ static void ignore_log(void *user, const char *plugin, uint32_t level, const cha
     (void)text;
 }
 
+static void open_game(cadre_game_options options) {
+    test_path home = build_path("");
+    options.home = home.text;
+    options.registry.log = ignore_log;
+    assert_ok((game = cadre_game_open(&options, &error)) != NULL);
+    standing_shooter = NULL;
+}
+
+void open_front(int sectors) {
+    ck_assert(blocks_write_front(scratch_path("").text, sectors));
+    open_game((cadre_game_options){.game = scratch_path("game.json").text});
+}
+
 void open_mod(const char *keys, uint64_t seed, const char *level) {
     static char text[65536];
     ck_assert_int_lt(snprintf(text, sizeof text, "{'extends': 'skirmish', %s}", keys), sizeof text);
     for (char *quote = text; (quote = strchr(quote, '\'')) != NULL;) {
         *quote = '"';
     }
-    test_path home = build_path("");
-    test_path folder = build_path("tests/unit/ai");
-    cadre_game_options options = {.game = "test",
-                                  .text = text,
-                                  .folder = folder.text,
-                                  .seed = &seed,
-                                  .level = level,
-                                  .home = home.text,
-                                  .registry = {.log = ignore_log}};
-    assert_ok((game = cadre_game_open(&options, &error)) != NULL);
-    standing_shooter = NULL;
+    open_game((cadre_game_options){.game = "test",
+                                   .text = text,
+                                   .folder = build_path("tests/unit/ai").text,
+                                   .seed = &seed,
+                                   .level = level});
 }
 
-void open_field(const block *blocks, const char *entities, uint64_t seed) {
+void open_field(const cuboid *blocks, const char *entities, uint64_t seed) {
     char keys[8192];
     snprintf(keys, sizeof keys,
              "'plugins': ['strangers'], 'entities': [%s {'name': 'match', 'count': 0}],"
              "'settings': {'navigation': {'cell_size': 0.175}}",
              entities);
-    open_mod(keys, seed, write_level(blocks).text);
+    ck_assert(blocks_write_level(scratch_path("").text, blocks));
+    open_mod(keys, seed, scratch_path(BLOCKS_LEVEL).text);
 }
 
 void close_game(void) {

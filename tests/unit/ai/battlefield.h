@@ -2,6 +2,7 @@
 // To spare the escapes, all JSON here has ' for its quotes.
 #pragma once
 
+#include "blocks.h"
 #include "harness.h"
 
 #include <cadre/ai.h>
@@ -23,27 +24,19 @@
     "{'type': 'trooper', 'name': 'foe', 'team': 1, 'max_health': 1e5, 'position': " position       \
     ", 'rotation': [0, 1, 0, 0]},"
 
-/// Stands on the floor, which is at y = 0.
-typedef struct block {
-    float west, east, south, north; ///< The least and the greatest x, and then z.
-    float height;
-} block;
-
-/// The first block is the floor, whose height is ignored.
-#define BLOCKS(...) ((const block[]){__VA_ARGS__, {0, 0, 0, 0, 0}})
 #define FLOOR                                                                                      \
     { -30, 30, -30, 30, 1 }
 
 extern cadre_game *game;
 
-/// Writes field.gltf, and returns its path.
-test_path write_level(const block *blocks);
+/// Opens the game that blocks_write_front makes.
+void open_front(int sectors);
 
 /// Opens a mod of Skirmish with these further keys.
 void open_mod(const char *keys, uint64_t seed, const char *level);
 
 /// Opens a level of blocks with these entities and no match.
-void open_field(const block *blocks, const char *entities, uint64_t seed);
+void open_field(const cuboid *blocks, const char *entities, uint64_t seed);
 void close_game(void);
 
 /// The host's way into the world.

@@ -1,3 +1,5 @@
+blocks = declare_dependency(sources: files('blocks.c'), include_directories: '.')
+
 strangers_plugin = shared_library(
   'strangers',
   'strangers_plugin.c',
@@ -15,7 +17,7 @@ suites += {
       'test_senses.c',
       'test_strangers.c',
     ),
-    'dependencies': game,
+    'dependencies': [game, blocks],
     'plugins': [
       'ai',
       'animation',

@@ -53,7 +53,7 @@ START_TEST(behind_low_cover_he_stands_to_fire_and_crouches_to_reload) {
 // The nearest cover is in a pen. Its west side is a wall, which makes it an island of the navmesh,
 // or else an entity, which only a search for a path finds out.
 START_TEST(cover_that_cannot_be_reached_gives_way_to_the_next_best_without_replanning) {
-    block west_side = {1, 1.2f, -30, 1, _i % 2 ? 0 : 0.6f};
+    cuboid west_side = {1, 1.2f, -30, 1, _i % 2 ? 0 : 0.6f};
     open_field(BLOCKS(FLOOR, {-8, -5, -3.5f, -3, 1.2f}, {1, 30, 1, 1.5f, 1.2f}, west_side),
                ME("[-0.5, 0, 0]", "", CHARACTER(PLAIN))
                    FOE("[0, 0, 22]") "{'type': 'jeep', 'position': [1.1, 0, -14.5], 'scale': [0.1, "
@@ -116,8 +116,8 @@ START_TEST(a_defender_fights_from_the_cover_in_his_area_and_never_leaves_it) {
 
 // The foe looks over his wall at open ground. A long wall screens a lane to the west of it, and
 // ends beside him. The straight way there is on the open side.
-static const block *const lane = BLOCKS(FLOOR, {-2, 2, 14, 14.5f, 1.2f}, {-9, -8.5f, -8, 12, 3},
-                                        {-9, 3, -8.5f, -8, 3}, {9, 30, -5, 30, 3});
+static const cuboid *const lane = BLOCKS(FLOOR, {-2, 2, 14, 14.5f, 1.2f}, {-9, -8.5f, -8, 12, 3},
+                                         {-9, 3, -8.5f, -8, 3}, {9, 30, -5, 30, 3});
 
 START_TEST(a_flanker_takes_the_covered_route) {
     open_field(lane,
@@ -170,7 +170,7 @@ static void let_the_foe_be_seen_and_duck(void) {
     ck_assert(!foe_sees(combat_above(world(), named("me"), 1.7f)));
 }
 
-static const block *const two_walls =
+static const cuboid *const two_walls =
     BLOCKS(FLOOR, {-2, 2, 1, 1.5f, 1.2f}, {-3, 3, 17, 17.5f, 1.3f});
 
 START_TEST(a_suppressor_keeps_firing_where_the_enemy_ducked) {

@@ -143,41 +143,6 @@ static void install_meter(void) {
     ai->navigation.find_path = metered_path;
 }
 
-enum {
-    SECTOR_WIDTH = 60,
-    SECTOR_BLOCKS = 30,
-    SECTOR_SOLDIERS = 64,
-    MOST_SECTORS = 10
-};
-
-// A front of equal sectors side by side, each with its cover and its soldiers.
-static void open_front(int sectors) {
-    block blocks[2 + MOST_SECTORS * SECTOR_BLOCKS] = {
-        {0, (float)(sectors * SECTOR_WIDTH), -40, 40, 1}};
-    static char keys[32768];
-    int length = snprintf(keys, sizeof keys,
-                          "'settings': {'navigation': {'cell_size': 0.25}}, 'entities': ["
-                          "{'name': 'match', 'score_limit': 1e6, 'team_size': %d},",
-                          sectors * SECTOR_SOLDIERS / 2);
-    for (int sector = 0; sector < sectors; sector++) {
-        cadre_random random = {1};
-        for (int i = 0; i < SECTOR_BLOCKS; i++) {
-            float x =
-                (float)(sector * SECTOR_WIDTH) + cadre_random_between(&random, 0, SECTOR_WIDTH - 5);
-            float z = cadre_random_between(&random, -28, 28);
-            blocks[1 + sector * SECTOR_BLOCKS + i] =
-                (block){x, x + 5, z, z + 0.5f, i % 2 ? 1.2f : 3};
-        }
-        for (int i = 0; i < 8; i++) {
-            length += snprintf(keys + length, sizeof keys - length,
-                               "{'type': 'spawn_point', 'team': %d, 'position': [%d, 0, %d]},",
-                               i % 2, sector * SECTOR_WIDTH + 8 + 15 * (i / 2), i % 2 ? 35 : -35);
-        }
-    }
-    snprintf(keys + length, sizeof keys - length, "]");
-    open_mod(keys, 1, write_level(blocks).text);
-}
-
 static uint64_t operations_on_a_front(int sectors) {
     open_front(sectors);
     install_meter();
@@ -203,14 +168,14 @@ START_TEST(ten_times_the_soldiers_on_ten_times_the_ground_take_ten_times_the_ope
 
 // Alone in his slice he has nobody to borrow from, and a maze takes more than one search.
 START_TEST(a_lone_mind_keeps_its_budget_and_still_gets_across_a_large_level) {
-    block blocks[2 + 30 * 30] = {{-62, 62, -62, 62, 1}};
+    cuboid blocks[2 + 30 * 30] = {{-62, 62, -62, 62, 1}};
     for (int i = 0; i < 30 * 30; i++) {
         int column = i % 30, row = i / 30;
         float x = (float)(4 * column - 60 + row % 2 * 2);
         float z = (float)(4 * row - 60);
-        blocks[1 + i] = (block){x, x + 1.5f, z, z + 1.5f, 3};
+        blocks[1 + i] = (cuboid){x, x + 1.5f, z, z + 1.5f, 3};
     }
-    blocks[1] = (block){-62, -20, 38.2f, 38.7f, 3};
+    blocks[1] = (cuboid){-62, -20, 38.2f, 38.7f, 3};
     open_field(blocks,
                ME("[-55, 0, -61]", "",
                   ", 'order': {'task': 'advance', 'place': [-55, 0, 55], 'radius': 3}"),

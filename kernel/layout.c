@@ -89,10 +89,18 @@ static const cadre_field *field_head(const cadre_layout *layout, uint32_t index)
     return (const void *)((const char *)layout->fields + (size_t)index * layout->fields->size);
 }
 
+// The same few names are asked for in every tick, so it first tries the place where it last
+// found a name of this address. A stale hint costs only time.
 const cadre_field *cadre_layout_field(const cadre_layout *layout, const char *name) {
+    static _Thread_local uint8_t hints[4096];
+    uint8_t *hint = &hints[((uintptr_t)layout ^ (uintptr_t)name) * 0x9e3779b97f4a7c15u >> 52];
+    if (*hint < layout->field_count && strcmp(field_head(layout, *hint)->name, name) == 0) {
+        return field_head(layout, *hint);
+    }
     for (uint32_t i = 0; i < layout->field_count; i++) {
         const cadre_field *field = field_head(layout, i);
         if (field->name[0] == name[0] && strcmp(field->name, name) == 0) {
+            *hint = (uint8_t)i;
             return field;
         }
     }

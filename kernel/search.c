@@ -112,14 +112,16 @@ static const cadre_body *admit(const cadre_world *world, const candidates *from,
 // Keeps the least `capacity` items, and returns how many there now are.
 static uint32_t insert_sorted(void *items, uint32_t count, uint32_t capacity, size_t size,
                               const void *item, int (*compare)(const void *, const void *)) {
-    uint32_t at = lower_bound(items, count, size, item, compare);
+    uint32_t at = count;
+    for (; at > 0 && compare((char *)items + (at - 1) * size, item) > 0; at--) {
+        if (at < capacity) {
+            memcpy((char *)items + at * size, (char *)items + (at - 1) * size, size);
+        }
+    }
     if (at < capacity) {
-        count += count < capacity;
-        memmove((char *)items + (at + 1) * size, (char *)items + at * size,
-                (count - at - 1) * size);
         memcpy((char *)items + at * size, item, size);
     }
-    return count;
+    return count + (count < capacity);
 }
 
 static int compare_ids(const void *a, const void *b) {
@@ -151,6 +153,14 @@ static uint32_t search_tables(const cadre_world *world, const cadre_query *query
     return count;
 }
 
+// Most of what a wide search finds has its centre inside, which is quicker to test.
+static bool lies_in(const cadre_body *body, const cadre_query *query) {
+    return (!query->box || cadre_box_overlaps(*query->box, cadre_body_bounds(body))) &&
+           (query->radius == 0 ||
+            cadre_distance(body->shape.centre, query->centre) <= query->radius ||
+            cadre_body_distance(body, query->centre) <= query->radius);
+}
+
 uint32_t search_entities(const cadre_tick *tick, const cadre_query *given, cadre_entity *found,
                          uint32_t capacity) {
     const cadre_world *world = ((const scope *)tick)->world;
@@ -171,8 +181,7 @@ uint32_t search_entities(const cadre_tick *tick, const cadre_query *given, cadre
     uint32_t count = 0;
     for (uint32_t i = 0; i < near.count; i++) {
         const cadre_body *body = admit(world, &near, i, &query);
-        if (body && cadre_box_overlaps(box, cadre_body_bounds(body)) &&
-            (radius == 0 || cadre_body_distance(body, query.centre) <= radius)) {
+        if (body && lies_in(body, &query)) {
             count =
                 insert_sorted(found, count, capacity, sizeof *found, &body->entity, compare_ids);
         }

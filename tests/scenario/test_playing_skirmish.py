@@ -7,6 +7,7 @@ import subprocess
 from host import SOURCE, needs_plugins
 from test_window import WindowTest
 
+PICTURES = shutil.which("import") and os.environ.get("CADRE_TEST_PICTURES")
 RADIANS_PER_COUNT = 0.0025
 SPAWN, ENEMY_SPAWN = (-37, 0, 0), (-25, 0, 0.55)
 
@@ -28,24 +29,25 @@ def stands_at(frame, name, place, view=0):
 
 @needs_plugins("ai", "combat_effects", "combat_hud", "render_vulkan", "skirmish")
 class Playing(WindowTest):
-    size = "640x400"
+    size = "640x400" if PICTURES else "320x200"
+    in_step = True
 
     def photograph(self, moment):
         """With CADRE_TEST_PICTURES naming a folder, keeps the window's picture there."""
-        folder = os.environ.get("CADRE_TEST_PICTURES")
-        if folder and shutil.which("import"):
+        if PICTURES:
             subprocess.run(["import", "-window", str(self.window),
-                            f"{folder}/{self._testMethodName}_{moment}.png"],
+                            f"{PICTURES}/{self._testMethodName}_{moment}.png"],
                            env=self.x.environment, check=True, timeout=60)
 
     def fight(self, players):
-        self.start("run", SOURCE / "tests/scenario/firing_range.json", "--players", players)
+        self.start("run", SOURCE / "tests/scenario/firing_range.json", "--players", players,
+                   "--fps", 15)
         enemy_view = players - 1
         first = self.settle(2)
         self.assertEqual(len(first["views"]), players)
         self.assertTrue(stands_at(first, "player0", SPAWN), first)
 
-        self.x.do("mousedown", 1)
+        self.x.do("mousemove_relative", 0, 16, "mousedown", 1)  # From his head to his chest.
         self.until(lambda frame: is_down(frame, "player1", enemy_view))
         self.photograph("1_rifle")
         self.x.do("mouseup", 1, "keydown", "w")
@@ -56,9 +58,8 @@ class Playing(WindowTest):
         # Only a gunner turns the gun, which ends up pointing along -Z.
         self.x.do("key", "e", "mousemove_relative", "--", -round(math.pi / 2 / RADIANS_PER_COUNT), 0)
         self.until(lambda frame: seen(frame, "gun")["joints"]["muzzle"][2] < -0.98)
-        self.x.do("mousedown", 1)
-        self.after_ticks(6)
         self.photograph("3_gun")
+        self.x.do("mousedown", 1)
         self.until(lambda frame: is_down(frame, "player0"))
         self.photograph("4_dead")
         self.x.do("mouseup", 1)

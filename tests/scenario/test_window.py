@@ -1,5 +1,6 @@
 """A real window on a private X server, followed through the trace that it writes as it plays."""
 import ctypes.util
+import fcntl
 import json
 import math
 import os
@@ -23,6 +24,8 @@ PATIENCE = 60
 @unittest.skipUnless(shutil.which("Xvfb") and shutil.which("xdotool"), "needs Xvfb and xdotool")
 class WindowTest(PilotTest):
     size = "320x200"
+    # Holds the game within a few frames of the test, however slowly the test runs.
+    in_step = False
 
     @classmethod
     def setUpClass(cls):
@@ -31,6 +34,8 @@ class WindowTest(PilotTest):
 
     def start(self, *arguments, **environment):
         reading, writing = os.pipe()
+        if self.in_step:
+            fcntl.fcntl(reading, fcntl.F_SETPIPE_SZ, 4096)
         self.errors = self.folder / "errors.txt"
         with self.errors.open("w") as errors:
             self.process = subprocess.Popen(
@@ -40,7 +45,7 @@ class WindowTest(PilotTest):
         self.addCleanup(self.process.communicate)
         self.addCleanup(self.process.kill)
         os.close(writing)
-        self.frames = queue.Queue()
+        self.frames = queue.Queue(1 if self.in_step else 0)
         threading.Thread(target=self.follow, args=(reading, self.frames), daemon=True).start()
         self.next_frame()
         self.window = int(self.x.do("search", "--sync", "--onlyvisible", "--pid", self.process.pid))
@@ -78,6 +83,8 @@ class WindowTest(PilotTest):
 
     def close(self):
         self.x.close_window(self.window)
+        while self.in_step and self.frames.get(timeout=PATIENCE):
+            pass
         output = self.process.communicate(timeout=PATIENCE)[0]
         self.assertEqual((self.process.returncode, self.errors.read_text()), (0, ""))
         return json.loads(output)

@@ -22,6 +22,7 @@ typedef struct request {
     const cadre_layout *layout;
     cadre_vec3 position;
     cadre_quat rotation;
+    bool sifted, dropped; ///< See cadre_world_sift_events.
     cadre_name prefab;
     int64_t amount;
 } request;

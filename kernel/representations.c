@@ -146,13 +146,18 @@ static void reconcile(cadre_world *world, bool living) {
     }
 }
 
+static cadre_event event_of(const request *item) {
+    return (cadre_event){sizeof(cadre_event), item->name,   item->entity,
+                         item->position,      item->layout, item->layout ? item + 1 : NULL};
+}
+
 static void pass_on(cadre_world *world, request_kind kind) {
     for (const request *item = NULL; (item = queue_next(&world->events, item));) {
-        if (item->kind == kind && kind == REQUEST_EMIT) {
-            cadre_event event = {sizeof event,   item->name,   item->entity,
-                                 item->position, item->layout, item->layout ? item + 1 : NULL};
+        bool wanted = item->kind == kind && !item->dropped;
+        if (wanted && kind == REQUEST_EMIT) {
+            cadre_event event = event_of(item);
             world->stage.event(world->stage.self, &event);
-        } else if (item->kind == kind && slot_of(world, item->entity)) {
+        } else if (wanted && slot_of(world, item->entity)) {
             world->stage.snap(world->stage.self, item->entity);
         }
     }
@@ -200,4 +205,14 @@ bool cadre_world_sync(cadre_world *world, uint32_t kind, cadre_error *error) {
 
 void cadre_world_drop_events(cadre_world *world) {
     world->events.used = 0;
+}
+
+void cadre_world_sift_events(cadre_world *world, cadre_event_sieve *keep, void *user) {
+    for (request *item = NULL; (item = (request *)queue_next(&world->events, item));) {
+        if (!item->sifted) {
+            cadre_event event = event_of(item);
+            item->dropped = !keep(user, &event);
+            item->sifted = true;
+        }
+    }
 }

@@ -26,6 +26,7 @@ foreach folder : [
   'gltf',
   'mounted_gun',
   'navigation',
+  'net_enet',
   'platform_sdl',
   'render_null',
   'render_vulkan',

@@ -49,20 +49,30 @@ bool cli_keeping_load(cli_keeping *keeping, cadre_error *error) {
     return !path || cadre_save_load(game, path, &report, error);
 }
 
+bool cli_keeping_record(cli_keeping *keeping, cadre_error *error) {
+    cli_playing *playing = keeping->playing;
+    const char *recording = cli_text(playing->arguments, "--record");
+    if (!recording) {
+        return true;
+    }
+    cadre_recorder_options options = {.states = cli_has(playing->arguments, "--record-states"),
+                                      .viewers = playing->play_options.players};
+    keeping->recorder = cadre_recorder_open(recording, playing->game, options, error);
+    if (keeping->recorder) {
+        cli_crash_set_recording(keeping->recorder, recording);
+    }
+    return keeping->recorder != NULL;
+}
+
 bool cli_keeping_start(cli_keeping *keeping, cadre_error *error) {
     cli_playing *playing = keeping->playing;
     if (cli_has(playing->arguments, "--synctest")) {
         cadre_synctest_start(&keeping->synctest, playing->play);
     }
-    const char *recording = cli_text(playing->arguments, "--record");
-    if (recording) {
-        cadre_recorder_options options = {.states = cli_has(playing->arguments, "--record-states"),
-                                          .viewers = playing->play_options.players};
-        keeping->recorder = cadre_recorder_open(recording, playing->game, options, error);
-        if (!keeping->recorder) {
-            return false;
-        }
-        cli_crash_set_recording(keeping->recorder, recording);
+    if (!cli_keeping_record(keeping, error)) {
+        return false;
+    }
+    if (keeping->recorder) {
         cadre_play_add_driver(playing->play, cadre_recorder_driver(keeping->recorder));
     }
     const char *quick = cli_text(playing->arguments, "--quick-save");

@@ -25,7 +25,10 @@ bool cli_keeping_prepare(cli_keeping *keeping, cadre_error *error);
 /// Loads the save into the game that has just been opened.
 bool cli_keeping_load(cli_keeping *keeping, cadre_error *error);
 
-/// Adds the drivers.
+/// Only opens the recorder, for a command that plays no frames.
+bool cli_keeping_record(cli_keeping *keeping, cadre_error *error);
+
+/// Opens the recorder, and adds the drivers.
 bool cli_keeping_start(cli_keeping *keeping, cadre_error *error);
 
 /// Writes the save and closes the recording, and then does cli_playing_end.

@@ -9,8 +9,10 @@ cli_sources = files(
   'dump.c',
   'inspect.c',
   'installed.c',
+  'join.c',
   'keeping.c',
   'main.c',
+  'network.c',
   'new.c',
   'output.c',
   'playing.c',
@@ -18,6 +20,7 @@ cli_sources = files(
   'replay.c',
   'run.c',
   'schema.c',
+  'serve.c',
   'view.c',
 )
 cli_dependencies = [game]

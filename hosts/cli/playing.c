@@ -4,6 +4,7 @@
 #include "crash.h"
 #include "output.h"
 
+#include <game/json_values.h>
 #include <game/output_file.h>
 #include <kernel/state.h>
 
@@ -189,6 +190,11 @@ bool cli_playing_start(cli_playing *playing, cadre_error *error) {
     return playing->play != NULL;
 }
 
+void cli_playing_add_figure(cli_playing *playing, const char *name, uint64_t figure) {
+    json_t *figures = playing->figures ? playing->figures : json_object();
+    playing->figures = cadre_json_set(figures, name, json_integer((json_int_t)figure));
+}
+
 static json_int_t number_in(const json_t *summary, const char *key) {
     return json_integer_value(json_object_get(summary, key));
 }
@@ -213,6 +219,10 @@ cli_status cli_playing_end(cli_playing *playing, bool succeeded, cadre_error *er
         cli_log(NULL, NULL, CADRE_LOG_WARNING, flaw.message);
     }
     json_t *summary = succeeded ? cadre_play_summary(playing->game, playing->play) : NULL;
+    if (summary && playing->figures) {
+        json_object_update(summary, playing->figures);
+    }
+    json_decref(playing->figures);
     cadre_play_close(playing->play);
     cadre_game *game = playing->game;
     playing->game = NULL; // A plugin may open a span as it closes.

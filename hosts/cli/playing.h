@@ -24,7 +24,8 @@ typedef struct cli_playing {
 
     const cli_arguments *arguments;
     cadre_profile *profile;
-    uint64_t ticks; ///< What `play_options.ticks` points at, if --ticks is given.
+    json_t *figures; ///< The command's own part of the summary.
+    uint64_t ticks;  ///< What `play_options.ticks` points at, if --ticks is given.
     cadre_driver progress;
     time_t progress_shown_at;
     bool progress_shown;
@@ -41,6 +42,8 @@ bool cli_playing_open_game(cli_playing *playing, cadre_error *error);
 
 /// Opens the window. After it comes cadre_play_run.
 bool cli_playing_start(cli_playing *playing, cadre_error *error);
+
+void cli_playing_add_figure(cli_playing *playing, const char *name, uint64_t figure);
 
 /// Closes everything and, if all went well, prints the summary.
 cli_status cli_playing_end(cli_playing *playing, bool succeeded, cadre_error *error);

@@ -28,9 +28,10 @@ game_sources = files(
   'wiring.c',
 )
 
+subdir('online')
 subdir('play')
 subdir('state')
-game_sources += play_sources + state_sources
+game_sources += online_sources + play_sources + state_sources
 game_dependencies = [kernel, jansson, stb, xxhash, dependency('libzstd')]
 
 game = declare_dependency(

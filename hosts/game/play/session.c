@@ -152,8 +152,13 @@ bool cadre_play_reconnect(cadre_play *play, cadre_error *error) {
            cadre_play_jump(play, error);
 }
 
-void cadre_play_correct(cadre_play *play) {
+bool cadre_play_correct(cadre_play *play, cadre_error *error) {
     play->sync_kind = CADRE_SYNC_CORRECTION;
+    return loop_sync(play, error);
+}
+
+uint32_t cadre_play_local_players(const cadre_play *play) {
+    return play->options.players;
 }
 
 void cadre_play_set_first_player(cadre_play *play, uint32_t first) {

@@ -106,6 +106,12 @@ bool cadre_world_sync(cadre_world *world, uint32_t kind, cadre_error *error);
 /// Forgets the events and snaps since the last sync, for ticks that are run again or skipped over.
 void cadre_world_drop_events(cadre_world *world);
 
+/// Whether the stage is to get an event. A snap is an event without a name.
+typedef bool cadre_event_sieve(void *user, const cadre_event *event);
+
+/// Asks once about each event that waits for the next sync, so that a rollback need repeat none.
+void cadre_world_sift_events(cadre_world *world, cadre_event_sieve *keep, void *user);
+
 // Summaries
 
 typedef struct cadre_counter {

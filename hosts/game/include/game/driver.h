@@ -73,8 +73,11 @@ bool cadre_play_jump(cadre_play *play, cadre_error *error);
 /// jumps.
 bool cadre_play_reconnect(cadre_play *play, cadre_error *error);
 
-/// Makes the next sync a CADRE_SYNC_CORRECTION, after a rollback in `update`.
-void cadre_play_correct(cadre_play *play);
+/// The world was rolled back and run again to the tick that is shown: the view smooths the
+/// difference away, and gets the events that are waiting. Call it from `begin_frame`.
+bool cadre_play_correct(cadre_play *play, cadre_error *error);
+
+uint32_t cadre_play_local_players(const cadre_play *play);
 
 /// Makes the local players the game's players `first` and up, as a server assigns them.
 void cadre_play_set_first_player(cadre_play *play, uint32_t first);

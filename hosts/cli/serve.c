@@ -1,0 +1,97 @@
+// cadre serve: the dedicated server of one match.
+#include "keeping.h"
+#include "network.h"
+#include "output.h"
+
+#include <game/server.h>
+
+static const cli_flag serve_flags[] = {
+    {"--port", CLI_INTEGER, "P", "the UDP port (7350); 0 picks a free one", .max = CLI_MAX_PORT},
+    {"--bind", CLI_TEXT, "ADDRESS", .help = "where to listen (127.0.0.1); 0.0.0.0 is everywhere"},
+    {"--players", CLI_INTEGER, "N", "start when N have joined (1); more may join later",
+     .max = CADRE_MAX_PLAYERS},
+    {"--ticks", CLI_INTEGER, "N", .help = "end the match after N updates"},
+    {"--seed", CLI_INTEGER, "N", .help = "instead of the game's"},
+    {"--load", CLI_TEXT, "FILE", .help = "start from a save"},
+    {"--save", CLI_TEXT, "FILE", .help = "save at the end"},
+    {"--record", CLI_TEXT, "FILE", .help = "write a replay"},
+    {"--record-states", CLI_SWITCH, .help = "keep every tick's state in it, for diff to name"},
+    {"--threads", CLI_INTEGER, "N", "for parallel work (one for each processor)", 1, 256, NULL},
+    {"--profile", CLI_TEXT, "FILE", .help = "write a timeline that Perfetto opens"},
+    {"--json", CLI_SWITCH, .help = "print the summary as JSON"},
+    {.name = NULL},
+};
+
+static bool open_game(cli_playing *playing, cli_network *network, uint32_t players,
+                      cadre_error *error) {
+    const cli_arguments *arguments = playing->arguments;
+    uint64_t seed = cli_integer(arguments, "--seed", 0);
+    cadre_game_options *options = &playing->game_options;
+    options->view = options->sound = false;
+    options->players = (1u << players) - 1;
+    options->seed = cli_has(arguments, "--seed") ? &seed : NULL;
+    bool opened = cli_network_open(network, playing, cli_operand(arguments, 0), error);
+    options->seed = NULL;
+    return opened;
+}
+
+static bool start_listening(cli_network *network, const cli_arguments *arguments,
+                            cadre_error *error) {
+    cadre_endpoint *endpoint = &network->endpoint;
+    endpoint->host = cli_has(arguments, "--bind") ? cli_text(arguments, "--bind") : "127.0.0.1";
+    endpoint->port = (uint32_t)cli_integer(arguments, "--port", CLI_DEFAULT_PORT);
+    return network->transport.listen(network->transport.self, endpoint, error);
+}
+
+static void announce(const cli_network *network, uint32_t players) {
+    cadre_traffic traffic = {.size = sizeof traffic};
+    network->transport.count(network->transport.self, &traffic);
+    const char *password = network->endpoint.password;
+    cli_report("listening on %s:%u, %s password, for %u %s", network->endpoint.host, traffic.port,
+               password && *password ? "with a" : "with no", players,
+               players == 1 ? "player" : "players");
+}
+
+static bool serve_match(cli_keeping *keeping, const cli_network *network, uint32_t players,
+                        cadre_error *error) {
+    cli_playing *playing = keeping->playing;
+    cadre_server_options options = {players, playing->play_options.ticks, keeping->recorder};
+    cadre_server *server = cadre_server_open(playing->game, &network->transport, &options, error);
+    if (!server) {
+        return false;
+    }
+    announce(network, players);
+    bool served = cadre_server_run(server, playing->play_options.stop, error);
+    cadre_server_statistics counted = cadre_server_count(server);
+    cli_playing_add_figure(playing, "joins", counted.joins);
+    cli_playing_add_figure(playing, "repairs", counted.repairs);
+    cli_playing_add_figure(playing, "late_inputs", counted.late_inputs);
+    cadre_server_close(server);
+    return served;
+}
+
+static cli_status serve(const cli_arguments *arguments, cadre_error *error) {
+    cli_playing playing;
+    cli_keeping keeping = {.playing = &playing};
+    cli_network network = {0};
+    uint32_t players = (uint32_t)cli_integer(arguments, "--players", 1);
+    bool prepared =
+        cli_playing_prepare(&playing, arguments, error) && cli_keeping_prepare(&keeping, error);
+    playing.play_options.players = players > 0; // The replay shows the first player's view.
+    bool served =
+        prepared && open_game(&playing, &network, players, error) &&
+        cli_keeping_load(&keeping, error) && start_listening(&network, arguments, error) &&
+        cli_keeping_record(&keeping, error) && serve_match(&keeping, &network, players, error);
+    cli_network_stop(&network, &playing);
+    return cli_keeping_end(&keeping, served, error);
+}
+
+const cli_command cli_serve_command = {
+    .name = "serve",
+    .operands = "[GAME]",
+    .max_operands = 1,
+    .summary = "Serves one online match of a game, with no window and no renderer.",
+    .example = "cadre serve skirmish --port 7350 --players 2 --record match.replay",
+    .flags = CLI_FLAG_TABLES(serve_flags, cli_network_flags),
+    .run = serve,
+};

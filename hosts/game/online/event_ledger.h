@@ -1,0 +1,37 @@
+// Remembers which events the view has had, so that ticks that are run again play only new ones.
+//
+// A rollback undoes the events of its ticks. Each that then comes about again is struck off and
+// kept from the view, even if the corrected inputs have moved it a little in time or space.
+#pragma once
+
+#include <kernel/world.h>
+
+typedef struct played_event {
+    uint64_t tick;
+    cadre_name name;
+    cadre_entity source;
+    cadre_vec3 position;
+    bool undone;
+} played_event;
+
+/// Set the first two members, and zero the rest.
+typedef struct event_ledger {
+    const cadre_host *host;
+    uint32_t tolerance; ///< Ticks by which an event may move and be the same.
+    played_event *events;
+    uint32_t count, capacity;
+    uint32_t undone_count;
+    uint32_t cursor; ///< After the last that was found. Events mostly recur in the same order.
+    uint64_t tick;   ///< That is being sifted.
+} event_ledger;
+
+/// After each update: drops the world's new events that the view has had, and notes the others.
+void ledger_sift(event_ledger *ledger, cadre_world *world);
+
+/// The world has gone back to this tick.
+void ledger_undo_after(event_ledger *ledger, uint64_t tick);
+
+/// No rollback will go back further than this tick.
+void ledger_settle(event_ledger *ledger, uint64_t tick);
+
+void ledger_free(event_ledger *ledger);

@@ -1,0 +1,103 @@
+// Looks at each datagram before ENet does, and drops those that would pass a limit.
+//
+// ENet bounds the bytes that wait in a peer's queues, but not their number of empty messages, nor
+// the tables of a message that claims a million fragments. Those never reach it.
+#include "net_enet.h"
+
+#define SMALLEST_FRAGMENT 256
+
+static bool is_sound_fragment(const ENetProtocolSendFragment *fragment) {
+    uint32_t total = ENET_NET_TO_HOST_32(fragment->totalLength);
+    return total >= SMALLEST_FRAGMENT &&
+           ENET_NET_TO_HOST_32(fragment->fragmentCount) <= total / SMALLEST_FRAGMENT + 1;
+}
+
+/// Whether a command is one that the other end may send, and how many bytes follow it.
+static bool is_sound_command(const ENetProtocol *command, bool serving, size_t *payload) {
+    switch (command->header.command & ENET_PROTOCOL_COMMAND_MASK) {
+    case ENET_PROTOCOL_COMMAND_SEND_RELIABLE:
+        *payload = ENET_NET_TO_HOST_16(command->sendReliable.dataLength);
+        return *payload >= SEAL_SIZE;
+    case ENET_PROTOCOL_COMMAND_SEND_UNSEQUENCED:
+        *payload = ENET_NET_TO_HOST_16(command->sendUnsequenced.dataLength);
+        return *payload >= SEAL_SIZE;
+    case ENET_PROTOCOL_COMMAND_SEND_FRAGMENT:
+    case ENET_PROTOCOL_COMMAND_SEND_UNRELIABLE_FRAGMENT:
+        *payload = ENET_NET_TO_HOST_16(command->sendFragment.dataLength);
+        return !serving && is_sound_fragment(&command->sendFragment);
+    case ENET_PROTOCOL_COMMAND_CONNECT:
+    case ENET_PROTOCOL_COMMAND_SEND_UNRELIABLE:
+        return false;
+    default:
+        return true;
+    }
+}
+
+static bool are_sound_commands(const uint8_t *bytes, size_t size, bool serving) {
+    while (size > 0) {
+        uint8_t kind = bytes[0] & ENET_PROTOCOL_COMMAND_MASK;
+        size_t head = kind < ENET_PROTOCOL_COMMAND_COUNT ? enet_protocol_command_size(kind) : 0;
+        if (head == 0 || head > size) {
+            return false;
+        }
+        ENetProtocol command = {0};
+        memcpy(&command, bytes, head);
+        size_t payload = 0;
+        if (!is_sound_command(&command, serving, &payload) || payload > size - head) {
+            return false;
+        }
+        bytes += head + payload;
+        size -= head + payload;
+    }
+    return true;
+}
+
+static bool has_room_for_stranger(enet_transport *net) {
+    uint32_t half_open = 0;
+    uint32_t from_address = 0;
+    for (const ENetPeer *peer = net->enet->peers; peer < net->enet->peers + net->enet->peerCount;
+         peer++) {
+        if (peer->state != ENET_PEER_STATE_DISCONNECTED &&
+            connection_of(net, peer)->stage != STAGE_OPEN) {
+            half_open++;
+            from_address += peer->address.host == net->enet->receivedAddress.host;
+        }
+    }
+    return half_open < MAX_HALF_OPEN && from_address < MAX_HALF_OPEN_PER_ADDRESS;
+}
+
+static bool is_within_rate(enet_transport *net, const ENetPeer *peer) {
+    connection *link = connection_of(net, peer);
+    uint64_t second = net_now_ns(net) / SECOND;
+    link->datagrams = second == link->counted_second ? link->datagrams + 1 : 1;
+    link->counted_second = second;
+    return link->datagrams <= DATAGRAMS_PER_SECOND;
+}
+
+static bool is_welcome(enet_transport *net, const uint8_t *bytes, size_t size) {
+    if (size <= sizeof(ENetProtocolHeader)) {
+        return false;
+    }
+    uint32_t header = (uint32_t)bytes[0] << 8 | bytes[1];
+    size_t header_size = header & ENET_PROTOCOL_HEADER_FLAG_SENT_TIME
+                             ? sizeof(ENetProtocolHeader)
+                             : offsetof(ENetProtocolHeader, sentTime);
+    bytes += header_size;
+    size -= header_size;
+    uint32_t index = header & ENET_PROTOCOL_MAXIMUM_PEER_ID;
+    if (index == ENET_PROTOCOL_MAXIMUM_PEER_ID) {
+        return net->serving && size == sizeof(ENetProtocolConnect) &&
+               (bytes[0] & ENET_PROTOCOL_COMMAND_MASK) == ENET_PROTOCOL_COMMAND_CONNECT &&
+               has_room_for_stranger(net);
+    }
+    const ENetPeer *peer = index < net->enet->peerCount ? &net->enet->peers[index] : NULL;
+    const ENetAddress *sender = &net->enet->receivedAddress;
+    return peer && peer->address.host == sender->host && peer->address.port == sender->port &&
+           (!net->serving || is_within_rate(net, peer)) &&
+           are_sound_commands(bytes, size, net->serving);
+}
+
+int screen_datagram(ENetHost *enet, ENetEvent *event) {
+    (void)event;
+    return !is_welcome(enet->peers[0].data, enet->receivedData, enet->receivedDataLength);
+}

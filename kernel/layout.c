@@ -153,6 +153,13 @@ uint32_t cadre_layout_convert(const cadre_layout *from, const void *source, cons
         if (!out_of || !out_of->capacity != !into->capacity) {
             continue;
         }
+        // Most fields are one float, which is worth a shorter way.
+        if (!into->capacity && into->kind == CADRE_KIND_F32 && out_of->kind == CADRE_KIND_F32) {
+            memcpy((char *)target + into->offset, (const char *)source + out_of->offset,
+                   sizeof(float));
+            shared++;
+            continue;
+        }
         uint32_t length = cadre_field_length(out_of, source);
         length = into->capacity && length > into->capacity ? into->capacity : length;
         bool converted = true;

@@ -28,9 +28,17 @@ void add_test_if(Suite *suite, const TTest *test, bool possible, const char *rea
     }
 }
 
-void add_data_test(Suite *suite, const TTest *test) {
+void add_data_loop_test(Suite *suite, const TTest *test, int count) {
     const char *data = getenv("CADRE_TEST_DATA");
-    add_test_if(suite, test, data && *data, "CADRE_TEST_DATA is not set");
+    if (data && *data) {
+        add_loop_test(suite, test, count);
+    } else {
+        add_test_if(suite, test, false, "CADRE_TEST_DATA is not set");
+    }
+}
+
+void add_data_test(Suite *suite, const TTest *test) {
+    add_data_loop_test(suite, test, 1);
 }
 
 static test_path join(const char *folder, const char *relative) {

@@ -20,6 +20,7 @@ void add_test_if(Suite *suite, const TTest *test, bool possible, const char *rea
 
 /// Counts as skipped without CADRE_TEST_DATA.
 void add_data_test(Suite *suite, const TTest *test);
+void add_data_loop_test(Suite *suite, const TTest *test, int count);
 
 typedef struct test_path {
     char text[1024];

@@ -102,7 +102,8 @@ static void overlay(const cadre_scene *scene, cadre_representation *self) {
     if (!is_shown(scene, copy)) {
         return;
     }
-    if (place_label(scene, raised(self->transform.position, 2.1f), &style)) {
+    if (place_label(scene, self->transform.position, &style)) {
+        style.align = CADRE_ALIGN_TOP; // Under his feet, since a HUD has the place over his head.
         cadre_draw_text(scene, style, "%s", mind_behaviour_name(copy->behaviour));
     }
     for (uint32_t i = 0; now->candidates.count > 1 && i < now->candidates.count; i++) {

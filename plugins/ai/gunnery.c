@@ -90,6 +90,7 @@ bool gunnery_tend(thought *me) {
     if (is_seated(me) && me->plan->stage != STAGE_HOLD) {
         me->plan->stage = STAGE_HOLD;
         me->plan->time = 0;
+        me->plan->route.count = 0;
     }
     bool useful = is_seated(me) ? keeps_seat(me) : gets_to_seat(me);
     me->memory->gun_in = useful ? 0 : SECOND_THOUGHTS;

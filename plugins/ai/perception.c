@@ -3,8 +3,9 @@
 #include "mind.h"
 
 #define SCAN_INTERVAL 0.25f // Seconds between looks around. The target is watched in every tick.
+#define ABSORBED_SCAN_INTERVAL 0.8f // The same while he has his target in sight.
 #define MAX_IN_RANGE 256
-#define MAX_GLANCES 10      // Enemies that one look around tests for sight.
+#define MAX_GLANCES 8       // Enemies that one look around tests for sight.
 #define TOUCH_RANGE 2.5f    // Metres within which an enemy is noticed from any side.
 #define HEARING_ERROR 0.05f // Of the distance.
 #define ALERTNESS_FADE 0.12f
@@ -110,18 +111,20 @@ static bool is_in_view(const thought *me, cadre_vec3 position) {
                 cadre_cos(cadre_min(me->character->field_of_view / 2, CADRE_PI)));
 }
 
-// At his chest, or else at his head.
-static void glance_at(const thought *me, cadre_entity entity, cadre_vec3 position) {
+// At his chest, or else at his head. False for what is an enemy no longer: a wreck, or a vehicle
+// that its crew has left.
+static bool glance_at(const thought *me, cadre_entity entity, cadre_vec3 position) {
     combat_target enemy = combat_target_of(me->tick, entity);
+    bool hostile = enemy.health > 0 && combat_are_enemies(me->body.team, enemy.team);
     const float heights[] = {enemy.aim_height, enemy.eye_height - 0.1f};
-    for (uint32_t i = 0; i < CADRE_COUNT(heights); i++) {
-        if (enemy.health > 0 && combat_are_enemies(me->body.team, enemy.team) &&
-            perception_is_clear(me, me->eye, raised(position, heights[i]), entity)) {
+    for (uint32_t i = 0; hostile && i < CADRE_COUNT(heights); i++) {
+        if (perception_is_clear(me, me->eye, raised(position, heights[i]), entity)) {
             learn(me, (contact){entity, position, enemy.velocity, heights[i], me->tick->number, 0,
                                 true});
-            return;
+            break;
         }
     }
+    return hostile;
 }
 
 static void listen_to(thought *me, cadre_entity entity, cadre_vec3 position, float noise) {
@@ -169,12 +172,10 @@ static void watch_target(const thought *me) {
     }
     target->in_sight = false;
     cadre_vec3 position = cadre_locate(me->tick, target->entity).position;
-    if (is_in_view(me, position)) {
-        glance_at(me, target->entity, position);
-    }
-    // He has come to look, and nobody is there.
-    if (!target->in_sight && age_of(me, target) > 1 &&
-        cadre_distance(me->position, target->position) < TOUCH_RANGE) {
+    bool harmless = is_in_view(me, position) && !glance_at(me, target->entity, position);
+    bool not_there = !target->in_sight && age_of(me, target) > 1 &&
+                     cadre_distance(me->position, target->position) < TOUCH_RANGE;
+    if (harmless || not_there) {
         *target = me->memory->contacts.items[--me->memory->contacts.count];
     }
 }
@@ -279,8 +280,11 @@ static void choose_target(thought *me) {
 
 void perception_update(thought *me) {
     age_contacts(me);
-    if (every(me, SCAN_INTERVAL)) {
+    bool absorbed = is_noticed(me, contact_with(me, me->mind->target));
+    if (every(me, absorbed ? ABSORBED_SCAN_INTERVAL : SCAN_INTERVAL)) {
         look_around(me);
+    }
+    if (every(me, SCAN_INTERVAL)) {
         look_for_hazards(me);
     }
     watch_target(me);

@@ -9,6 +9,7 @@
 #define LEAST_PROGRESS 0.35f // Metres in that time.
 #define MOST_STALLS 3
 #define DODGE_TIME 0.5f
+#define LOOKAHEAD 6.0f // Metres of the route that are watched for what has moved onto it.
 
 static cadre_vec3 approach(const thought *me, cadre_vec3 point) {
     cadre_vec3 span = level_span(me->position, point);
@@ -101,6 +102,18 @@ static void arrive(thought *me) {
     me->memory->legs.stance_for = 0;
 }
 
+// A route keeps clear of whatever blocks paths, so anything of the kind has come since.
+static bool is_way_cut(const thought *me, cadre_vec3 next) {
+    float height = me->character->hiding_height / 2;
+    cadre_ray way = cadre_ray_between(raised(me->position, height), raised(next, height));
+    way.length = cadre_min(way.length, LOOKAHEAD);
+    cadre_query query = {.layers = COMBAT_LAYER_OBSTACLE, .ignore = me->mind->body};
+    cadre_hit hit;
+    cadre_body body;
+    return cadre_spend(me->tick, 1) && cadre_search_ray(me->tick, query, way, &hit, 1) &&
+           cadre_body_of(me->tick, hit.entity, &body) && body.shape.blocks_paths;
+}
+
 static stride travel(thought *me) {
     plan *now = me->plan;
     float reach =
@@ -115,6 +128,9 @@ static stride travel(thought *me) {
     }
     check_progress(me);
     cadre_vec3 next = now->route.items[now->waypoint];
+    if (now->stage == STAGE_TRAVEL && every(me, 0.4f) && is_way_cut(me, next)) {
+        now->stage = STAGE_ROUTE;
+    }
     float distance = cadre_length(level_span(me->position, next));
     cadre_vec3 direction = heading(me->position, next);
     return (stride){.direction = distance > 1 ? avoid_others(me, direction) : direction,

@@ -2,6 +2,7 @@
 #include "battlefield.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 cadre_game *game;
 static const char *standing_shooter, *standing_victim;
@@ -134,9 +135,15 @@ bool foe_sees(cadre_vec3 point) {
     return !collision.cast_ray_level(collision.self, world()->level, &ray, &hit);
 }
 
+int seeds_or(int usual) {
+    const char *given = getenv("CADRE_TEST_SEEDS");
+    return given ? (int)strtol(given, NULL, 10) : usual;
+}
+
 void add_tests(Suite *suite) {
     add_sense_tests(suite);
     add_behaviour_tests(suite);
     add_stranger_tests(suite);
+    add_diagnostics_tests(suite);
     add_match_tests(suite);
 }

@@ -62,7 +62,11 @@ void shoot_at(const char *shooter, const char *victim);
 /// Whether the level leaves a line open from the foe's eye to a point.
 bool foe_sees(cadre_vec3 point);
 
+/// How many seeds a test tries: these, unless CADRE_TEST_SEEDS gives a number.
+int seeds_or(int usual);
+
 void add_behaviour_tests(Suite *suite);
+void add_diagnostics_tests(Suite *suite);
 void add_match_tests(Suite *suite);
 void add_sense_tests(Suite *suite);
 void add_stranger_tests(Suite *suite);

@@ -1,18 +1,22 @@
 blocks = declare_dependency(sources: files('blocks.c'), include_directories: '.')
 
-strangers_plugin = shared_library(
-  'strangers',
-  'strangers_plugin.c',
-  dependencies: contracts,
-  kwargs: plugin_options,
-  build_by_default: false,
-)
+ai_fixtures = []
+foreach name : ['hunter', 'strangers']
+  ai_fixtures += shared_library(
+    name,
+    name + '_plugin.c',
+    dependencies: contracts,
+    kwargs: plugin_options,
+    build_by_default: false,
+  )
+endforeach
 
 suites += {
   'ai': {
     'sources': files(
       'battlefield.c',
       'test_behaviours.c',
+      'test_diagnostics.c',
       'test_matches.c',
       'test_senses.c',
       'test_strangers.c',
@@ -31,6 +35,6 @@ suites += {
       'spatial_bvh',
       'weapons',
     ],
-    'depends': [strangers_plugin],
+    'depends': ai_fixtures,
   },
 }

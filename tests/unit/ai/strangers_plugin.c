@@ -1,5 +1,6 @@
 // Types that the AI has never heard of: a robot for it to drive, and a jeep to meet.
 #include <cadre/combat_control.h>
+#include <cadre/combat_use.h>
 #include <cadre/plugin.h>
 
 typedef struct robot {
@@ -43,6 +44,8 @@ typedef struct jeep {
     cadre_shape shape;
     int32_t team;
     float health;
+    cadre_vec3 velocity;
+    cadre_entity driver;
 } jeep;
 
 static const cadre_field jeep_fields[] = {
@@ -51,7 +54,28 @@ static const cadre_field jeep_fields[] = {
                            "centre: [0, 0.6, 0], half: [1, 0.6, 2]}"),
     CADRE_FIELD(jeep, team, .initial = "-1"),
     CADRE_FIELD(jeep, health, .initial = "1000"),
+    CADRE_FIELD(jeep, velocity),
+    CADRE_FIELD(jeep, driver),
 };
+
+// It is on the side of whoever drives it.
+static void update_jeeps(const cadre_tick *tick, const cadre_batch *batch) {
+    jeep *jeeps = batch->states;
+    for (uint32_t i = 0; i < batch->count; i++) {
+        jeep *self = &jeeps[i];
+        bool driven = combat_rides(tick, self->driver, batch->ids[i]);
+        self->team = driven ? combat_target_of(tick, self->driver).team : COMBAT_NO_TEAM;
+        batch->positions[i] = cadre_add_scaled(batch->positions[i], self->velocity, tick->dt);
+    }
+}
+
+static void seat_driver(const cadre_tick *tick, const cadre_message *message) {
+    cadre_entity user = ((const combat_use *)message->payload)->user;
+    combat_seat seat = {COMBAT_POSTURE_SITTING, {0, 0, -3}};
+    if (combat_seat_rider(tick, user, (cadre_attachment){.parent = message->entity}, seat)) {
+        ((jeep *)message->state)->driver = user;
+    }
+}
 
 static void damage_jeep(const cadre_tick *tick, const cadre_message *message) {
     (void)tick;
@@ -60,6 +84,8 @@ static void damage_jeep(const cadre_tick *tick, const cadre_message *message) {
 
 static const cadre_entity_vtable jeep_type = {
     CADRE_ENTITY_TYPE(jeep, jeep_fields), .tags = CADRE_NAMES(COMBAT_TARGET),
-    .handlers = CADRE_HANDLERS({&combat_damage_message, damage_jeep})};
+    .update = update_jeeps,
+    .handlers =
+        CADRE_HANDLERS({&combat_damage_message, damage_jeep}, {&combat_use_message, seat_driver})};
 
 CADRE_PLUGIN("strangers", "1.0.0", .entity_types = CADRE_LIST(&robot_type, &jeep_type))

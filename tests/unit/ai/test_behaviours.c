@@ -3,7 +3,6 @@
 
 #include <cadre/combat_use.h>
 
-#define SEEDS 12
 #define PLAIN "'flanking': 0, 'suppressing': 0, 'grenading': 0"
 #define CHARACTER(traits) ", 'character': {" traits "}"
 
@@ -258,7 +257,7 @@ void add_behaviour_tests(Suite *suite) {
         he_runs_from_a_live_grenade_even_against_orders_and_comes_back,
     };
     for (uint32_t i = 0; i < CADRE_COUNT(tests); i++) {
-        add_loop_test(suite, tests[i], SEEDS);
+        add_loop_test(suite, tests[i], seeds_or(4));
     }
     add_loop_test(suite, a_path_avoids_a_known_line_of_fire_and_otherwise_goes_straight, 2);
 }

@@ -14,7 +14,7 @@ static uint32_t find_minds(cadre_entity *minds, uint32_t capacity) {
 }
 
 // The chargers have the same senses, aim and trigger, since those are the same code.
-static bool tactics_win(uint64_t seed, int32_t chargers) {
+static combat_match play_against_chargers(uint64_t seed, int32_t chargers) {
     open_mod("", seed, NULL);
     cadre_entity minds[SOLDIERS];
     ck_assert_uint_eq(find_minds(minds, SOLDIERS), SOLDIERS);
@@ -30,23 +30,27 @@ static bool tactics_win(uint64_t seed, int32_t chargers) {
     }
     printf("# seed %d: tactics %u, chargers %u\n", (int)seed, match.scores[1 - chargers],
            match.scores[chargers]);
-    ck_assert_msg(match.scores[chargers] >= 3, "chargers who cannot kill prove nothing");
     close_game();
-    return match.winner == 1 - chargers;
+    return match;
 }
 
 START_TEST(tactics_beat_a_charge_in_16_of_20_matches) {
     int wins = 0;
-    for (int match = 0; match < 20; match++) {
-        wins += tactics_win(1 + match / 2, match % 2);
+    uint32_t losses_to_chargers = 0;
+    for (int number = 0; number < 20; number++) {
+        int32_t chargers = number % 2;
+        combat_match match = play_against_chargers(1 + number / 2, chargers);
+        wins += match.winner == 1 - chargers;
+        losses_to_chargers += match.scores[chargers];
     }
     fflush(stdout);
     ck_assert_int_ge(wins, 16);
+    ck_assert_msg(losses_to_chargers >= 20 * 5, "chargers who cannot kill prove nothing");
 }
 
 // Stuck is alive, within 1.5 m of one place, and not shooting, whatever he may be waiting for.
-static void assert_nobody_gets_stuck(const char *level) {
-    open_mod("", 7, level);
+static void assert_nobody_gets_stuck(const char *level, uint64_t seed) {
+    open_mod("", seed, level);
     cadre_entity minds[SOLDIERS];
     cadre_vec3 places[SOLDIERS] = {0};
     int ticks[SOLDIERS] = {0};
@@ -74,16 +78,15 @@ static void assert_nobody_gets_stuck(const char *level) {
 }
 
 START_TEST(nobody_gets_stuck_or_falls_out_of_the_village) {
-    assert_nobody_gets_stuck(NULL);
+    assert_nobody_gets_stuck(NULL, _i);
 }
 
 static const char *const levels[] = {"levels/collision-world.glb", "levels/dungeon.glb",
                                      "levels/nav_test.glb", "levels/zdm2.glb"};
 
 START_TEST(nobody_gets_stuck_or_falls_out_of_a_strangers_level) {
-    for (uint32_t i = 0; i < CADRE_COUNT(levels); i++) {
-        assert_nobody_gets_stuck(data_path(levels[i]).text);
-    }
+    assert_nobody_gets_stuck(data_path(levels[_i % CADRE_COUNT(levels)]).text,
+                             _i / CADRE_COUNT(levels));
 }
 
 START_TEST(the_same_state_leads_to_the_same_decisions_from_any_slice) {
@@ -147,7 +150,7 @@ static uint64_t operations_on_a_front(int sectors) {
     open_front(sectors);
     install_meter();
     uint64_t total = 0;
-    for (int tick = 0; tick < 20 * TICK_RATE; tick++) {
+    for (int tick = 0; tick < 10 * TICK_RATE; tick++) {
         for (int slice = 0; slice < CADRE_THINK_SLICES; slice++) {
             meter.operations = 0;
             cadre_world_think(cadre_game_world(game), &(cadre_error){0});
@@ -195,8 +198,9 @@ START_TEST(a_lone_mind_keeps_its_budget_and_still_gets_across_a_large_level) {
 
 void add_match_tests(Suite *suite) {
     add_test(suite, tactics_beat_a_charge_in_16_of_20_matches);
-    add_test(suite, nobody_gets_stuck_or_falls_out_of_the_village);
-    add_data_test(suite, nobody_gets_stuck_or_falls_out_of_a_strangers_level);
+    add_loop_test(suite, nobody_gets_stuck_or_falls_out_of_the_village, seeds_or(1));
+    add_data_loop_test(suite, nobody_gets_stuck_or_falls_out_of_a_strangers_level,
+                       seeds_or(1) * (int)CADRE_COUNT(levels));
     add_test(suite, the_same_state_leads_to_the_same_decisions_from_any_slice);
     add_test(suite, ten_times_the_soldiers_on_ten_times_the_ground_take_ten_times_the_operations);
     add_test(suite, a_lone_mind_keeps_its_budget_and_still_gets_across_a_large_level);

@@ -6,18 +6,17 @@
 #include <xxh_x86dispatch.h>
 #endif
 
-// Hashes a column in pieces that stay in the first-level cache between the two passes.
+// Hashes a column in pieces that stay in the first-level cache between the two passes. Without a
+// world, the rows are canonical already.
 static uint64_t hash_column(const cadre_world *world, const cadre_column *column, uint32_t count,
                             uint64_t hash) {
     size_t size = column->layout->size;
-    if (((const declared_layout *)column->layout)->verbatim) {
-        return XXH3_64bits_withSeed(column->rows, count * size, hash);
-    }
-    uint32_t piece = size < SCRATCH_SIZE ? (uint32_t)(SCRATCH_SIZE / size) : 1;
-    for (uint32_t first = 0; first < count; first += piece) {
+    bool verbatim = !world || ((const declared_layout *)column->layout)->verbatim;
+    uint32_t piece = size && size < SCRATCH_SIZE ? (uint32_t)(SCRATCH_SIZE / size) : 1;
+    for (uint32_t first = 0; size && first < count; first += piece) {
         uint32_t rows = count - first < piece ? count - first : piece;
         const void *bytes = (const char *)column->rows + first * size;
-        if (!layout_is_canonical(column->layout, bytes, rows, world->host->simd)) {
+        if (!verbatim && !layout_is_canonical(column->layout, bytes, rows, world->host->simd)) {
             cadre_layout_canonicalise(column->layout, bytes, world->scratch, rows);
             bytes = world->scratch;
         }
@@ -26,14 +25,23 @@ static uint64_t hash_column(const cadre_world *world, const cadre_column *column
     return hash;
 }
 
+static uint64_t hash_table(const cadre_world *world, const cadre_table *table, uint64_t hash) {
+    hash = table->count ? XXH3_64bits_withSeed(table->name, strlen(table->name), hash) : hash;
+    for (uint32_t k = 0; k < table->column_count; k++) {
+        hash = hash_column(world, &table->columns[k], table->count, hash);
+    }
+    return hash;
+}
+
+uint64_t cadre_table_hash(const cadre_table *table, uint64_t hash) {
+    return hash_table(NULL, table, hash);
+}
+
 uint64_t cadre_world_hash(const cadre_world *world) {
     uint64_t hash = 0;
     const cadre_table *table;
     for (uint32_t i = 0; (table = cadre_world_table(world, i)); i++) {
-        hash = table->count ? XXH3_64bits_withSeed(table->name, strlen(table->name), hash) : hash;
-        for (uint32_t k = 0; table->count && k < table->column_count; k++) {
-            hash = hash_column(world, &table->columns[k], table->count, hash);
-        }
+        hash = hash_table(world, table, hash);
     }
     return hash;
 }

@@ -38,6 +38,9 @@ const cadre_table *cadre_world_table(const cadre_world *world, uint32_t index);
 /// Covers the declared fields of every table that has rows.
 uint64_t cadre_world_hash(const cadre_world *world);
 
+/// One table's step in that hash, which starts from 0. Its rows must be canonical.
+uint64_t cadre_table_hash(const cadre_table *table, uint64_t hash);
+
 /// False if any float in the state is a NaN or infinite; the error names the entity and field.
 bool cadre_world_check_finite(const cadre_world *world, cadre_error *error);
 

@@ -5,11 +5,11 @@
 #include <game/json_values.h>
 #include <game/save.h>
 
-#include <float.h>
 #include <inttypes.h>
 #include <stdlib.h>
 
-#define JSON_STYLE (JSON_ENCODE_ANY | JSON_REAL_PRECISION(DBL_DIG))
+/// A longer struct or list is spread over a line for each member.
+#define LONGEST_VALUE 100
 
 typedef struct dumper {
     const cadre_image *image;
@@ -17,26 +17,38 @@ typedef struct dumper {
     bool out_of_memory;
 } dumper;
 
-/// Both release the value.
+/// Releases the value.
 static void print_json(dumper *self, const char *before, json_t *value) {
-    char *text = json_dumps(value, JSON_STYLE);
+    char *text = cadre_json_exact_text(value);
     self->out_of_memory |= !text;
     printf("%s%s", before, text ? text : "");
     free(text);
     json_decref(value);
 }
 
-static void print_fields(dumper *self, json_t *fields) {
-    self->out_of_memory |= !fields;
-    const char *name;
-    json_t *value;
-    json_object_foreach (fields, name, value) {
-        char *text = json_dumps(value, JSON_STYLE);
-        self->out_of_memory |= !text;
-        cli_print("  %s: %s", name, text ? text : "");
-        free(text);
+/// `path` is empty for an entity's fields as a whole.
+static void print_lines(dumper *self, const char *path, json_t *value) {
+    char *text = cadre_json_exact_text(value);
+    self->out_of_memory |= !text;
+    bool has_members = json_is_object(value) || json_is_array(value);
+    bool fits = text && *path && (!has_members || strlen(text) <= LONGEST_VALUE);
+    if (fits) {
+        cli_print("  %s: %s", path, text);
     }
-    json_decref(fields);
+    free(text);
+    cadre_label inner;
+    const char *name;
+    size_t index;
+    json_t *member;
+    json_t *spread = fits ? NULL : value;
+    json_object_foreach (spread, name, member) {
+        snprintf(inner.text, sizeof inner.text, "%s%s%s", path, *path ? "." : "", name);
+        print_lines(self, inner.text, member);
+    }
+    json_array_foreach (spread, index, member) {
+        snprintf(inner.text, sizeof inner.text, "%s[%zu]", path, index);
+        print_lines(self, inner.text, member);
+    }
 }
 
 /// An entity's id and name are not among them.
@@ -82,7 +94,9 @@ static void print_rows(dumper *self, const cadre_table *table, uint64_t *printed
     for (uint32_t row = 0; row < table->count && can_go_on(self); row++) {
         if (!self->as_json) {
             cli_print("%s", cadre_table_label(table, row, cadre_image_host(self->image)).text);
-            print_fields(self, fields_of(self, table, row));
+            json_t *fields = fields_of(self, table, row);
+            print_lines(self, "", fields);
+            json_decref(fields);
         } else {
             print_json(self, (*printed)++ ? ",\n    " : "\n    ",
                        cadre_table_has_entities(table) ? entity_json(self, table, row)

@@ -3,6 +3,7 @@
 
 #include <float.h>
 #include <math.h>
+#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -84,4 +85,58 @@ json_t *cadre_json_set(json_t *object, const char *key, json_t *value) {
         return NULL;
     }
     return object;
+}
+
+static char *shortest_real(json_t *value) {
+    for (int digits = DBL_DIG;; digits++) {
+        char *text = json_dumps(value, JSON_ENCODE_ANY | JSON_REAL_PRECISION(digits));
+        if (!text || digits == DBL_DECIMAL_DIG || strtod(text, NULL) == json_real_value(value)) {
+            return text;
+        }
+        free(text);
+    }
+}
+
+static bool write_exactly(FILE *stream, json_t *value);
+
+static bool write_members(FILE *stream, json_t *container) {
+    bool written = fputs(json_is_array(container) ? "[" : "{", stream) >= 0;
+    size_t index = 0;
+    const char *key;
+    json_t *member;
+    json_object_foreach (container, key, member) {
+        json_t *name = json_string(key);
+        written = written && fputs(index++ ? ", " : "", stream) >= 0 &&
+                  write_exactly(stream, name) && fputs(": ", stream) >= 0 &&
+                  write_exactly(stream, member);
+        json_decref(name);
+    }
+    json_array_foreach (container, index, member) {
+        written = written && fputs(index ? ", " : "", stream) >= 0 && write_exactly(stream, member);
+    }
+    return written && fputs(json_is_array(container) ? "]" : "}", stream) >= 0;
+}
+
+// Jansson has one precision for all the numbers in a value, which is too much for 0.1 or too little
+// for its neighbour.
+static bool write_exactly(FILE *stream, json_t *value) {
+    if (json_is_array(value) || json_is_object(value)) {
+        return write_members(stream, value);
+    }
+    char *text = json_is_real(value) ? shortest_real(value) : json_dumps(value, JSON_ENCODE_ANY);
+    bool written = text && fputs(text, stream) >= 0;
+    free(text);
+    return written;
+}
+
+char *cadre_json_exact_text(json_t *value) {
+    char *text = NULL;
+    size_t size;
+    FILE *stream = open_memstream(&text, &size);
+    bool written = stream && write_exactly(stream, value);
+    if ((stream && fclose(stream) != 0) || !written) {
+        free(text);
+        return NULL;
+    }
+    return text;
 }

@@ -22,5 +22,9 @@ json_t *cadre_json_append(json_t *array, json_t *item);
 /// The same, for an object.
 json_t *cadre_json_set(json_t *object, const char *key, json_t *value);
 
+/// A value on one line, each number with just the digits that read it back exactly. The caller
+/// frees the text.
+char *cadre_json_exact_text(json_t *value);
+
 /// The bytes in the UTF-8 character at `text`; 0 if it is not one.
 uint32_t cadre_utf8_length(const char *text);

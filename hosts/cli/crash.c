@@ -1,12 +1,16 @@
-// The handler of fatal signals. It calls nothing that allocates, locks or formats.
+// The handler of fatal signals. Until the replay is safe and the message is out, it calls nothing
+// that allocates, locks or formats.
 #include "crash.h"
 
+#include <dlfcn.h>
+#include <execinfo.h>
 #include <stdatomic.h>
 #include <string.h>
 #include <unistd.h>
 
 enum {
     MAX_DEPTH = 32,
+    MAX_FRAMES = 64,
     SIGNAL_STACK_SIZE = 1 << 16,
 };
 
@@ -21,13 +25,14 @@ static const struct {
 
 typedef struct open_span {
     const char *plugin, *span, *type;
-    uint64_t tick; ///< The one being made.
 } open_span;
 
 /// Only the tick's thread writes it, and never while it has workers running.
 static struct {
     open_span spans[MAX_DEPTH];
     uint32_t depth;
+    const cadre_registry *registry; ///< Null unless a span of an open game is under way.
+    uint64_t tick;                  ///< The world's, as of the last span.
     const cadre_recorder *recorder;
     const char *recording;
     struct sigaction earlier[CADRE_COUNT(fatal_signals)];
@@ -39,10 +44,11 @@ void cli_crash_follow_span(const cadre_game *game, const char *plugin, const cha
     if (!span) {
         scene.depth -= scene.depth > 0;
     } else if (scene.depth++ < MAX_DEPTH) {
-        const cadre_world *world = game ? cadre_game_world(game) : NULL;
-        uint64_t tick = world ? cadre_world_header_of(world)->tick + 1 : 0;
-        scene.spans[scene.depth - 1] = (open_span){plugin, span, type, tick};
+        scene.spans[scene.depth - 1] = (open_span){plugin, span, type};
     }
+    const cadre_world *world = game ? cadre_game_world(game) : NULL;
+    scene.registry = game && scene.depth > 0 ? cadre_game_registry(game) : NULL;
+    scene.tick = world ? cadre_world_header_of(world)->tick : 0;
 }
 
 void cli_crash_set_recording(const cadre_recorder *recorder, const char *path) {
@@ -81,16 +87,22 @@ static const open_span *find_culprit(void) {
     return depth ? &scene.spans[depth - 1] : NULL;
 }
 
+static void say(line *said) {
+    said->text[said->length++] = '\n';
+    ssize_t written = write(STDERR_FILENO, said->text, said->length);
+    (void)written;
+}
+
 static void tell(const char *meaning) {
     line said = {.length = 0};
     const open_span *culprit = find_culprit();
     if (culprit && culprit->type) {
         add_texts(&said, CADRE_NAMES("cadre: plugin ", culprit->plugin, " crashed in the ",
                                      culprit->span, " of type ", culprit->type, " at tick "));
-        add_number(&said, culprit->tick);
+        add_number(&said, scene.registry ? scene.tick + 1 : 0);
     } else if (culprit) {
-        add_texts(&said, CADRE_NAMES("cadre: crashed outside any entity type's code, in \"",
-                                     culprit->span, "\""));
+        add_texts(&said, CADRE_NAMES("cadre: crashed in \"", culprit->span, "\" after tick "));
+        add_number(&said, scene.tick);
     } else {
         add_texts(&said, CADRE_NAMES("cadre: crashed outside any frame"));
     }
@@ -99,9 +111,38 @@ static void tell(const char *meaning) {
         cadre_recorder_note_crash(scene.recorder);
         add_texts(&said, CADRE_NAMES("; the replay ", scene.recording, " leads up to it"));
     }
-    said.text[said.length++] = '\n';
-    ssize_t written = write(STDERR_FILENO, said.text, said.length);
-    (void)written;
+    say(&said);
+}
+
+/// In glibc, a library's handle is its link map.
+static const char *plugin_at(const void *address) {
+    Dl_info found;
+    void *library = NULL;
+    dladdr1(address, &found, &library, RTLD_DL_LINKMAP);
+    const cadre_module *module;
+    for (uint32_t i = 0; library && (module = cadre_registry_module(scene.registry, i)); i++) {
+        if (module->library.handle == library) {
+            return module->library.plugin.name;
+        }
+    }
+    return NULL;
+}
+
+/// No span names a Representation, a presenter or a service that an entity has called.
+static void tell_whose_code_ran(void) {
+    void *frames[MAX_FRAMES];
+    int count = scene.registry ? backtrace(frames, MAX_FRAMES) : 0;
+    const char *plugin = NULL;
+    for (int i = 0; !plugin && i < count; i++) {
+        plugin = plugin_at(frames[i]);
+    }
+    const open_span *culprit = find_culprit();
+    if (plugin && !(culprit && culprit->type && strcmp(culprit->plugin, plugin) == 0)) {
+        line said = {.length = 0};
+        add_texts(&said,
+                  CADRE_NAMES("cadre: the code that was running belongs to plugin ", plugin));
+        say(&said);
+    }
 }
 
 static void handle(int number, siginfo_t *details, void *context) {
@@ -112,6 +153,7 @@ static void handle(int number, siginfo_t *details, void *context) {
     }
     if (!atomic_exchange(&scene.crashed, true)) {
         tell(fatal_signals[index].meaning);
+        tell_whose_code_ran();
         atomic_store(&scene.told, true);
     }
     // Another worker that crashes must not end the program before the first has spoken.
@@ -126,6 +168,7 @@ static void handle(int number, siginfo_t *details, void *context) {
 
 void cli_crash_catch(void) {
     static char memory[SIGNAL_STACK_SIZE];
+    backtrace(&(void *){NULL}, 1); // The first call loads the unwinder.
     stack_t stack;
     if (sigaltstack(NULL, &stack) == 0 && stack.ss_flags & SS_DISABLE) {
         sigaltstack(&(stack_t){.ss_sp = memory, .ss_size = sizeof memory}, NULL);

@@ -15,7 +15,7 @@ const cli_flag cli_keeping_flags[] = {
     {"--quick-save", CLI_TEXT, "FILE", .help = "what F5 saves and F9 loads (quick.save)"},
     {"--record", CLI_TEXT, "FILE", .help = "write a replay"},
     {"--record-states", CLI_SWITCH, .help = "keep every tick's state in it, for diff to name"},
-    {"--synctest", CLI_SWITCH, .help = "run each tick twice, and name any field that differs"},
+    {"--synctest", CLI_SWITCH, .help = "run each tick again, and name any field that differs"},
     {.name = NULL},
 };
 
@@ -83,7 +83,8 @@ bool cli_keeping_start(cli_keeping *keeping, cadre_error *error) {
 cli_status cli_keeping_end(cli_keeping *keeping, bool succeeded, cadre_error *error) {
     cli_playing *playing = keeping->playing;
     const char *save = cli_text(playing->arguments, "--save");
-    succeeded = succeeded && (!save || cadre_save_write(playing->game, save, error));
+    succeeded = succeeded && cadre_synctest_finish(&keeping->synctest, error) &&
+                (!save || cadre_save_write(playing->game, save, error));
     cadre_error later;
     cli_crash_set_recording(NULL, NULL);
     succeeded &= cadre_recorder_close(keeping->recorder, succeeded ? error : &later);

@@ -1,12 +1,32 @@
-// Runs each tick twice, and works out why the two runs differ.
+// Runs each tick three times, and works out why the runs differ.
 //
 // The first run has the plugins as the last tick left them, and junk in every byte that is not
 // state. The second is as after a load: the plugins are told of a restore, and those bytes are 0.
+// The third comes after a stretch of later ticks, as in a rollback. It finds what the second
+// cannot: a static that only some ticks write, and a clock that counts whole seconds.
 #include <game/fields.h>
 #include <game/synctest.h>
 
 #include <inttypes.h>
 #include <time.h>
+
+#define LONGEST_STRETCH 250
+#define MOST_STRETCH_BYTES ((uint64_t)256 << 20)
+
+#define HIDDEN_STATE                                                                               \
+    "a plugin keeps state outside its fields, in a static or in its context, or it reads the "     \
+    "clock or calls rand"
+
+typedef struct past_tick {
+    cadre_snapshot before;
+    cadre_input inputs[CADRE_MAX_PLAYERS];
+    uint64_t hash; ///< After it.
+    time_t second; ///< In which its second run ended.
+} past_tick;
+
+static past_tick *past_ticks(const cadre_synctest *self) {
+    return (past_tick *)self->stretch.data;
+}
 
 static cadre_world *world_of(const cadre_synctest *self) {
     return cadre_game_world(self->game);
@@ -58,26 +78,19 @@ static uint8_t junk_for(uint64_t tick) {
     return (uint8_t)(255 - tick * 97 % 255);
 }
 
-/// A clock that counts whole seconds reads the same in two runs unless a second ends between them.
-static void wait_for_the_next_second(void) {
-    time_t start = time(NULL);
-    while (time(NULL) == start) {
-        nanosleep(&(struct timespec){.tv_nsec = 5000000}, NULL);
-    }
-}
-
-static bool run_again(cadre_synctest *self, uint8_t filler, const cadre_input *inputs,
-                      uint64_t *hash, cadre_error *error) {
-    bool ran = cadre_world_restore(world_of(self), &self->before, error) &&
+static bool run_again(cadre_synctest *self, const past_tick *tick, uint8_t filler, uint64_t *hash,
+                      cadre_error *error) {
+    bool ran = cadre_world_restore(world_of(self), &tick->before, error) &&
                fill_unused(self, filler, error) &&
-               cadre_world_update(world_of(self), inputs, error);
+               cadre_world_update(world_of(self), tick->inputs, error);
     *hash = cadre_world_hash(world_of(self));
     return ran;
 }
 
-static bool compare_runs(cadre_synctest *self, cadre_error *error) {
+/// Compares the world with how an earlier run of the same tick left it.
+static bool compare_runs(cadre_synctest *self, const cadre_snapshot *earlier, cadre_error *error) {
     cadre_image *second = cadre_image_capture(self->game, error);
-    bool restored = second && cadre_world_restore(world_of(self), &self->after, error);
+    bool restored = second && cadre_world_restore(world_of(self), earlier, error);
     cadre_image *first = restored ? cadre_image_capture(self->game, error) : NULL;
     bool compared = first && cadre_image_compare(first, second, CADRE_COMPARE_ALL_FIELDS,
                                                  &self->divergence.comparison, error);
@@ -95,24 +108,24 @@ static bool fail_at(cadre_synctest *self, uint64_t tick, const char *cause, cadr
 }
 
 /// More runs, each with one thing changed, tell the causes apart.
-static bool diagnose(cadre_synctest *self, const cadre_input *inputs, const uint64_t hashes[2],
+static bool diagnose(cadre_synctest *self, const past_tick *tick, uint64_t first_hash,
                      cadre_error *error) {
-    uint64_t tick = cadre_world_header_of(world_of(self))->tick;
+    uint64_t number = cadre_world_header_of(world_of(self))->tick;
     uint64_t with_junk;
     uint64_t without;
-    if (!compare_runs(self, error) ||
-        !run_again(self, junk_for(tick - 1), inputs, &with_junk, error) ||
-        !run_again(self, 0, inputs, &without, error)) {
+    uint64_t still_without;
+    if (!compare_runs(self, &self->after, error) ||
+        !run_again(self, tick, junk_for(number - 1), &with_junk, error) ||
+        !run_again(self, tick, 0, &without, error) ||
+        !run_again(self, tick, 0, &still_without, error)) {
         return false;
     }
-    const char *cause =
-        "a plugin keeps state outside its fields, in a static or in its context, or it reads the "
-        "clock or calls rand";
-    if (with_junk == hashes[0] && without == hashes[1]) {
+    const char *cause = HIDDEN_STATE;
+    if (with_junk == first_hash && without == tick->hash && still_without == tick->hash) {
         cause = "a plugin reads bytes that are not state: a member that its field table leaves "
                 "out, padding, or a list's items past its count";
     }
-    return fail_at(self, tick, cause, error);
+    return fail_at(self, number, cause, error);
 }
 
 static bool is_not_nan(void *record, const cadre_field *field, size_t offset, cadre_error *error) {
@@ -149,44 +162,127 @@ static bool check_for_nans(cadre_synctest *self, cadre_error *error) {
     return true;
 }
 
-static bool update(cadre_driver *driver, cadre_play *play, const cadre_input *inputs,
-                   cadre_error *error) {
-    cadre_synctest *self = driver->self;
+// The stretch
+
+static void forget_stretch(cadre_synctest *self) {
+    self->stretch_length = 0;
+    self->stretch_bytes = 0;
+}
+
+/// A driver above may have rolled the world back, or edited it.
+static void check_continuity(cadre_synctest *self) {
+    uint32_t length = self->stretch_length;
+    if (length > 0 && past_ticks(self)[length - 1].hash != cadre_world_hash(world_of(self))) {
+        forget_stretch(self);
+    }
+}
+
+/// The first is one tick long, so that a plugin that always reads the clock is found at once.
+static bool stretch_is_full(const cadre_synctest *self) {
+    return self->stretch_length >= (self->has_revisited ? LONGEST_STRETCH : 1) ||
+           self->stretch_bytes >= MOST_STRETCH_BYTES;
+}
+
+/// Unless it fails, this leaves the world as it finds it.
+static bool revisit_stretch(cadre_synctest *self, cadre_error *error) {
+    const past_tick *ticks = past_ticks(self);
+    uint32_t length = self->stretch_length;
+    forget_stretch(self);
+    self->has_revisited = true;
+    bool ran = cadre_world_snapshot(world_of(self), &self->after, error);
+    for (uint32_t i = 0; ran && i < length; i++) {
+        while (time(NULL) == ticks[i].second) {
+            nanosleep(&(struct timespec){.tv_nsec = 5000000}, NULL);
+        }
+        uint64_t hash;
+        ran = run_again(self, &ticks[i], 0, &hash, error);
+        if (ran && hash != ticks[i].hash) {
+            return compare_runs(self, i + 1 < length ? &ticks[i + 1].before : &self->after,
+                                error) &&
+                   fail_at(self, cadre_world_header_of(world_of(self))->tick, HIDDEN_STATE, error);
+        }
+    }
+    cadre_world_drop_events(world_of(self));
+    return ran;
+}
+
+/// Its place in the stretch keeps its snapshot's memory for the next. Null on failure.
+static past_tick *remember(cadre_synctest *self, const cadre_input *inputs, cadre_error *error) {
+    if (self->stretch_length == self->stretch.size / sizeof(past_tick)) {
+        cadre_put(&self->stretch, &(past_tick){0}, sizeof(past_tick));
+    }
+    if (!cadre_bytes_are_sound(&self->stretch, error)) {
+        return NULL;
+    }
+    past_tick *tick = &past_ticks(self)[self->stretch_length];
+    memcpy(tick->inputs, inputs, sizeof tick->inputs);
+    if (!cadre_world_snapshot(world_of(self), &tick->before, error)) {
+        return NULL;
+    }
+    self->stretch_length++;
+    self->stretch_bytes += tick->before.size;
+    return tick;
+}
+
+// The driver
+
+static bool run_twice(cadre_synctest *self, cadre_play *play, past_tick *tick, cadre_error *error) {
     cadre_world *world = world_of(self);
-    if (!cadre_world_snapshot(world, &self->before, error) ||
-        !fill_unused(self, junk_for(cadre_world_header_of(world)->tick), error) ||
-        !cadre_world_update(world, inputs, error) ||
+    if (!fill_unused(self, junk_for(cadre_world_header_of(world)->tick), error) ||
+        !cadre_world_update(world, tick->inputs, error) ||
         !cadre_world_snapshot(world, &self->after, error)) {
         return false;
     }
-    uint64_t hashes[2] = {cadre_world_hash(world)};
-    if (!self->has_waited) {
-        wait_for_the_next_second();
-        self->has_waited = true;
-    }
-    if (!cadre_world_restore(world, &self->before, error) || !fill_unused(self, 0, error) ||
-        !cadre_driver_update_below(driver, play, inputs, error)) {
+    uint64_t first_hash = cadre_world_hash(world);
+    if (!cadre_world_restore(world, &tick->before, error) || !fill_unused(self, 0, error) ||
+        !cadre_driver_update_below(&self->driver, play, tick->inputs, error)) {
         return false;
     }
-    hashes[1] = cadre_world_hash(world);
-    return hashes[0] == hashes[1] ? check_for_nans(self, error)
-                                  : diagnose(self, inputs, hashes, error);
+    tick->hash = cadre_world_hash(world);
+    tick->second = time(NULL);
+    return first_hash == tick->hash ? check_for_nans(self, error)
+                                    : diagnose(self, tick, first_hash, error);
+}
+
+static bool update(cadre_driver *driver, cadre_play *play, const cadre_input *inputs,
+                   cadre_error *error) {
+    cadre_synctest *self = driver->self;
+    check_continuity(self);
+    if (stretch_is_full(self) && !revisit_stretch(self, error)) {
+        return false;
+    }
+    past_tick *tick = remember(self, inputs, error);
+    return tick && run_twice(self, play, tick, error);
+}
+
+/// The snapshots may be of a world that is gone.
+static void hear_jump(cadre_driver *driver, cadre_play *play) {
+    (void)play;
+    forget_stretch(driver->self);
 }
 
 void cadre_synctest_start(cadre_synctest *test, cadre_play *play) {
     *test = (cadre_synctest){
-        .driver = {.self = test, .no_early_think = true, .update = update},
+        .driver = {.self = test, .no_early_think = true, .update = update, .jumped = hear_jump},
         .game = cadre_play_game(play),
     };
     cadre_play_add_driver(play, &test->driver);
+}
+
+bool cadre_synctest_finish(cadre_synctest *test, cadre_error *error) {
+    check_continuity(test);
+    return test->stretch_length == 0 || revisit_stretch(test, error);
 }
 
 void cadre_synctest_close(cadre_synctest *test) {
     if (test->game) {
         // Not cadre_snapshot_free, since a failed reload may have left no world.
         const cadre_host *host = cadre_registry_host(cadre_game_registry(test->game));
-        cadre_free(host, test->before.bytes);
+        for (size_t i = 0; i < test->stretch.size / sizeof(past_tick); i++) {
+            cadre_free(host, past_ticks(test)[i].before.bytes);
+        }
         cadre_free(host, test->after.bytes);
+        cadre_bytes_free(&test->stretch);
         cadre_bytes_free(&test->record);
         test->game = NULL;
     }

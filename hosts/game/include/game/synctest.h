@@ -1,5 +1,5 @@
-// The sync test: a driver that runs every tick twice from one snapshot. Whatever differs between
-// the two would also differ after a load, a rollback or a replay.
+// The sync test: a driver that runs every tick twice from one snapshot, and once more later on.
+// Whatever differs between the runs would also differ after a load, a rollback or a replay.
 #pragma once
 
 #include <game/comparison.h>
@@ -11,13 +11,19 @@ typedef struct cadre_synctest {
 
     cadre_driver driver;
     cadre_game *game;
-    cadre_snapshot before, after;
+    cadre_bytes stretch; ///< The latest ticks, which have yet to be run for the third time.
+    uint32_t stretch_length;
+    uint64_t stretch_bytes; ///< In their snapshots.
+    cadre_snapshot after;
     cadre_bytes record; ///< Room for one entity's struct.
-    bool has_waited;
+    bool has_revisited;
 } cadre_synctest;
 
 /// Add it before any other driver that has an `update`.
 void cadre_synctest_start(cadre_synctest *test, cadre_play *play);
+
+/// Gives the last ticks their third run; call it after the last frame. One that is all zero passes.
+bool cadre_synctest_finish(cadre_synctest *test, cadre_error *error);
 
 /// Call it before the game is closed. One that is all zero is ignored.
 void cadre_synctest_close(cadre_synctest *test);

@@ -3,8 +3,8 @@
 
 #include <game/comparison.h>
 #include <game/fields.h>
+#include <game/json_values.h>
 
-#include <float.h>
 #include <stdlib.h>
 
 #define NO_ROW UINT32_MAX
@@ -87,9 +87,8 @@ static void add_values(comparer *self, const field_path *path, const cadre_field
                        const uint8_t *const records[2]) {
     cadre_difference *difference = add_difference(self, path);
     for (uint32_t side = 0; difference && side < 2; side++) {
-        int digits = fields[side].kind == CADRE_KIND_F64 ? DBL_DECIMAL_DIG : DBL_DIG;
         json_t *value = cadre_field_write(&self->images[side]->host, &fields[side], records[side]);
-        char *text = json_dumps(value, JSON_ENCODE_ANY | JSON_REAL_PRECISION(digits));
+        char *text = cadre_json_exact_text(value);
         snprintf(difference->values[side].text, sizeof(cadre_label), "%s", text ? text : "");
         self->out_of_memory |= !text;
         free(text);
@@ -163,18 +162,13 @@ static void compare_field(comparer *self, field_path path, const cadre_field fie
     }
 }
 
-/// Either side may be the newer build.
-static const cadre_field *counterpart(const cadre_layout *other, const cadre_field *field) {
-    const cadre_field *found = cadre_layout_predecessor(other, field);
-    return found ? found : cadre_layout_successor(other, field);
-}
-
 static void compare_records(comparer *self, const field_path *outer,
                             const cadre_layout *const layouts[2], const uint8_t *const records[2]) {
     for (uint32_t side = 0; side < 2; side++) {
         for (uint32_t i = 0; i < layouts[side]->field_count && !is_done(self); i++) {
             const cadre_field *field = &layouts[side]->fields[i];
-            const cadre_field *other = counterpart(layouts[!side], field);
+            const cadre_field *other =
+                cadre_layout_counterpart(layouts[side], field, layouts[!side]);
             field_path path = {outer, field->name, NO_ROW};
             if (other && side == 0) {
                 compare_field(self, path, (const cadre_field[]){*field, *other}, records);

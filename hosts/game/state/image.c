@@ -6,7 +6,7 @@
 #include <xxhash.h>
 
 enum {
-    MAX_TABLES = 4096,
+    MAX_TABLES = 4096 + 64, ///< The most types, and room for the kernel's own.
     MAX_COMMAND_TYPES = 4096,
 };
 

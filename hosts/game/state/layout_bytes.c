@@ -171,18 +171,31 @@ bool cadre_layouts_match(const cadre_layout *a, const cadre_layout *b) {
     return match;
 }
 
-const cadre_field *cadre_layout_predecessor(const cadre_layout *older, const cadre_field *field) {
-    const cadre_field *found = cadre_layout_field(older, field->name);
-    return found || !field->renamed_from ? found : cadre_layout_field(older, field->renamed_from);
+/// The field of `layout` that has taken over a name which `other` still uses; or null.
+static const cadre_field *find_renamed(const cadre_layout *layout, const cadre_layout *other,
+                                       const char *old_name) {
+    for (uint32_t i = 0; i < layout->field_count; i++) {
+        const cadre_field *field = &layout->fields[i];
+        if (field->renamed_from && strcmp(field->renamed_from, old_name) == 0 &&
+            !cadre_layout_field(other, field->name)) {
+            return field;
+        }
+    }
+    return NULL;
 }
 
-const cadre_field *cadre_layout_successor(const cadre_layout *newer, const cadre_field *field) {
-    const cadre_field *found = cadre_layout_field(newer, field->name);
-    for (uint32_t i = 0; !found && i < newer->field_count; i++) {
-        const char *old_name = newer->fields[i].renamed_from;
-        found = old_name && strcmp(old_name, field->name) == 0 ? &newer->fields[i] : NULL;
+const cadre_field *cadre_layout_counterpart(const cadre_layout *own, const cadre_field *field,
+                                            const cadre_layout *other) {
+    const cadre_field *renamed = find_renamed(other, own, field->name);
+    if (renamed) {
+        return renamed;
     }
-    return found;
+    const cadre_field *namesake = cadre_layout_field(other, field->name);
+    if (namesake) {
+        // A new field may reuse the name that another has given up.
+        return find_renamed(own, other, field->name) ? NULL : namesake;
+    }
+    return field->renamed_from ? cadre_layout_field(other, field->renamed_from) : NULL;
 }
 
 const cadre_enumerator *cadre_enumerator_follow(const cadre_field *from, long double value,

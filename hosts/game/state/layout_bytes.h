@@ -24,11 +24,10 @@ const cadre_layout *cadre_take_layout(cadre_reader *reader, cadre_layout_store *
 /// Whether the bytes of one's records mean the same in the other.
 bool cadre_layouts_match(const cadre_layout *a, const cadre_layout *b);
 
-/// The field of an older layout that has this one's name, or else its `renamed_from`; or null.
-const cadre_field *cadre_layout_predecessor(const cadre_layout *older, const cadre_field *field);
-
-/// The field of a newer layout with this one's name, or else renamed from it; or null.
-const cadre_field *cadre_layout_successor(const cadre_layout *newer, const cadre_field *field);
+/// What one of `own`'s fields is in another build's layout, by its name or by a rename that either
+/// declares; or null.
+const cadre_field *cadre_layout_counterpart(const cadre_layout *own, const cadre_field *field,
+                                            const cadre_layout *other);
 
 /// The enumerator of `to` that shares a name with a value of `from`. `named` says whether that
 /// value has any name.

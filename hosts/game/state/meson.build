@@ -9,6 +9,7 @@ state_sources = files(
   'inputs.c',
   'layout_bytes.c',
   'migration.c',
+  'older_hash.c',
   'playback.c',
   'quick_save.c',
   'recorder.c',

@@ -46,7 +46,7 @@ bool migration_plan(migration *plan, const cadre_layout *from, const cadre_layou
         return cadre_fail(error, "%s: out of memory", to->name);
     }
     for (uint32_t i = 0; i < to->field_count; i++) {
-        const cadre_field *old = cadre_layout_predecessor(from, &to->fields[i]);
+        const cadre_field *old = cadre_layout_counterpart(to, &to->fields[i], from);
         if (!old) {
             continue;
         }
@@ -66,6 +66,16 @@ void migration_free(migration *plan) {
     }
     free(plan->steps);
     *plan = (migration){0};
+}
+
+bool migration_fills_target(const migration *plan) {
+    bool fills = plan->step_count == plan->to->field_count;
+    for (uint32_t i = 0; fills && i < plan->step_count; i++) {
+        const migration_step *step = &plan->steps[i];
+        fills = (step->to->items_offset || step->from->capacity >= step->to->capacity) &&
+                (!step->to->layout || migration_fills_target(&step->inner));
+    }
+    return fills;
 }
 
 // Converting. Each function returns what was lost, or null.
@@ -117,7 +127,7 @@ static const char *convert_queued_command(migration_ends ends, const uint8_t *so
 static const char *convert_element(migration_step *step, migration_ends ends, const uint8_t *source,
                                    uint8_t *target, uint32_t row) {
     const cadre_field *to = step->to;
-    if (step->inner.is_command) {
+    if (step->inner.is_command && ends.game) {
         return convert_queued_command(ends, source, target);
     }
     if (to->layout) {

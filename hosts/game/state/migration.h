@@ -19,7 +19,10 @@ bool migration_plan(migration *plan, const cadre_layout *from, const cadre_layou
                     cadre_error *error);
 void migration_free(migration *plan);
 
-/// What the records come from and go to.
+/// Whether every value of a target comes from its source, and none is left as it was.
+bool migration_fills_target(const migration *plan);
+
+/// What the records come from and go to. With zero, the payloads of commands are only copied.
 typedef struct migration_ends {
     const cadre_image *image;
     const cadre_game *game;

@@ -41,11 +41,26 @@ static bool compare_with_recorded(cadre_playback *self, cadre_error *error) {
     return compared;
 }
 
+/// The world's hash as the recording's build would have taken it; false if that cannot be told.
+static bool hash_as_recorded(const cadre_playback *self, uint64_t *hash) {
+    if (!self->migrated) {
+        *hash = cadre_world_hash(cadre_game_world(self->game));
+        return true;
+    }
+    cadre_error ignored;
+    cadre_image *image = cadre_image_capture(self->game, &ignored);
+    bool known = image && cadre_image_hash_as(image, self->keyframe, hash);
+    cadre_image_free(image);
+    return known;
+}
+
 static bool check_step(cadre_playback *self, cadre_error *error) {
     const cadre_replay_step *step = step_at(self, self->step);
     cadre_divergence *divergence = &self->divergence;
-    if (!divergence->found && !self->migrated && step->has_hash) {
-        if (cadre_world_hash(cadre_game_world(self->game)) == step->hash) {
+    uint64_t hash;
+    if (!divergence->found && self->trusts_hashes && step->has_hash &&
+        hash_as_recorded(self, &hash)) {
+        if (hash == step->hash) {
             self->agreed_tick = step->tick;
             return true;
         }
@@ -105,11 +120,14 @@ static bool restore(cadre_playback *self, size_t index, cadre_error *error) {
     if (!cadre_image_restore(image, self->game, is_news ? &report : NULL, error)) {
         return refuse(self, error);
     }
-    self->migrated = cadre_image_needs_migration(image, self->game) ||
-                     cadre_world_hash(cadre_game_world(self->game)) != cadre_image_hash(image);
-    if (self->migrated && is_news) {
-        cadre_report_add(&report, "the field tables have changed, so only the ticks whose states "
-                                  "were recorded can be checked");
+    self->migrated = cadre_image_needs_migration(image, self->game);
+    uint64_t hash;
+    self->trusts_hashes = hash_as_recorded(self, &hash) && hash == cadre_image_hash(image);
+    if (!self->trusts_hashes && is_news) {
+        cadre_report_add(
+            &report,
+            "its hashes cover more than the state now holds, so only the ticks whose states "
+            "were recorded can be checked");
     }
     self->step = self->wanted_step = index;
     self->agreed_tick = cadre_image_tick(image);

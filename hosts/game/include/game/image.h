@@ -34,6 +34,10 @@ bool cadre_image_restore(const cadre_image *image, cadre_game *game, cadre_repor
 /// Whether any of its tables is laid out otherwise in the game, so that their hashes would differ.
 bool cadre_image_needs_migration(const cadre_image *image, const cadre_game *game);
 
+/// The hash that an image's state would have had in the build that `older` is from. False if that
+/// cannot be told, because a field that it needs is gone or for lack of memory.
+bool cadre_image_hash_as(const cadre_image *image, const cadre_image *older, uint64_t *hash);
+
 /// Turns an input for the image's actions and commands into one for the game's.
 bool cadre_image_migrate_input(const cadre_image *image, const cadre_game *game, cadre_input *input,
                                cadre_error *error);

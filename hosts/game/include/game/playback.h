@@ -1,7 +1,7 @@
 // Playing a replay: a driver that makes each tick from the recorded inputs, and checks the result.
 //
-// Ticks are checked by their hashes. If the plugins' field tables have changed since the recording,
-// hashes say nothing, and the recorded states are compared field by field instead.
+// Ticks are checked by their hashes. If a field has been removed since the recording, they cannot
+// be computed, and the recorded states are compared field by field instead.
 #pragma once
 
 #include <game/driver.h>
@@ -16,7 +16,8 @@ typedef struct cadre_playback {
     const uint64_t *most_updates; ///< If not null, the game ends after this many at the latest.
 
     cadre_divergence divergence;
-    bool migrated; ///< The field tables have changed.
+    bool migrated;      ///< The field tables have changed.
+    bool trusts_hashes; ///< It could compute that of the last keyframe.
 
     cadre_driver driver;
     uint64_t updates;      ///< That frames have run.

@@ -32,6 +32,7 @@ foreach folder : [
   'navigation',
   'skirmish',
   'spatial',
+  'state',
   'view',
 ]
   subdir(folder)

@@ -7,6 +7,7 @@
 
 #include <game/output_file.h>
 
+#include <inttypes.h>
 #include <sys/stat.h>
 
 const cli_flag cli_keeping_flags[] = {
@@ -46,7 +47,14 @@ bool cli_keeping_load(cli_keeping *keeping, cadre_error *error) {
     cadre_game *game = keeping->playing->game;
     const char *path = cli_text(keeping->playing->arguments, "--load");
     cadre_report report = {.host = cadre_registry_host(cadre_game_registry(game)), .subject = path};
-    return !path || cadre_save_load(game, path, &report, error);
+    if (path && !cadre_save_load(game, path, &report, error)) {
+        return false;
+    }
+    uint64_t seed = cadre_world_header_of(cadre_game_world(game))->seed;
+    if (path && cli_integer(keeping->playing->arguments, "--seed", seed) != seed) {
+        cadre_report_add(&report, "it keeps its seed of %" PRIu64 ", so --seed does nothing", seed);
+    }
+    return true;
 }
 
 bool cli_keeping_record(cli_keeping *keeping, cadre_error *error) {

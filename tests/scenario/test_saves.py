@@ -65,6 +65,13 @@ class Loading(PilotTest):
         for key in "ticks", "hash", "counters":
             self.assertEqual(loaded[key], straight[key])
 
+    def test_a_save_keeps_its_seed_and_its_rate_and_says_so(self):
+        saved = self.play(self.game(RUNNER), 1, "--seed", 5, "--save", "a.save")
+        done = self.call("run", self.game(tick_rate=30), "--headless", "--ticks", 0, "--seed", 6,
+                         "--load", "a.save")
+        self.assertIn(saved["hash"], done.stdout)
+        self.assertRegex(done.stderr, "keeps its tick rate of 15.*\n.*keeps its seed of 5")
+
     def test_a_changed_asset_is_a_warning(self):
         model = shutil.copy(SOURCE / "examples/crowd/soldier.glb", self.folder / "hero.glb")
         game = self.game({"type": "prop", "model": "hero.glb"})

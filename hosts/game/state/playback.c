@@ -219,6 +219,12 @@ static bool hear(cadre_driver *driver, cadre_play *play, const cadre_device_even
     return true;
 }
 
+static void write_caption(cadre_playback *self) {
+    snprintf(self->caption, sizeof self->caption, "Replay: tick %" PRIu64 " of %" PRIu64 "%s\n",
+             step_at(self, self->step)->tick, step_at(self, self->next_jump - 1)->tick,
+             self->divergence.found ? ", diverged" : "");
+}
+
 static bool begin_frame(cadre_driver *driver, cadre_play *play, cadre_error *error) {
     cadre_playback *self = driver->self;
     bool seeks = self->wanted_step != self->step;
@@ -229,9 +235,7 @@ static bool begin_frame(cadre_driver *driver, cadre_play *play, cadre_error *err
         }
         end_with_the_replay(self, play);
     }
-    snprintf(self->caption, sizeof self->caption, "Replay: tick %" PRIu64 " of %" PRIu64 "%s\n",
-             step_at(self, self->step)->tick, step_at(self, self->next_jump - 1)->tick,
-             self->divergence.found ? ", diverged" : "");
+    write_caption(self);
     return true;
 }
 
@@ -261,6 +265,7 @@ static bool update(cadre_driver *driver, cadre_play *play, const cadre_input *in
     if (!play_update(self, play, error)) {
         return false;
     }
+    write_caption(self);
     if (is_done_verifying(self)) {
         cadre_play_end_after(play, 0);
     } else if (!self->verifies && !had_diverged && self->divergence.found) {

@@ -41,7 +41,7 @@ static inline cadre_entity add_newborn(cadre_world *world, const cadre_prefab *p
     *one.rotations = *rotation;
     *one.scales = prefab->transform.scale;
     *one.models = prefab->model;
-    *(cadre_identity *)one.identities = (cadre_identity){name, world->making};
+    *(cadre_identity *)one.identities = (cadre_identity){name, world->making, prefab->name};
     memcpy(one.states, prefab->state, type->info.state->size);
     return entity;
 }

@@ -11,6 +11,7 @@
 static const cadre_field identity_fields[] = {
     CADRE_FIELD(cadre_identity, name),
     CADRE_FIELD(cadre_identity, spawn_tick),
+    CADRE_FIELD(cadre_identity, spawned_as),
 };
 
 static const cadre_layout entity_columns[CADRE_COLUMN_STATE] = {

@@ -2,8 +2,9 @@
 #include "world_private.h"
 
 // Fields that every entity has, or that a game file gives another meaning.
-static const char *const reserved_names[] = {"id",    "name",  "type",       "position", "rotation",
-                                             "scale", "model", "spawn_tick", "count",    "scatter"};
+static const char *const reserved_names[] = {"id",         "name",  "type",   "position",
+                                             "rotation",   "scale", "model",  "spawn_tick",
+                                             "spawned_as", "count", "scatter"};
 
 const cadre_type_info *cadre_world_type(const cadre_world *world, uint32_t index) {
     return index < world->type_count ? &world->types[index].info : NULL;

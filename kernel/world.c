@@ -190,6 +190,7 @@ const cadre_prefab *cadre_world_prefab(const cadre_world *world, cadre_name name
 bool cadre_world_add_prefab(cadre_world *world, cadre_name name, const cadre_prefab *prefab,
                             cadre_error *error) {
     named_prefab added = {name, *prefab};
+    added.prefab.name = name;
     uint32_t size = world->types[prefab->type].info.state->size;
     void *state = arena_allocate(&world->memory, size);
     if (!state || !cadre_reserve(world->host, &world->prefabs.items, &world->prefabs.capacity,

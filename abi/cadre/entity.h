@@ -41,6 +41,7 @@ typedef struct cadre_tick {
 typedef struct cadre_identity {
     cadre_name name;
     uint64_t spawn_tick;
+    cadre_name spawned_as; ///< Its prefab or type, whose edits it follows in a reload.
 } cadre_identity;
 
 /// `count` entities of one type. Transforms are in world space.

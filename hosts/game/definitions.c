@@ -255,7 +255,8 @@ static bool start_draft(draft *self, const cadre_prefab *base, cadre_error *erro
     if (self->layout->size) {
         memcpy(state, base->state, self->layout->size);
     }
-    self->definition->prefab = (cadre_prefab){.type = base->type, .state = state};
+    cadre_name name = self->is_entity ? base->name : cadre_name_of(self->definition->name);
+    self->definition->prefab = (cadre_prefab){.type = base->type, .state = state, .name = name};
     self->definition->copies.count = 1;
     return true;
 }

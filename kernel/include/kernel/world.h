@@ -54,6 +54,7 @@ typedef struct cadre_prefab {
     cadre_transform transform;
     cadre_asset model;
     const void *state;
+    cadre_name name; ///< Its entities' `spawned_as`. Set by cadre_world_add_prefab.
 } cadre_prefab;
 
 /// Every type is also a prefab, with its initial values. Valid until the next is added.

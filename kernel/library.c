@@ -16,6 +16,16 @@ static bool within(uint64_t offset, uint64_t length, size_t size) {
     return offset <= size && length <= size - offset;
 }
 
+// A linker may give the file its full size first. The table of sections is at its end.
+static bool has_its_end(const char *bytes, const Elf64_Ehdr *header) {
+    Elf64_Shdr names = {.sh_type = SHT_STRTAB};
+    if (header->e_shentsize == sizeof names && header->e_shstrndx != SHN_UNDEF &&
+        header->e_shstrndx < header->e_shnum) {
+        memcpy(&names, bytes + header->e_shoff + header->e_shstrndx * sizeof names, sizeof names);
+    }
+    return names.sh_type == SHT_STRTAB;
+}
+
 bool cadre_library_check(const void *bytes, size_t size, cadre_error *error) {
     Elf64_Ehdr header;
     if (size < sizeof header || memcmp(bytes, ELFMAG, SELFMAG) != 0) {
@@ -33,7 +43,10 @@ bool cadre_library_check(const void *bytes, size_t size, cadre_error *error) {
         memcpy(&segment, (const char *)bytes + header.e_phoff + i * sizeof segment, sizeof segment);
         whole = within(segment.p_offset, segment.p_filesz, size);
     }
-    return whole || cadre_fail(error, "the library is cut short, at %zu bytes", size);
+    if (!whole) {
+        return cadre_fail(error, "the library is cut short, at %zu bytes", size);
+    }
+    return has_its_end(bytes, &header) || cadre_fail(error, "the library is only partly written");
 }
 
 static bool check_file(int file, cadre_error *error) {

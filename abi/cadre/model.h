@@ -73,6 +73,11 @@ typedef struct cadre_clip {
     const cadre_channel *channels;
 } cadre_clip;
 
+typedef struct cadre_model_file {
+    const char *path;
+    const struct cadre_model_file *next;
+} cadre_model_file;
+
 /// Immutable, with every index checked. It grows by gaining arrays, so their elements never change.
 typedef struct cadre_model {
     uint32_t size;
@@ -90,6 +95,7 @@ typedef struct cadre_model {
     const cadre_texture_desc *const *textures;
     cadre_box bounds;      ///< Of all parts at rest; a point at the origin if there are none.
     uint64_t content_hash; ///< Of the file and those that it refers to.
+    const cadre_model_file *files; ///< Those that it refers to, such as pictures; or null.
 } cadre_model;
 
 /// [all on the tick's thread]

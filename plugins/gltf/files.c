@@ -160,6 +160,16 @@ static bool resolve(const char *model_path, const char *uri, char path[PATH_MAX]
     return true;
 }
 
+/// A missing one counts too, so that a host which watches them sees it appear.
+static bool note_file(const item *place, const char *path) {
+    cadre_model_file *file = allocate(place, FOR_MODEL, 1, sizeof *file);
+    if (file) {
+        *file = (cadre_model_file){keep_text(place, path), place->reader->model->files};
+        place->reader->model->files = file;
+    }
+    return file != NULL;
+}
+
 bool load_uri(const item *place, const char *uri, lifetime life, bytes *content,
               cadre_error *cause) {
     cause->message[0] = '\0';
@@ -167,7 +177,7 @@ bool load_uri(const item *place, const char *uri, lifetime life, bytes *content,
         return load_data_uri(place, uri, life, content, cause);
     }
     char path[PATH_MAX];
-    if (resolve(place->reader->path, uri, path, cause) &&
+    if (resolve(place->reader->path, uri, path, cause) && note_file(place, path) &&
         load_file(place, path, life, content, cause)) {
         return true;
     }

@@ -18,6 +18,7 @@ cli_sources = files(
   'playing.c',
   'plugins.c',
   'replay.c',
+  'revising.c',
   'run.c',
   'schema.c',
   'serve.c',

@@ -33,7 +33,7 @@ cadre_catalogue_entry *cadre_catalogue_find(const cadre_catalogue *catalogue, ca
     return entry && entry->about.asset.hash == asset.hash ? entry : NULL;
 }
 
-static bool hash_file(const char *path, uint64_t *hash, cadre_error *error) {
+bool cadre_hash_file(const char *path, uint64_t *hash, cadre_error *error) {
     FILE *stream = fopen(path, "rbe");
     if (!stream) {
         return cadre_fail(error, "%s: %s", path, strerror(errno));
@@ -106,7 +106,7 @@ static bool load_entry(cadre_catalogue *catalogue, cadre_catalogue_entry *entry,
     } else if (entry->is_model) {
         entry->is_loaded = read_model(catalogue, entry, error);
     } else {
-        entry->is_loaded = hash_file(entry->about.path, &entry->about.content_hash, error);
+        entry->is_loaded = cadre_hash_file(entry->about.path, &entry->about.content_hash, error);
     }
     return entry->is_loaded;
 }
@@ -188,6 +188,36 @@ cadre_catalogue_entry *cadre_catalogue_add(cadre_catalogue *catalogue, const cha
         *entry = as_model;
     }
     return load_entry(catalogue, entry, error) ? entry : NULL;
+}
+
+static bool is_cut_from(const cadre_catalogue_entry *entry, const cadre_catalogue_entry *file) {
+    const char *name = entry->about.name;
+    size_t length = (size_t)(cadre_asset_node_suffix(name) - name);
+    return name[length] && strncmp(name, file->about.name, length) == 0 &&
+           !file->about.name[length];
+}
+
+void cadre_catalogue_exchange(cadre_catalogue *catalogue, cadre_catalogue_entry *file,
+                              cadre_asset_content *content) {
+    cadre_asset_content old = {file->whole, file->about.content_hash};
+    cadre_derived_model_free(file->derived);
+    file->derived = NULL;
+    file->whole = content->model;
+    file->about.content_hash = content->hash;
+    *content = old;
+    for (uint32_t i = catalogue->count; i-- > 0;) {
+        cadre_catalogue_entry *entry = catalogue->entries[i];
+        if (!is_cut_from(entry, file)) {
+            continue;
+        }
+        cadre_derived_model_free(entry->derived);
+        entry->derived = NULL;
+        if (!cut_node(catalogue, entry, &(cadre_error){{0}})) {
+            free(entry);
+            memmove(&catalogue->entries[i], &catalogue->entries[i + 1],
+                    (--catalogue->count - i) * sizeof *catalogue->entries);
+        }
+    }
 }
 
 void cadre_catalogue_free(cadre_catalogue *catalogue) {

@@ -51,6 +51,18 @@ cadre_catalogue_entry *cadre_catalogue_find(const cadre_catalogue *catalogue, ca
 cadre_catalogue_entry *cadre_catalogue_add(cadre_catalogue *catalogue, const char *name,
                                            const char *path, bool is_model, cadre_error *error);
 
+typedef struct cadre_asset_content {
+    const cadre_model *model; ///< From the catalogue's reader; null for any other kind of file.
+    uint64_t hash;
+} cadre_asset_content;
+
+/// Swaps what a whole file holds, while no open plugin uses the assets. The meshes of its nodes are
+/// cut anew, and those whose nodes are gone leave the catalogue.
+void cadre_catalogue_exchange(cadre_catalogue *catalogue, cadre_catalogue_entry *file,
+                              cadre_asset_content *content);
+
+bool cadre_hash_file(const char *path, uint64_t *hash, cadre_error *error);
+
 // From asset_names.c.
 
 /// The name of a path that the game file in one of the folders has written.

@@ -95,6 +95,7 @@ static bool prepare(cadre_game *game, const cadre_game_options *options, cadre_e
     }
     game->host = cadre_registry_host(game->registry);
     game->private_copies = options->registry.private_copies;
+    clock_gettime(CLOCK_REALTIME_COARSE, &game->opened_at);
     game->static_level = options->static_level;
     game->warnings = json_object();
     if (!cadre_game_parse_sets(game, options->sets, error) ||
@@ -125,7 +126,7 @@ cadre_game *cadre_game_open(const cadre_game_options *options, cadre_error *erro
     return game;
 }
 
-static void drop_world(cadre_game *game) {
+void cadre_game_drop_world(cadre_game *game) {
     if (game->world) {
         cadre_world_destroy(game->world);
     }
@@ -145,7 +146,7 @@ static void drop_world(cadre_game *game) {
 
 void cadre_game_close(cadre_game *game) {
     if (game) {
-        drop_world(game);
+        cadre_game_drop_world(game);
         cadre_registry_destroy(game->registry);
         cadre_catalogue_free(&game->catalogue);
         cadre_game_files_free(&game->files);
@@ -204,13 +205,13 @@ static bool create_world(cadre_game *game, cadre_error *error) {
 }
 
 bool cadre_game_make_world(cadre_game *game, cadre_error *error) {
-    drop_world(game);
+    cadre_game_drop_world(game);
     bool made = open_plugins(game, error) && cadre_game_gather_levels(game, error) &&
                 create_world(game, error) && cadre_game_gather(game, error) &&
                 cadre_game_resolve(game, error) && cadre_game_register_prefabs(game, error) &&
                 cadre_game_check_options(game, error) && load_initial_assets(game, error);
     if (!made) {
-        drop_world(game);
+        cadre_game_drop_world(game);
     }
     return made;
 }

@@ -216,6 +216,16 @@ bool cadre_game_files_read(cadre_game_files *files, const cadre_game_options *op
            add_file(files, options, host, &(extension){.path = path.text}, error);
 }
 
+json_t *cadre_game_file_reread(const char *path, const cadre_host *host, cadre_error *error) {
+    json_t *root = parse_file(path, error);
+    if (root && !read_keys(&(cadre_game_files){0}, host, root, error)) {
+        cadre_fail(error, "%s: %s", path, error->message);
+        json_decref(root);
+        return NULL;
+    }
+    return root;
+}
+
 void cadre_game_files_free(cadre_game_files *files) {
     for (uint32_t i = 0; i < files->count; i++) {
         json_decref(files->roots[i]);

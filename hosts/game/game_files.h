@@ -44,6 +44,9 @@ bool cadre_game_files_read(cadre_game_files *files, const cadre_game_options *op
                            const cadre_host *host, cadre_error *error);
 void cadre_game_files_free(cadre_game_files *files);
 
+/// Parses and checks one file, without following `extends`. Null on failure.
+json_t *cadre_game_file_reread(const char *path, const cadre_host *host, cadre_error *error);
+
 /// The value of a key, or of a key within it unless `inner` is null, in the last file that has it;
 /// null if none has. Writes that file's index to `file`, unless null.
 const json_t *cadre_game_files_get(const cadre_game_files *files, const char *key,

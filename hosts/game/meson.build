@@ -30,8 +30,9 @@ game_sources = files(
 
 subdir('online')
 subdir('play')
+subdir('reload')
 subdir('state')
-game_sources += online_sources + play_sources + state_sources
+game_sources += online_sources + play_sources + reload_sources + state_sources
 game_dependencies = [kernel, jansson, stb, xxhash, dependency('libzstd')]
 
 game = declare_dependency(

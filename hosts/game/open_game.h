@@ -7,6 +7,8 @@
 
 #include <game/fields.h>
 
+#include <time.h>
+
 typedef struct cadre_game_level {
     cadre_asset asset;
     cadre_roster entities; ///< Its own and the game files'. Made again with each world.
@@ -17,6 +19,7 @@ struct cadre_game {
     const cadre_host *host;
     bool private_copies;
     bool static_level;
+    struct timespec opened_at; ///< By the clock that files are stamped with.
     cadre_game_files files;
     cadre_path_list plugin_folders; ///< In the order in which they are searched.
     /// By interface, without its version: [name or path, the place that chose it].
@@ -40,11 +43,23 @@ struct cadre_game {
     json_t *references;
 };
 
+// game.c
+
+/// Destroys the world, if there is one, so that plugins can be closed.
+void cadre_game_drop_world(cadre_game *game);
+
 // wiring.c
 
 /// Loads the game's plugins and all that they need, and gives them their settings.
 bool cadre_game_load_plugins(cadre_game *game, const cadre_game_options *options,
                              cadre_error *error);
+
+/// Loads what the game's files have come to list and its plugins to need, from `first` in the
+/// registry's order, which is the number of plugins before the call.
+bool cadre_game_load_new_plugins(cadre_game *game, uint32_t first, cadre_error *error);
+
+/// Unloads the plugin at this index, and all later ones.
+void cadre_game_unload_plugins(cadre_game *game, uint32_t first);
 
 /// Opens those that are not open.
 bool cadre_game_open_plugins(cadre_game *game, cadre_error *error);

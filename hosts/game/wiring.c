@@ -293,7 +293,7 @@ static bool prefer(cadre_game *game, const cadre_module *module, cadre_error *er
     return true;
 }
 
-static void unload_from(cadre_game *game, uint32_t first) {
+void cadre_game_unload_plugins(cadre_game *game, uint32_t first) {
     for (cadre_module *module; (module = cadre_registry_module(game->registry, first));) {
         const cadre_offer *offer = module->library.plugin.provides;
         for (cadre_error ignored; offer && offer->interface; offer++) {
@@ -306,6 +306,11 @@ static void unload_from(cadre_game *game, uint32_t first) {
     }
 }
 
+bool cadre_game_load_new_plugins(cadre_game *game, uint32_t first, cadre_error *error) {
+    return load_listed(game, NULL, error) && load_needs(game, 0, error) &&
+           apply_settings(game, first, error);
+}
+
 cadre_module *cadre_game_load_plugin(cadre_game *game, const char *plugin, cadre_error *error) {
     uint32_t first = 0;
     while (cadre_registry_module(game->registry, first)) {
@@ -314,7 +319,7 @@ cadre_module *cadre_game_load_plugin(cadre_game *game, const char *plugin, cadre
     cadre_module *module = load(game, plugin, false, error);
     if (!module || !prefer(game, module, error) || !load_needs(game, first, error) ||
         !apply_settings(game, first, error) || !cadre_game_open_plugins(game, error)) {
-        unload_from(game, first);
+        cadre_game_unload_plugins(game, first);
         return NULL;
     }
     return module;

@@ -20,6 +20,7 @@ foreach name : [
   'playing_skirmish',
   'random_tables',
   'replays',
+  'reload',
   'run',
   'saves',
   'skirmish',

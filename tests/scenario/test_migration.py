@@ -33,7 +33,7 @@ class Migration(HostTest):
         done = self.call(*self.load_command)
         self.assertEqual(done.returncode, 0, done.stderr)
         everything = self.ask("dump", "new.save")["entities"][0]["fields"]
-        common = {"position", "rotation", "scale", "model", "spawn_tick"}
+        common = {"position", "rotation", "scale", "model", "spawn_tick", "spawned_as"}
         return {name: everything[name] for name in everything.keys() - common}, done.stderr
 
     def test_fields_follow_their_names_when_added_reordered_and_widened(self):

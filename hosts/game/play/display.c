@@ -109,6 +109,8 @@ bool cadre_play_use_renderer(cadre_play *play, const char *name, cadre_error *er
     bool prefixed = strncmp(plugin, RENDERER_PREFIX, strlen(RENDERER_PREFIX)) == 0;
     snprintf(display->renderer_name, sizeof display->renderer_name, "%s",
              plugin + (prefixed ? strlen(RENDERER_PREFIX) : 0));
+    display->renderer_plugin =
+        play->host->spell(play->host, play->host->intern(play->host, plugin));
     display->renderer = renderer;
     display->view.use_renderer(display->view.self, &renderer);
     return true;

@@ -126,6 +126,10 @@ const cadre_platform *cadre_play_platform(const cadre_play *play) {
     return play->display.window ? &play->display.platform : NULL;
 }
 
+const char *cadre_play_renderer(const cadre_play *play) {
+    return play->display.renderer.stop ? play->display.renderer_plugin : NULL;
+}
+
 void cadre_play_end_after(cadre_play *play, uint64_t updates) {
     play->updates_left = updates;
     play->ended = updates == 0;
@@ -136,6 +140,7 @@ bool cadre_play_jump(cadre_play *play, cadre_error *error) {
     play->clock.tick = header->tick;
     play->clock.rate = header->rate;
     play->clock.phase = 0;
+    play->updates_left -= play->ahead && play->updates_left > 0; // It has run, and stays run.
     play->ahead = false;
     players_continue_from_world(play);
     for (cadre_driver *driver = play->drivers; driver; driver = driver->below) {

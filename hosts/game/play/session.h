@@ -23,6 +23,7 @@ typedef struct play_display {
     uint32_t window_kind;
     cadre_renderer renderer; ///< All zero while none is started.
     char renderer_name[64];
+    const char *renderer_plugin; ///< The registry's own copy of the name.
     bool only_captures; ///< The renderer is here for the screenshot, and draws no other frame.
     bool fullscreen;
     uint32_t width, height;                 ///< 0 while the window is minimised.

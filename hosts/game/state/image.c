@@ -182,6 +182,10 @@ uint64_t cadre_image_tick(const cadre_image *image) {
     return image->tick;
 }
 
+size_t cadre_image_size(const cadre_image *image) {
+    return image->bytes.size;
+}
+
 uint64_t cadre_image_hash(const cadre_image *image) {
     return image->hash;
 }

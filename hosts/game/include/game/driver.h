@@ -62,6 +62,9 @@ cadre_vec2 cadre_play_size(const cadre_play *play);
 /// Its window is open unless the game is headless, and then this is null.
 const cadre_platform *cadre_play_platform(const cadre_play *play);
 
+/// The name of the plugin that is drawing, or null. The text lasts as long as the game.
+const char *cadre_play_renderer(const cadre_play *play);
+
 /// Ends the game after this many more updates, counted from the clock's tick; 0 ends it now.
 void cadre_play_end_after(cadre_play *play, uint64_t updates);
 

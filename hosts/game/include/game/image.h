@@ -58,6 +58,9 @@ cadre_image *cadre_image_decompress(cadre_reader bytes, const cadre_image *base,
 
 uint64_t cadre_image_tick(const cadre_image *image);
 
+/// In bytes, before compression.
+size_t cadre_image_size(const cadre_image *image);
+
 /// What cadre_world_hash gave.
 uint64_t cadre_image_hash(const cadre_image *image);
 

@@ -1,0 +1,43 @@
+// From the flags for hot reload and rewind to the drivers that do the work.
+#include "revising.h"
+
+const cli_flag cli_revising_flags[] = {
+    {"--watch", CLI_SWITCH, .help = "reload plugins, models and prefabs when their files change"},
+    {"--rewind", CLI_INTEGER, "SECONDS", "how far Backspace goes back in a window (30); 0 for off",
+     .max = CADRE_MAX_REWIND_SECONDS},
+    {"--rewind-memory", CLI_INTEGER, "MIB", "the most that its history may take (128)", 1, 1 << 20,
+     NULL},
+    {.name = NULL},
+};
+
+bool cli_revising_prepare(cli_revising *revising, cadre_error *error) {
+    cli_playing *playing = revising->playing;
+    playing->game_options.registry.private_copies = cli_has(playing->arguments, "--watch");
+    return !playing->play_options.headless || !cli_integer(playing->arguments, "--rewind", 0) ||
+           cadre_fail(error, "--rewind: it needs a window, for its keys");
+}
+
+bool cli_revising_start(cli_revising *revising, cadre_error *error) {
+    cli_playing *playing = revising->playing;
+    const cli_arguments *arguments = playing->arguments;
+    cadre_rewind_options options = {
+        .seconds = (uint32_t)cli_integer(arguments, "--rewind", CADRE_DEFAULT_REWIND_SECONDS),
+        .most_bytes = cli_integer(arguments, "--rewind-memory", 0) << 20,
+    };
+    if (options.seconds > 0 && !playing->play_options.headless) {
+        revising->rewind = cadre_rewind_start(playing->play, options, error);
+        if (!revising->rewind) {
+            return false;
+        }
+    }
+    if (!cli_has(arguments, "--watch")) {
+        return true;
+    }
+    revising->reloader = cadre_reloader_start(playing->play, revising->rewind, error);
+    return revising->reloader != NULL;
+}
+
+void cli_revising_end(cli_revising *revising) {
+    cadre_reloader_close(revising->reloader);
+    cadre_rewind_close(revising->rewind);
+}

@@ -1,0 +1,11 @@
+// What a reload owes to rewind, whose history must outlast the world that it was taken from.
+#pragma once
+
+#include <game/image.h>
+#include <game/rewind.h>
+
+/// If the game is rewound, this also puts the world at the tick that it is to be replayed from.
+bool rewind_before_reload(cadre_rewind *rewind, cadre_error *error);
+
+/// `before` is an image of the old world, or null if the reload was refused.
+void rewind_after_reload(cadre_rewind *rewind, const cadre_image *before);

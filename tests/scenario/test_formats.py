@@ -31,7 +31,8 @@ class AsDocumented(PilotTest, WalkerTest):
                          [("steps", 6, 0), ("energy", 10, 4), ("mood", 3, 8)])
         self.assertEqual(rows, struct.pack("<ifB3x", 6, 0, 0) * 3001)
         names = Reader(dict(sections)[formats.NAMES])
-        self.assertEqual(names.each(lambda: (names.number(), names.text())), [(0, "wanda")])
+        self.assertEqual(names.each(lambda: (names.number(), names.text())),
+                         [(0, "wanda"), (0, "walker")])
 
     def test_another_program_can_read_a_replay(self):
         script = self.script(action(0.1, "move", -1), action(0.1, "fire", 1))

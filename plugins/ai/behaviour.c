@@ -7,8 +7,9 @@
 #define LEAST_PLAN_TIME 1.0f
 #define LONGEST_TRAVEL 25.0f // Seconds.
 #define RESTING_RADIUS 2.0f
-#define STALE_CONTACT 5.0f // Seconds after which an enemy has to be looked for.
-#define OVERTAKEN 7.0f     // Metres that an enemy may move before a plan against him is void.
+#define SHUFFLE_CREDIT 2.0f // Seconds of idleness that a move of that length makes up for.
+#define STALE_CONTACT 5.0f  // Seconds after which an enemy has to be looked for.
+#define OVERTAKEN 7.0f      // Metres that an enemy may move before a plan against him is void.
 #define SUPPRESS_TIME 3.0f
 #define CLOSE_QUARTERS 12.0f // Metres within which there is no time for anything but shooting.
 
@@ -139,7 +140,6 @@ static bool takes_chance_to_suppress(thought *me) {
 
 static ai_behaviour choose_in_a_fight(thought *me) {
     const character *traits = me->character;
-
     bool dug_in = cadre_length(me->target->velocity) < 1;
     bool may_flank = dug_in && me->mind->behaviour != AI_FLANK && !is_noticed(me, me->target) &&
                      mates_who(me, AI_FLANK) <= me->mate_count / 3;
@@ -250,7 +250,7 @@ static void keep_time(const thought *me) {
     count_down(me, &known->gun_in);
     if (cadre_distance(me->position, known->resting_place) > RESTING_RADIUS) {
         known->resting_place = me->position;
-        known->idle = 0;
+        known->idle = cadre_max(known->idle - SHUFFLE_CREDIT, 0);
     }
     known->retreated &= me->body.health < 2 * me->character->retreat_health * me->body.max_health;
 }

@@ -100,7 +100,7 @@ static const cadre_field memory_fields[] = {
     CADRE_FIELD(memory, gun, .doc = "The one that he mans or makes for"),
     CADRE_FIELD(memory, gun_in, .doc = "Seconds until he thinks of guns again"),
     CADRE_FIELD(memory, resting_place),
-    CADRE_FIELD(memory, idle, .doc = "Seconds near the resting place without a shot fired"),
+    CADRE_FIELD(memory, idle, .doc = "Seconds without a shot fired, less some for each move"),
     CADRE_FIELD(memory, cover_in, .doc = "Seconds until he may look for cover again"),
     CADRE_FIELD(memory, retreated, .doc = "And has not healed since"),
     CADRE_FIELD(memory, plan, .layout = &plan_layout),

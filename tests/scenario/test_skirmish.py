@@ -39,6 +39,13 @@ class Skirmish(HostTest):
         self.assertGreater(summary["entities"], 2 * 640)
         self.assertEqual(summary["counters"]["fell_out"], 0)
 
+    def test_the_ai_manuals_sentry_and_veterans_fight(self):
+        sentry, mod = re.findall(r"```json\n(.*?)```", (SOURCE / "docs/ai.md").read_text(), re.S)
+        game = json.loads(mod)
+        game["entities"] += json.loads(f"[{sentry}]")
+        summary = self.play(self.write("game.json", json.dumps(game)), 150, "--fps", 15)
+        self.assertGreater(summary["counters"]["hits"], 0)
+
     @needs_data
     def test_soldiers_find_footing_in_unmarked_levels(self):
         for level in sorted((DATA / "levels").glob("*.glb")):

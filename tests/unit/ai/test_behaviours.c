@@ -78,6 +78,19 @@ START_TEST(an_attacker_leaves_a_blind_spot_for_cover_with_a_line_of_fire) {
     close_game();
 }
 
+START_TEST(a_game_file_sets_the_range_from_which_he_attacks) {
+    ck_assert(blocks_write_level(scratch_path("").text, BLOCKS(FLOOR)));
+    char keys[1024];
+    snprintf(keys, sizeof keys,
+             "'settings': {'ai': {'attack': {'range': 20, 'best_range': %d}}},"
+             "'entities': [%s {'name': 'match', 'count': 0}]",
+             _i ? 25 : 8, ME("[0, 0, 0]", "", CHARACTER(PLAIN)) FOE("[0, 0, 20]"));
+    open_mod(keys, 1, scratch_path(BLOCKS_LEVEL).text);
+    run_seconds(15);
+    ck_assert_float_eq_tol(cadre_distance(position_of("me"), position_of("foe")), _i ? 25 : 8, 2);
+    close_game();
+}
+
 START_TEST(squad_mates_take_posts_apart) {
     open_field(BLOCKS(FLOOR, {-7, 7, 2, 2.5f, 1.2f}),
                ME("[0, 0, 0]", "", CHARACTER(PLAIN))
@@ -259,5 +272,6 @@ void add_behaviour_tests(Suite *suite) {
     for (uint32_t i = 0; i < CADRE_COUNT(tests); i++) {
         add_loop_test(suite, tests[i], seeds_or(4));
     }
+    add_loop_test(suite, a_game_file_sets_the_range_from_which_he_attacks, 2);
     add_loop_test(suite, a_path_avoids_a_known_line_of_fire_and_otherwise_goes_straight, 2);
 }

@@ -108,6 +108,10 @@ static cli_status replay(const cli_arguments *arguments, cadre_error *error) {
                   open_replay(&self, arguments, error) && open_game(&self, arguments, error) &&
                   play(&self, arguments, error);
     bool differs = self.playback.verifies && self.playback.divergence.found;
+    if (played && !differs && self.playback.verifies && *self.playing.play_options.stop) {
+        cli_report("warning: %s: interrupted, so any later ticks were not checked",
+                   cli_operand(arguments, 0));
+    }
     if (differs && !played) {
         cli_report("%s", error->message);
     }

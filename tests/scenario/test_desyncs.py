@@ -49,7 +49,7 @@ class Diff(WalkerTest, PilotTest):
 class SyncTest(WalkerTest):
     def catch(self, tick, field, **macros):
         found = json.loads(self.differ("run", self.walker_game(**macros), "--headless", "--ticks",
-                                       30, "--synctest", "--json"))
+                                       30, "--synctest", "--json", "--record", "a.replay"))
         self.assertEqual((found["tick"], found["differences"][0]["field"]), (tick, field))
         self.assertRegex(found["differences"][0]["entity"], WANDA)
         self.assertNotEqual(*found["differences"][0]["values"])
@@ -60,6 +60,7 @@ class SyncTest(WalkerTest):
 
     def test_a_static_that_changes_only_now_and_then_is_caught(self):
         self.catch(2, "mood", STEP="static int n; if (tick->number == 9) n = 1; self->mood = n")
+        self.assertEqual(self.ask("replay", "a.replay", "--verify")["ticks"], 30)
 
     def test_rand_is_caught(self):
         self.catch(7, "energy", STEP="if (tick->number == 7) self->energy = rand()")

@@ -101,6 +101,11 @@ class Interrupted(WalkerTest):
         self.build()
         self.assertEqual(self.ask("replay", "a.replay", "--verify")["ticks"], 40)
 
+    def test_a_verification_that_is_interrupted_says_so(self):
+        self.play(self.walker_game(), 30, "--record", "a.replay")
+        self.build(STEP="if (tick->number == 5) raise(SIGINT)")
+        self.assertIn("not checked", self.call("replay", "a.replay", "--verify").stderr)
+
     def test_a_file_cut_anywhere_plays_what_it_has(self):
         self.play(self.walker_game(), 100, "--record", "a.replay")
         whole = (self.folder / "a.replay").read_bytes()

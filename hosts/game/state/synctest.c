@@ -183,27 +183,37 @@ static bool stretch_is_full(const cadre_synctest *self) {
            self->stretch_bytes >= MOST_STRETCH_BYTES;
 }
 
-/// Unless it fails, this leaves the world as it finds it.
+/// `earlier` is how its first runs left the world.
+static bool revisit(cadre_synctest *self, const past_tick *tick, const cadre_snapshot *earlier,
+                    cadre_error *error) {
+    while (time(NULL) == tick->second) {
+        nanosleep(&(struct timespec){.tv_nsec = 5000000}, NULL);
+    }
+    uint64_t hash;
+    if (!run_again(self, tick, 0, &hash, error)) {
+        return false;
+    }
+    return hash == tick->hash ||
+           (compare_runs(self, earlier, error) &&
+            fail_at(self, cadre_world_header_of(world_of(self))->tick, HIDDEN_STATE, error));
+}
+
+/// Even a failure leaves the world as it was, which is where a recorder takes it to be.
 static bool revisit_stretch(cadre_synctest *self, cadre_error *error) {
     const past_tick *ticks = past_ticks(self);
     uint32_t length = self->stretch_length;
     forget_stretch(self);
     self->has_revisited = true;
-    bool ran = cadre_world_snapshot(world_of(self), &self->after, error);
-    for (uint32_t i = 0; ran && i < length; i++) {
-        while (time(NULL) == ticks[i].second) {
-            nanosleep(&(struct timespec){.tv_nsec = 5000000}, NULL);
-        }
-        uint64_t hash;
-        ran = run_again(self, &ticks[i], 0, &hash, error);
-        if (ran && hash != ticks[i].hash) {
-            return compare_runs(self, i + 1 < length ? &ticks[i + 1].before : &self->after,
-                                error) &&
-                   fail_at(self, cadre_world_header_of(world_of(self))->tick, HIDDEN_STATE, error);
-        }
+    if (!cadre_world_snapshot(world_of(self), &self->after, error)) {
+        return false;
     }
-    cadre_world_drop_events(world_of(self));
-    return ran;
+    bool same = true;
+    for (uint32_t i = 0; same && i < length; i++) {
+        same =
+            revisit(self, &ticks[i], i + 1 < length ? &ticks[i + 1].before : &self->after, error);
+    }
+    cadre_error later;
+    return cadre_world_restore(world_of(self), &self->after, same ? error : &later) && same;
 }
 
 /// Its place in the stretch keeps its snapshot's memory for the next. Null on failure.

@@ -5,6 +5,7 @@ from functools import partial
 
 from .field import field
 from .gltf import encode
+from .jeep import engine, jeep, wheel, wreck
 from .palette import GREEN_TEAM, TAN_TEAM
 from .rig import detailed_rig, soldier_rig
 from .soldier import soldier
@@ -27,6 +28,10 @@ ASSETS: dict[str, Callable[[], bytes]] = {
     f"{MODELS}/barrel.glb": lambda: encode(barrel()),
     f"{MODELS}/mounted_gun.glb": lambda: encode(mounted_gun()),
     "examples/skirmish/village.glb": lambda: encode(village()),
+    "examples/jeep/jeep.glb": lambda: encode(jeep()),
+    "examples/jeep/wheel.glb": lambda: encode(wheel()),
+    "examples/jeep/wreck.glb": lambda: encode(wreck()),
+    "examples/jeep/engine.wav": partial(wav, engine, 0.35),
     **{f"examples/skirmish/sounds/{sound.__name__}.wav": partial(wav, sound, peak)
        for sound, peak in SOUNDS.items()},
 }

@@ -2,6 +2,7 @@
 # an edit to a game needs no build.
 shipped_games = [
   'crowd',
+  'jeep',
   'skirmish',
 ]
 
@@ -12,4 +13,7 @@ foreach name : shipped_games
 endforeach
 
 # Built and installed beside the engine's own plugins.
-example_plugins = {'crowd': {'sources': files('crowd/crowd.c')}}
+example_plugins = {
+  'crowd': {'sources': files('crowd/crowd.c')},
+  'jeep': {'sources': files('jeep/driving.c', 'jeep/jeep.c', 'jeep/wheels.c')},
+}

@@ -151,6 +151,22 @@ static void place_child(cadre_world *world, const void *row) {
     }
 }
 
+void links_place(cadre_world *world, cadre_entity child) {
+    const void *row = link_find(world, TABLE_ATTACHMENTS, child);
+    if (row) {
+        cadre_world_editor(world);
+        place_child(world, row);
+    }
+}
+
+bool links_carry(const cadre_world *world, cadre_entity carrier, cadre_entity entity) {
+    const link *above = link_find(world, TABLE_ATTACHMENTS, entity);
+    while (above && !cadre_entity_equal(above->leader, carrier)) {
+        above = link_find(world, TABLE_ATTACHMENTS, above->leader);
+    }
+    return above != NULL;
+}
+
 void links_place_attached(cadre_world *world) {
     cadre_world_editor(world);
     visit_leaders_first(world, &world->tables[TABLE_ATTACHMENTS], place_child);

@@ -104,7 +104,8 @@ static const cadre_body *admit(const cadre_world *world, const candidates *from,
     const cadre_body *body = key < world->bodies.count ? &world->bodies.items[key] : NULL;
     const slot *at = body ? slot_of(world, body->entity) : NULL;
     return at && shape_matches(body, query) && !cadre_entity_equal(body->entity, query->ignore) &&
-                   type_matches(&world->types[at->type], query)
+                   type_matches(&world->types[at->type], query) &&
+                   !(query->solid && links_carry(world, query->ignore, body->entity))
                ? body
                : NULL;
 }

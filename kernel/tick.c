@@ -137,6 +137,7 @@ static void update_type(cadre_world *world, const entity_type *type) {
 
 static void update_rider(cadre_world *world, const planned_rider *rider) {
     const entity_type *type = &world->types[rider->type];
+    links_place(world, rider->link.rider);
     if (!type->vtable.update || !prepare_outboxes(world, 1)) {
         return;
     }

@@ -296,6 +296,8 @@ void *link_find(const cadre_world *world, own_table table, cadre_entity follower
 bool link_set(cadre_world *world, own_table table, cadre_entity follower, const void *rest);
 void links_drop_dead(cadre_world *world);
 bool links_check(cadre_world *world, own_table table);
+bool links_carry(const cadre_world *world, cadre_entity carrier, cadre_entity entity);
+void links_place(cadre_world *world, cadre_entity child);
 void links_place_attached(cadre_world *world);
 bool links_joint(const cadre_tick *tick, cadre_entity entity, cadre_name joint,
                  cadre_transform *transform);

@@ -14,9 +14,9 @@
 
 /// Which solid entities a query meets. A null filter, like a zero one, means all of them.
 typedef struct cadre_filter {
-    uint32_t layers; ///< Those that share a bit with this; 0 for any.
-    cadre_entity ignore;
-    bool level_only; ///< None at all.
+    uint32_t layers;     ///< Those that share a bit with this; 0 for any.
+    cadre_entity ignore; ///< With all that is attached to it.
+    bool level_only;     ///< None at all.
 } cadre_filter;
 
 typedef struct cadre_sight_line {

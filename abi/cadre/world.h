@@ -37,7 +37,7 @@ typedef struct cadre_query {
     cadre_vec3 centre;
     float radius;
     const cadre_box *box; ///< Tested against the shapes' bounds.
-    bool solid;           ///< Only those with a solid shape.
+    bool solid;           ///< Only solid shapes, and none that is attached to `ignore`.
 } cadre_query;
 
 /// The entities of a type with this tag stay through every change of level.
@@ -309,7 +309,8 @@ static inline void cadre_detach(const cadre_tick *tick, cadre_entity child) {
 }
 
 /// From the next tick the rider is updated right after its updater, instead of with its own type,
-/// until it is given back or either is destroyed. False for a cycle or a missing entity.
+/// until it is given back or either is destroyed. If it is attached too, it is placed first. False
+/// for a cycle or a missing entity.
 /// [not in a parallel update]
 static inline bool cadre_take_over(const cadre_tick *tick, cadre_entity updater,
                                    cadre_entity rider) {

@@ -122,8 +122,24 @@ START_TEST(attached_entities_follow_in_the_same_tick_in_any_order_of_spawning) {
     }
 }
 
+START_TEST(attached_rider_is_placed_before_its_update) {
+    cadre_entity chain[4];
+    test_world opened = open_chain(0, chain);
+    // The third reads where the second is, which nothing but its attachment moves.
+    ck_assert(cadre_attach(EDITOR(opened), chain[1],
+                           (cadre_attachment){chain[0], .position = {0, 0, 1}}));
+    for (int i = 1; i < 4; i++) {
+        ((seat *)state_of(&opened, chain[i]))->mount = i > 1 ? chain[i - 1] : (cadre_entity){0};
+        ck_assert(cadre_take_over(EDITOR(opened), chain[i - 1], chain[i]));
+    }
+    run_ticks(&opened, 2);
+    assert_chain_points_along(&opened, chain, 0.6f);
+    close_world(&opened);
+}
+
 void add_link_tests(Suite *suite) {
     add_test(suite, rider_is_updated_after_its_mount_in_any_order_of_spawning);
     add_test(suite, mounting_and_dismounting_never_skips_or_doubles_an_update);
+    add_test(suite, attached_rider_is_placed_before_its_update);
     add_test(suite, attached_entities_follow_in_the_same_tick_in_any_order_of_spawning);
 }

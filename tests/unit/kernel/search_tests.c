@@ -142,9 +142,29 @@ START_TEST(ray_hits_where_marching_along_it_does) {
     close_world(&opened);
 }
 
+START_TEST(solid_search_ignores_what_the_ignored_entity_carries) {
+    test_world opened = open_rocks(true);
+    cadre_entity pile[4];
+    for (int i = 0; i < 4; i++) {
+        pile[i] = add_entity(&opened, "rock", ORIGIN);
+        ((cadre_shape *)state_of(&opened, pile[i]))->solid = true;
+        ck_assert(!i ||
+                  cadre_attach(EDITOR(opened), pile[i], (cadre_attachment){.parent = pile[i - 1]}));
+    }
+    commit(&opened);
+    cadre_entity found[4];
+    cadre_query query = {.ignore = pile[1], .radius = 1};
+    ck_assert_uint_eq(cadre_search(EDITOR(opened), query, found, 4), 3);
+    query.solid = true;
+    ck_assert_uint_eq(cadre_search(EDITOR(opened), query, found, 4), 1);
+    ck_assert(cadre_entity_equal(found[0], pile[0]));
+    close_world(&opened);
+}
+
 void add_search_tests(Suite *suite) {
     add_test(suite, entities_are_found_by_name_type_and_tag);
     add_test(suite, searches_see_the_positions_of_the_last_commit);
+    add_test(suite, solid_search_ignores_what_the_ignored_entity_carries);
     add_test(suite, spatial_plugin_never_changes_a_result);
     add_test(suite, ray_hits_where_marching_along_it_does);
 }

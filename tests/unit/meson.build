@@ -30,6 +30,7 @@ foreach folder : [
   'presentation',
   'renderer',
   'navigation',
+  'online',
   'skirmish',
   'spatial',
   'state',

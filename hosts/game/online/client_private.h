@@ -19,6 +19,7 @@
 typedef struct predicted_tick {
     tick_record record;
     cadre_snapshot state; ///< Afterwards.
+    bool has_state;       ///< And its hash. A confirmed tick always has.
 } predicted_tick;
 
 /// A hash has differed, and the repair has not come yet.
@@ -49,9 +50,10 @@ struct cadre_client {
 
     uint64_t states_taken, state_tick;
     uint64_t confirmed, received, present, last_tick;
-    bool has_news;     ///< Ticks have come since the last were checked.
-    history records;   ///< Of tick_record: the server's.
-    history predicted; ///< Of predicted_tick, from `confirmed` to `present`.
+    bool has_news;         ///< Ticks have come since the last were checked.
+    uint64_t wrong_streak; ///< How many checks in a row have found a wrong guess.
+    history records;       ///< Of tick_record: the server's.
+    history predicted;     ///< Of predicted_tick, from `confirmed` to `present`.
     event_ledger events;
     desync desync;
 
@@ -95,6 +97,9 @@ bool prediction_step(cadre_client *client, cadre_error *error);
 
 /// Checks the guesses against what has come, and rolls back if one was wrong.
 bool prediction_check(cadre_client *client, cadre_error *error);
+
+/// The world has been put to other uses: brings it back to the present.
+bool prediction_recover(cadre_client *client, cadre_error *error);
 
 /// The world has been given the server's state of a tick: runs from there to the present again.
 bool prediction_restart(cadre_client *client, uint64_t tick, cadre_error *error);

@@ -74,9 +74,8 @@ static cadre_image *read_repair(cadre_client *client, const state_message *state
 }
 
 static bool ask_for_whole_state(cadre_client *client, cadre_error *error) {
-    const predicted_tick *present = history_place(&client->predicted, client->present);
     client->desync.request = WANTS_WHOLE_STATE;
-    return cadre_world_restore(client->world, &present->state, error);
+    return prediction_recover(client, error);
 }
 
 // Going on from a state

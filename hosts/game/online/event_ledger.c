@@ -11,7 +11,8 @@ static uint64_t unlikeness(const event_ledger *ledger, const played_event *playe
                            const cadre_event *event) {
     uint64_t moved =
         played->tick > ledger->tick ? played->tick - ledger->tick : ledger->tick - played->tick;
-    if (!played->undone || played->name.hash != event->name.hash || moved > ledger->tolerance) {
+    uint64_t tolerance = ledger->tolerance + ledger->extra_tolerance;
+    if (!played->undone || played->name.hash != event->name.hash || moved > tolerance) {
         return UINT64_MAX;
     }
     if (cadre_entity_equal(played->source, event->source)) {
@@ -19,7 +20,7 @@ static uint64_t unlikeness(const event_ledger *ledger, const played_event *playe
     }
     bool is_snap = event->name.hash == 0;
     bool near = cadre_length(cadre_sub(played->position, event->position)) < SAME_PLACE;
-    return near && !is_snap ? ledger->tolerance + 1 + moved : UINT64_MAX;
+    return near && !is_snap ? tolerance + 1 + moved : UINT64_MAX;
 }
 
 static played_event *find_undone(event_ledger *ledger, const cadre_event *event) {

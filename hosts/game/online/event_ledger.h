@@ -17,7 +17,8 @@ typedef struct played_event {
 /// Set the first two members, and zero the rest.
 typedef struct event_ledger {
     const cadre_host *host;
-    uint32_t tolerance; ///< Ticks by which an event may move and be the same.
+    uint32_t tolerance;       ///< Ticks by which an event may move and be the same.
+    uint32_t extra_tolerance; ///< More, while the caller knows that events have been put off.
     played_event *events;
     uint32_t count, capacity;
     uint32_t undone_count;

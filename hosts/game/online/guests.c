@@ -218,13 +218,11 @@ static uint64_t put_records(cadre_server *server, uint64_t first) {
     cadre_bytes *bytes = &server->record_bytes;
     uint64_t tick = first;
     for (; tick <= server->tick; tick++) {
-        size_t size = bytes->size;
-        tick_record_put(bytes, history_place(&server->records, tick - 1),
-                        history_place(&server->records, tick));
-        if (bytes->size > RECORDS_ROOM && tick > first) {
-            bytes->size = size;
+        const cadre_bytes *record = history_place(&server->records, tick);
+        if (bytes->size + record->size > RECORDS_ROOM && tick > first) {
             break;
         }
+        cadre_put(bytes, record->data, record->size);
     }
     return tick - first;
 }

@@ -1,11 +1,13 @@
 // Prediction and rollback. Every tick that is not confirmed keeps the inputs that it ran on, and
 // the state and hash that came of them. So a right guess costs nothing more, and a wrong one goes
-// back only to the tick before it.
+// back only to the tick before it. While guess after guess is wrong, as when somebody is aiming,
+// the states and hashes would be taken in vain, and are left out.
 #include "client_private.h"
 
 #include <cadre/stage.h>
 
 #define EVENT_TOLERANCE_SECONDS 0.3
+#define HOPELESS_STREAK 3
 
 bool prediction_open(cadre_client *client, cadre_error *error) {
     client->events = (event_ledger){
@@ -66,6 +68,10 @@ static bool keep_tick(cadre_client *client, uint64_t tick, const cadre_input *in
                       cadre_error *error) {
     predicted_tick *kept = predicted_at(client, tick);
     memcpy(kept->record.inputs, inputs, sizeof kept->record.inputs);
+    kept->has_state = tick <= client->received || client->wrong_streak < HOPELESS_STREAK;
+    if (!kept->has_state) {
+        return true;
+    }
     kept->record.hash = (uint32_t)cadre_world_hash(client->world);
     return cadre_world_snapshot(client->world, &kept->state, error);
 }
@@ -124,42 +130,65 @@ static bool are_equal(const cadre_input *a, const cadre_input *b) {
     return true;
 }
 
-static bool roll_back(cadre_client *client, uint64_t tick, cadre_error *error) {
-    client->statistics.rollbacks++;
+static bool go_back_to(cadre_client *client, uint64_t tick, cadre_error *error) {
     ledger_undo_after(&client->events, tick);
     return cadre_world_restore(client->world, &predicted_at(client, tick)->state, error);
 }
 
-/// Goes through the ticks that are not confirmed, and runs them again from the first wrong one.
-static bool review(cadre_client *client, bool rerunning, cadre_error *error) {
-    client->has_news = false;
-    for (uint64_t tick = client->confirmed + 1; tick <= client->present; tick++) {
+/// Runs the ticks after this one again, up to the present.
+static bool run_again_after(cadre_client *client, uint64_t last_right, cadre_error *error) {
+    for (uint64_t tick = last_right + 1; tick <= client->present; tick++) {
         cadre_input guess[CADRE_MAX_PLAYERS];
         const cadre_input *inputs = best_inputs(client, tick, guess);
-        if (!rerunning && !are_equal(inputs, predicted_at(client, tick)->record.inputs)) {
-            rerunning = true;
-            if (!roll_back(client, tick - 1, error)) {
-                return false;
-            }
+        const cadre_input *used = predicted_at(client, tick)->record.inputs;
+        if (client_plays(client) &&
+            !cadre_input_equal(&inputs[client->seat], &used[client->seat])) {
+            // The player's input came too late, and what it does may now be at any of these ticks.
+            client->events.extra_tolerance = (uint32_t)(client->present - last_right);
         }
-        client->statistics.ticks_rerun += rerunning;
-        if (rerunning && !run_tick(client, tick, inputs, error)) {
+        if (!run_tick(client, tick, inputs, error)) {
             return false;
         }
         if (tick <= client->received) {
             confirm(client, tick);
         }
+        client->statistics.ticks_rerun++;
     }
-    return !rerunning || cadre_play_correct(client->play, error);
+    client->events.extra_tolerance = 0;
+    return cadre_play_correct(client->play, error);
 }
 
 bool prediction_check(cadre_client *client, cadre_error *error) {
-    return !client->has_news || review(client, false, error);
+    if (!client->has_news) {
+        return true;
+    }
+    client->has_news = false;
+    for (uint64_t tick = client->confirmed + 1; tick <= client->present; tick++) {
+        cadre_input guess[CADRE_MAX_PLAYERS];
+        const predicted_tick *ran = predicted_at(client, tick);
+        bool right = are_equal(best_inputs(client, tick, guess), ran->record.inputs);
+        if (tick <= client->received) {
+            client->wrong_streak = right ? 0 : client->wrong_streak + 1;
+        }
+        if (!right || !ran->has_state) {
+            client->statistics.rollbacks++;
+            return go_back_to(client, tick - 1, error) && run_again_after(client, tick - 1, error);
+        }
+        if (tick <= client->received) {
+            confirm(client, tick);
+        }
+    }
+    return true;
+}
+
+bool prediction_recover(cadre_client *client, cadre_error *error) {
+    return go_back_to(client, client->confirmed, error) &&
+           run_again_after(client, client->confirmed, error);
 }
 
 bool prediction_restart(cadre_client *client, uint64_t tick, cadre_error *error) {
     const tick_record *record = history_place(&client->records, tick);
     client->confirmed = tick;
     ledger_undo_after(&client->events, tick);
-    return keep_tick(client, tick, record->inputs, error) && review(client, true, error);
+    return keep_tick(client, tick, record->inputs, error) && run_again_after(client, tick, error);
 }

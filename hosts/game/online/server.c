@@ -30,12 +30,12 @@ static bool open_histories(cadre_server *server, cadre_error *error) {
             return false;
         }
     }
-    if (!history_init(&server->records, length, sizeof(tick_record), error)) {
+    if (!history_init(&server->records, length, sizeof(cadre_bytes), error)) {
         return false;
     }
-    tick_record *first = history_add(&server->records, server->tick);
+    history_add(&server->records, server->tick);
     for (uint32_t player = 0; player < CADRE_MAX_PLAYERS; player++) {
-        cadre_world_last_input(server->world, player, &first->inputs[player]);
+        cadre_world_last_input(server->world, player, &server->record.inputs[player]);
     }
     return states_open(server, error);
 }
@@ -73,6 +73,9 @@ void cadre_server_close(cadre_server *server) {
     for (uint32_t player = 0; player < CADRE_MAX_PLAYERS; player++) {
         history_free(&server->seats[player].intents);
     }
+    for (uint32_t i = 0; i < server->records.length; i++) {
+        cadre_bytes_free(history_place(&server->records, i));
+    }
     history_free(&server->records);
     cadre_bytes_free(&server->message_bytes);
     cadre_bytes_free(&server->record_bytes);
@@ -102,27 +105,29 @@ static bool is_running(const cadre_server *server) {
 
 // The tick
 
-static void gather_inputs(cadre_server *server, tick_record *record) {
-    const tick_record *before = history_place(&server->records, server->tick);
+static void gather_inputs(cadre_server *server, cadre_input *inputs) {
     for (uint32_t player = 0; player < CADRE_MAX_PLAYERS; player++) {
         bool on_time = seat_make_input(&server->seats[player], server->tick + 1, server->rate,
-                                       &before->inputs[player], &record->inputs[player]);
+                                       &server->record.inputs[player], &inputs[player]);
         server->statistics.late_inputs += !on_time;
     }
 }
 
 static bool run_tick(cadre_server *server, cadre_error *error) {
     cadre_recorder *recorder = server->recorder;
-    tick_record *record = history_add(&server->records, server->tick + 1);
-    gather_inputs(server, record);
-    if ((recorder && !cadre_recorder_begin_tick(recorder, record->inputs, error)) ||
-        !cadre_world_update(server->world, record->inputs, error) ||
+    tick_record record;
+    gather_inputs(server, record.inputs);
+    if ((recorder && !cadre_recorder_begin_tick(recorder, record.inputs, error)) ||
+        !cadre_world_update(server->world, record.inputs, error) ||
         (recorder && !cadre_recorder_end_tick(recorder, error))) {
         return false;
     }
-    server->tick++;
-    record->hash = (uint32_t)cadre_world_hash(server->world);
-    return states_remember(server, error);
+    record.hash = (uint32_t)cadre_world_hash(server->world);
+    cadre_bytes *written = history_add(&server->records, ++server->tick);
+    cadre_bytes_clear(written);
+    tick_record_put(written, &server->record, &record);
+    server->record = record;
+    return cadre_bytes_are_sound(written, error) && states_remember(server, error);
 }
 
 static bool run_due_ticks(cadre_server *server, cadre_error *error) {

@@ -59,7 +59,8 @@ struct cadre_server {
     uint64_t started_ns; ///< When the lead-in began. It moves if the machine cannot keep up.
     uint64_t ended_ns;   ///< 0 until then.
 
-    history records; ///< Of tick_record.
+    tick_record record; ///< Of the last tick.
+    history records;    ///< Of cadre_bytes: each tick's, as its changes from the one before.
     recent_states states;
     seat seats[CADRE_MAX_PLAYERS];
     guest guests[MAX_GUESTS];

@@ -58,10 +58,9 @@ static void send_state(cadre_server *server, guest *needy, cadre_reader evidence
         guest_dismiss(server, needy, "the match's state is too large to send");
         return;
     }
-    const tick_record *record = history_place(&server->records, server->tick);
     any_message said = {MESSAGE_STATE,
                         .state = {needy->seat, server->tick, .evidence = evidence, .image = image}};
-    memcpy(said.state.inputs, record->inputs, sizeof record->inputs);
+    memcpy(said.state.inputs, server->record.inputs, sizeof said.state.inputs);
     message_send(&server->transport, needy->peer, &said, &server->message_bytes);
     if (!needy->ready || !history_find(&server->records, needy->acknowledged_tick)) {
         needy->acknowledged_tick = server->tick;

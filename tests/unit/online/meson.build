@@ -1,0 +1,27 @@
+tag_plugin = shared_library(
+  'tag',
+  'tag_plugin.c',
+  dependencies: abi,
+  kwargs: plugin_options,
+  build_by_default: false,
+)
+
+online_match = declare_dependency(
+  sources: files('link.c'),
+  include_directories: include_directories('.', '../../../hosts/game/online'),
+  dependencies: game,
+)
+
+suites += {
+  'online': {
+    'sources': files('match.c', 'test_desyncs.c', 'test_guards.c', 'test_online.c', 'test_seats.c'),
+    'dependencies': [online_match],
+    'plugins': ['animation', 'basics', 'gltf', 'render_null', 'spatial_bvh', 'view'],
+    'depends': [tag_plugin],
+  },
+  'transport': {
+    'sources': files('../../../plugins/net_enet/cipher.c', 'test_transport.c'),
+    'dependencies': [plugins['net_enet']['dependencies']],
+    'plugins': ['net_enet'],
+  },
+}

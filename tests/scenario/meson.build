@@ -16,6 +16,7 @@ foreach name : [
   'math_header',
   'migration',
   'input',
+  'jeep',
   'loop',
   'playing_skirmish',
   'random_tables',

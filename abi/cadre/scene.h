@@ -35,7 +35,13 @@ struct cadre_scene {
     double time;                 ///< Game time that frames have shown, in seconds from any start.
     float dt;                    ///< Since the last frame; 0 while paused.
     float blend;                 ///< From 0 at the sync before last to 1 at the last.
+    const cadre_session *session; ///< Null outside a frame, or if the host lends none.
 };
+
+typedef enum cadre_pick_target {
+    CADRE_PICK_ENTITIES = 1 << 0, ///< Those that the game view draws, by their models' boxes.
+    CADRE_PICK_LEVEL = 1 << 1,    ///< Its triangles, solid or not.
+} cadre_pick_target;
 
 /// A model that is no entity.
 typedef struct cadre_model_draw {
@@ -117,6 +123,12 @@ struct cadre_scene_api {
     void (*text)(const cadre_scene *, const cadre_text_style *, const char *text);
     // More questions
     const char *(*bindings)(const cadre_scene *, cadre_name action);
+    // The pointer
+    const cadre_pointer *(*pointer)(const cadre_scene *);
+    void (*show_cursor)(const cadre_scene *);
+    uint32_t (*widget)(const cadre_scene *, const cadre_rectangle *, uint32_t kind);
+    bool (*pick)(const cadre_scene *, const cadre_ray *, uint32_t targets, cadre_hit *);
+    bool (*issue)(const cadre_scene *, const cadre_layout *command, const void *payload);
 };
 
 // Questions
@@ -193,6 +205,52 @@ static inline cadre_vec2 cadre_measure_text(const cadre_scene *scene, const char
     cadre_vec2 extent;
     scene->api->measure(scene, text, height, &extent);
     return extent;
+}
+
+// The pointer, and what a click may lead to. [a presenter's `aim` or `draw`, or a Representation's
+// `aim` or `overlay`]
+
+/// Never null. Anywhere else it is a pointer that does nothing.
+static inline const cadre_pointer *cadre_pointer_of(const cadre_scene *scene) {
+    return scene->api->pointer(scene);
+}
+
+/// For this frame, frees the mouse and lets a pad's left stick move the cursor, as any button does.
+static inline void cadre_show_cursor(const cadre_scene *scene) {
+    scene->api->show_cursor(scene);
+}
+
+/// Makes a rectangle a cadre_widget_kind for this frame, and returns its cadre_widget_state. It
+/// draws nothing: <cadre/widgets.h> has widgets that do.
+static inline uint32_t cadre_widget(const cadre_scene *scene, cadre_rectangle area, uint32_t kind) {
+    return scene->api->widget(scene, &area, kind);
+}
+
+/// The nearest of some cadre_pick_target on a ray such as cadre_screen_ray's, as this frame shows
+/// it; false, writing nothing, if there is none. [not in `aim`]
+static inline bool cadre_pick(const cadre_scene *scene, cadre_ray ray, uint32_t targets,
+                              cadre_hit *hit) {
+    return scene->api->pick(scene, &ray, targets, hit);
+}
+
+/// Gives a command as this game view's player, in the next tick that has room for it. It is view
+/// code's only way into the simulation. False if no plugin declares the command, if too many are
+/// waiting, or if nobody plays here, as in a replay.
+static inline bool cadre_issue(const cadre_scene *scene, const cadre_layout *command,
+                               const void *payload) {
+    return scene->api->issue(scene, command, payload);
+}
+
+/// Whether the host would try a cadre_session_request. `slot` names a save, or else is null.
+static inline bool cadre_session_can(const cadre_scene *scene, uint32_t request, const char *slot) {
+    return scene->session && scene->session->can(scene->session->self, request, slot);
+}
+
+/// Asks the host to pause, save, load or quit.
+static inline void cadre_session_ask(const cadre_scene *scene, uint32_t request, const char *slot) {
+    if (scene->session) {
+        scene->session->ask(scene->session->self, request, slot);
+    }
 }
 
 // The world

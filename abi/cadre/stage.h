@@ -33,7 +33,7 @@ typedef struct cadre_stage_presenter {
     const char *plugin;
     const cadre_presenter_vtable *vtable; ///< Never shorter than this header's.
     void *context;
-    const cadre_tick *tick; ///< For its `sync`. After `end` it can only look actions up.
+    const cadre_tick *tick; ///< For its `sync`. After `end` it only knows actions and commands.
 } cadre_stage_presenter;
 
 typedef struct cadre_stage_link {

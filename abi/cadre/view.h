@@ -3,7 +3,9 @@
 #pragma once
 
 #include <cadre/controller.h>
+#include <cadre/pointer.h>
 #include <cadre/renderer.h>
+#include <cadre/session.h>
 
 #define CADRE_VIEW "cadre.view/1"
 #define CADRE_MAX_GAME_VIEWS 4
@@ -26,7 +28,19 @@ typedef struct cadre_game_view_desc {
     const cadre_input *input;   ///< The player's controls as they are now, for mouse look; or null.
     const char *const *bindings; ///< With `input`, those of each of its actions; or null.
     bool has_pad;
+    const cadre_pointer_input *pointer; ///< Or null.
+    uint32_t command_room;              ///< With `input`, how many more the host can take.
 } cadre_game_view_desc;
+
+/// What a game view's widgets and view code want of the host.
+typedef struct cadre_view_wishes {
+    uint32_t size; ///< Set by the caller.
+    bool cursor;   ///< The mouse must be free to point.
+    bool text;     ///< The keyboard types, and does nothing else.
+    bool modal;    ///< The player's devices must not reach their Controller.
+    uint32_t command_count;
+    cadre_command commands[CADRE_MAX_COMMANDS]; ///< For the player's next input.
+} cadre_view_wishes;
 
 typedef struct cadre_frame_request {
     uint32_t size;
@@ -40,6 +54,7 @@ typedef struct cadre_frame_request {
     const char *notice;  ///< Lines that the player must see, such as a failed reload; or null.
     uint32_t quad_count; ///< The host's own overlay, such as a graph.
     const cadre_quad *quads;
+    const cadre_session *session; ///< Or null.
 } cadre_frame_request;
 
 /// Totals since the plugin opened.
@@ -88,4 +103,10 @@ typedef struct cadre_view {
 
     /// Destroys what it has uploaded. Call it before closing the view if its renderer runs on.
     void (*release)(void *self);
+
+    /// As of the last frame. Each command is handed over once.
+    void (*take_wishes)(void *self, uint32_t view, cadre_view_wishes *wishes);
+
+    /// Whether the last frame had a widget at a pixel of the screen, or with null under the cursor.
+    bool (*has_widget_at)(void *self, uint32_t view, const cadre_vec2 *pixel);
 } cadre_view;

@@ -14,6 +14,7 @@
 #include "level.h"
 #include "linear_blend.h"
 #include "overlay.h"
+#include "picking.h"
 #include "presenters.h"
 #include "scene.h"
 #include "visibility.h"
@@ -77,6 +78,7 @@ struct view_context {
     float dt;
     uint32_t options;
     bool composing;
+    const cadre_session *session; ///< Only while composing; or null.
     cadre_environment environment;
     cadre_box framing; ///< What the default camera looks at.
     bool framing_is_set;

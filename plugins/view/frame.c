@@ -3,6 +3,7 @@
 
 static void begin_frame(view_context *view, const cadre_frame_request *request) {
     view->composing = true;
+    view->session = request->session;
     view->frame_number++;
     view->options = request->options;
     view->dt = request->dt > 0 && isfinite(request->dt) ? request->dt : 0;
@@ -49,6 +50,7 @@ static void publish_game_view(view_context *view, game_view_state *self) {
 static void end_frame(view_context *view, const cadre_frame_request *request) {
     const batches *made = &view->batches;
     for (uint32_t i = 0; i < view->game_view_count; i++) {
+        pointing_end_frame(view, i);
         publish_game_view(view, &view->game_views[i]);
         view->rendered_views[i] = &view->game_views[i].rendered;
     }
@@ -69,6 +71,7 @@ static void end_frame(view_context *view, const cadre_frame_request *request) {
     };
     view->counters.instances += made->instances.count;
     view->composing = false;
+    view->session = NULL;
 }
 
 static const cadre_frame *compose(void *self, const cadre_frame_request *given,
@@ -175,6 +178,27 @@ static void count(void *self, cadre_view_counters *counters) {
     write_sized(counters, &((const view_context *)self)->counters, sizeof *counters);
 }
 
+static void take_wishes(void *self, uint32_t game_view, cadre_view_wishes *wishes) {
+    view_context *view = self;
+    cadre_view_wishes none = {0};
+    cadre_view_wishes *own =
+        game_view < view->game_view_count ? &view->game_views[game_view].pointing.wishes : &none;
+    write_sized(wishes, own, sizeof *own);
+    own->command_count = 0;
+}
+
+static bool has_widget_at(void *self, uint32_t game_view, const cadre_vec2 *pixel) {
+    const view_context *view = self;
+    if (game_view >= view->game_view_count) {
+        return false;
+    }
+    const game_view_state *owner = &view->game_views[game_view];
+    cadre_rectangle viewport = owner->shown.viewport;
+    return pointing_is_covered(&owner->pointing,
+                               pixel ? (cadre_vec2){pixel->x - viewport.x, pixel->y - viewport.y}
+                                     : owner->pointing.pointer.cursor);
+}
+
 const cadre_view view_frame_table = {
     .size = sizeof view_frame_table,
     .use_renderer = use_renderer,
@@ -184,4 +208,6 @@ const cadre_view view_frame_table = {
     .describe_drawn = describe_drawn,
     .count = count,
     .release = release,
+    .take_wishes = take_wishes,
+    .has_widget_at = has_widget_at,
 };

@@ -92,7 +92,9 @@ void game_views_aim(view_context *view, const cadre_frame_request *request) {
         self->shown.has_pad = desc.has_pad;
         self->input = desc.input;
         self->bindings = desc.bindings;
+        self->command_room = desc.command_room;
         self->quads.count = self->lines.count = 0;
+        pointing_begin_frame(&self->pointing, self->shown.viewport, desc.pointer);
         self->shown.camera = lens_repaired(desc.camera ? *desc.camera : active_camera(view, i));
         open_passes(view, i);
     }
@@ -128,6 +130,7 @@ float pixels_per_metre(const view_context *view, uint32_t passes, cadre_vec3 cen
 void game_views_free(view_context *view) {
     for (uint32_t i = 0; i < CADRE_MAX_GAME_VIEWS; i++) {
         game_view_state *self = &view->game_views[i];
+        pointing_free(view, &self->pointing);
         ARRAY_FREE(&view->memory, &self->drawn);
         ARRAY_FREE(&view->memory, &self->lines);
         ARRAY_FREE(&view->memory, &self->quads);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "array.h"
+#include "pointing.h"
 
 #include <cadre/scene.h>
 
@@ -33,6 +34,8 @@ typedef struct game_view_state {
     cadre_game_view shown;
     const cadre_input *input;    ///< Only during a frame; or null.
     const char *const *bindings; ///< Valid while `input` is; or null.
+    uint32_t command_room;       ///< Likewise.
+    pointing pointing;
     float focal_length; ///< Pixels that a metre covers at 1 m, or anywhere if orthographic.
     index_array drawn;
     draw_array draws[LIST_COUNT];

@@ -146,6 +146,49 @@ static void text(const cadre_scene *scene, const cadre_text_style *given, const 
     }
 }
 
+/// Null in a callback that is not for one game view's frame.
+static pointing *pointing_of(const cadre_scene *scene) {
+    view_context *view = view_of(scene);
+    return scene->view && view->composing ? &view->game_views[scene->view->index].pointing : NULL;
+}
+
+static const cadre_pointer *pointer(const cadre_scene *scene) {
+    static const cadre_pointer idle = {.size = sizeof idle};
+    const pointing *self = pointing_of(scene);
+    return self ? &self->pointer : &idle;
+}
+
+static void show_cursor(const cadre_scene *scene) {
+    pointing *self = pointing_of(scene);
+    if (self) {
+        self->wishes.cursor = true;
+    }
+}
+
+static uint32_t add_widget(const cadre_scene *scene, const cadre_rectangle *area, uint32_t kind) {
+    pointing *self = pointing_of(scene);
+    return self ? pointing_add_widget(view_of(scene), self, (widget){*area, kind}) : 0;
+}
+
+static bool pick(const cadre_scene *scene, const cadre_ray *ray, uint32_t targets, cadre_hit *hit) {
+    return pointing_of(scene) &&
+           picking_cast(view_of(scene), scene->view->index, *ray, targets, hit);
+}
+
+static bool issue(const cadre_scene *scene, const cadre_layout *command, const void *payload) {
+    pointing *self = pointing_of(scene);
+    const cadre_tick *tick = ((const scene_call *)scene)->tick;
+    cadre_controller encoded = {0};
+    if (!self || !tick || !game_view_of(scene)->input ||
+        self->wishes.command_count >= CADRE_MAX_COMMANDS ||
+        self->wishes.command_count >= game_view_of(scene)->command_room ||
+        !cadre_command_add(tick, &encoded, command, payload)) {
+        return false;
+    }
+    self->wishes.commands[self->wishes.command_count++] = encoded.commands.items[0];
+    return true;
+}
+
 static const cadre_scene_api table = {
     .size = sizeof table,
     .locate = locate,
@@ -165,6 +208,11 @@ static const cadre_scene_api table = {
     .image = image,
     .text = text,
     .bindings = bindings,
+    .pointer = pointer,
+    .show_cursor = show_cursor,
+    .widget = add_widget,
+    .pick = pick,
+    .issue = issue,
 };
 
 scene_call scene_call_for(view_context *view, void *plugin, const cadre_tick *tick,
@@ -178,6 +226,7 @@ scene_call scene_call_for(view_context *view, void *plugin, const cadre_tick *ti
         .time = view->time,
         .dt = view->dt,
         .blend = view->curve.blend,
+        .session = view->session,
     };
     return (scene_call){scene, view, tick, game_view};
 }

@@ -8,7 +8,7 @@ typedef struct view_context view_context;
 typedef struct scene_call {
     cadre_scene scene; ///< First, so that the table's functions find the rest.
     view_context *view;
-    const cadre_tick *tick; ///< Only for looking actions up.
+    const cadre_tick *tick; ///< Only for looking actions and commands up.
     uint32_t game_view;
 } scene_call;
 

@@ -5,15 +5,9 @@
 
 #include <string.h>
 
-#define STICK_DEAD_ZONE 0.2f
 #define TRIGGER_DEAD_ZONE 0.1f
 #define RADIANS_PER_SECOND 3.0
 #define COUNTS_PER_FULL_AXIS 100.0
-
-/// Rises from 0 at the dead zone's edge, so that small movements remain possible.
-static float past_dead_zone(float amount, float dead_zone) {
-    return cadre_clamp((amount - dead_zone) / (1 - dead_zone), 0, 1);
-}
 
 static float control_value(const live_player *player, uint32_t control) {
     float value = player->controls[control];
@@ -91,9 +85,13 @@ static void release_from(const action_table *table, live_player *player, uint32_
     count_presses(table, player);
 }
 
+void devices_release_player(devices *live, uint32_t player) {
+    release_from(&live->table, &live->players[player], 0);
+}
+
 void devices_release(devices *live) {
     for (uint32_t i = 0; i < live->player_count; i++) {
-        release_from(&live->table, &live->players[i], 0);
+        devices_release_player(live, i);
     }
 }
 
@@ -187,6 +185,14 @@ cadre_input devices_read(const devices *live, uint32_t player) {
         input.presses[slot] = state->presses;
     }
     return input;
+}
+
+void devices_forget_taps(devices *live) {
+    for (uint32_t i = 0; i < live->player_count; i++) {
+        for (uint32_t slot = 0; slot < live->table.count; slot++) {
+            live->players[i].actions[slot].tap = 0;
+        }
+    }
 }
 
 void devices_end_tick(devices *live) {

@@ -3,9 +3,16 @@
 
 #include "bindings.h"
 
+#include <cadre/math.h>
 #include <cadre/view.h>
 
 #define RADIANS_PER_COUNT 0.0025
+#define STICK_DEAD_ZONE 0.2f
+
+/// Rises from 0 at the dead zone's edge, so that small movements remain possible.
+static inline float past_dead_zone(float amount, float dead_zone) {
+    return cadre_clamp((amount - dead_zone) / (1 - dead_zone), 0, 1);
+}
 
 typedef struct live_action {
     bool down;
@@ -33,12 +40,16 @@ void devices_hear(devices *live, const cadre_device_event *event);
 
 /// Lets go of every control. Angles stay where they are.
 void devices_release(devices *live);
+void devices_release_player(devices *live, uint32_t player);
 
 /// Turns the angles by the sticks and keys that are held.
 void devices_pass_time(devices *live, double seconds);
 
 /// A player's actions as they are now.
 cadre_input devices_read(const devices *live, uint32_t player);
+
+/// While paused no tick comes to end a tap, and view code would see its axis pushed for ever.
+void devices_forget_taps(devices *live);
 
 /// A tick has taken the input, so what counts for one tick only starts again.
 void devices_end_tick(devices *live);

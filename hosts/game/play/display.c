@@ -68,7 +68,7 @@ static bool open_window(cadre_play *play, uint32_t kind, cadre_error *error) {
     }
     display->window_kind = kind;
     display->fullscreen = false;
-    play->mouse_captured = false;
+    play->mouse_captured = play->menus.accepts_text = false;
     devices_release(&play->live);
     display_measure(display);
     return true;
@@ -182,9 +182,10 @@ void display_measure(play_display *display) {
 
 bool display_compose(cadre_play *play, float dt, cadre_error *error) {
     uint32_t players = play->options.players;
+    menus_begin_frame(play);
     cadre_input inputs[CADRE_MAX_GAME_VIEWS];
     cadre_game_view_desc views[CADRE_MAX_GAME_VIEWS] = {
-        {.size = sizeof *views, .player = CADRE_NO_PLAYER}};
+        {.size = sizeof *views, .player = CADRE_NO_PLAYER, .pointer = &play->menus.views[0].pointer}};
     const cadre_game_view_desc *list[CADRE_MAX_GAME_VIEWS] = {views};
     for (uint32_t i = 0; i < players; i++) {
         inputs[i] = players_peek(play, i);
@@ -194,6 +195,8 @@ bool display_compose(cadre_play *play, float dt, cadre_error *error) {
             .input = ANY_DRIVER(play, no_live_input) ? NULL : &inputs[i],
             .bindings = play->bindings,
             .has_pad = play->live.players[i].pad != 0,
+            .pointer = &play->menus.views[i].pointer,
+            .command_room = menus_command_room(play, i),
         };
         list[i] = &views[i];
     }
@@ -210,11 +213,13 @@ bool display_compose(cadre_play *play, float dt, cadre_error *error) {
         .dt = dt,
         .view_count = players > 0 ? players : 1,
         .views = list,
+        .session = &play->menus.session,
     };
     overlay_fill(play, &request);
     play_span(play, "compose");
     display->frame = display->view.compose(display->view.self, &request, error);
     play_span(play, NULL);
+    menus_end_frame(play);
     return display->frame != NULL;
 }
 

@@ -141,6 +141,9 @@ static uint32_t advance_clock(cadre_play *play) {
 // The frame
 
 static bool begin_frame(cadre_play *play, cadre_error *error) {
+    if (play->clock.paused) {
+        devices_forget_taps(&play->live);
+    }
     players_poll(play);
     play->work.elapsed_ns = measure_frame(play);
     double seconds = fmin((double)play->work.elapsed_ns / CADRE_NS_PER_SECOND, 0.25);

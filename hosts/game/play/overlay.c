@@ -143,7 +143,7 @@ void overlay_fill(cadre_play *play, cadre_frame_request *request) {
             append(text, capacity, "%s", driver->caption);
         }
     }
-    if (play->clock.paused) {
+    if (play->clock.paused && !play->menus.holds_pause) {
         append(text, capacity, "paused at tick %" PRIu64 "\n", play->clock.tick);
     }
     if (play->clock.scale != 1) {

@@ -27,6 +27,7 @@ bool players_bind(cadre_play *play, cadre_error *error) {
 void players_continue_from_world(cadre_play *play) {
     script_seek(&play->script, cadre_world_header_of(play_world(play))->tick);
     for (uint32_t i = 0; i < play->options.players; i++) {
+        play->menus.views[i].command_count = 0;
         cadre_input last;
         cadre_world_last_input(play_world(play), play->first_player + i, &last);
         const cadre_input *scripted = &play->script.inputs[i];
@@ -65,6 +66,7 @@ void players_take_inputs(cadre_play *play, cadre_input inputs[CADRE_MAX_PLAYERS]
     script_seek(&play->script, cadre_world_header_of(play_world(play))->tick + 1);
     for (uint32_t i = 0; i < play->options.players; i++) {
         inputs[play->first_player + i] = players_peek(play, i);
+        menus_give_commands(play, i, &inputs[play->first_player + i]);
     }
     devices_end_tick(&play->live);
 }
@@ -72,7 +74,14 @@ void players_take_inputs(cadre_play *play, cadre_input inputs[CADRE_MAX_PLAYERS]
 static bool mouse_would_look(const cadre_play *play) {
     return play->free_camera.flying ||
            (play->options.players > 0 && !play->clock.paused && !ANY_DRIVER(play, no_live_input) &&
-            bindings_have_mouse_look(&play->live.table));
+            !play->menus.views[0].wishes.cursor && bindings_have_mouse_look(&play->live.table));
+}
+
+/// A mouse that would turn the player if it were captured, and is not.
+static bool is_idle_motion(const cadre_play *play, const cadre_device_event *event) {
+    bool moves = event->kind == CADRE_DEVICE_CONTROL && is_mouse_motion(event->control);
+    return moves && !play->mouse_captured &&
+           (play->free_camera.flying || bindings_have_mouse_look(&play->live.table));
 }
 
 /// True for an event that was about taking or freeing the mouse, and that nobody else should see.
@@ -84,9 +93,7 @@ static bool hear_for_capture(cadre_play *play, const cadre_device_event *event) 
         play->mouse_freed = false;
         return mouse_would_look(play);
     }
-    bool moves = event->kind == CADRE_DEVICE_CONTROL && is_mouse_motion(event->control);
-    return moves && !play->mouse_captured &&
-           (play->free_camera.flying || bindings_have_mouse_look(&play->live.table));
+    return play->free_camera.flying && is_idle_motion(play, event);
 }
 
 static bool hear_in_drivers(cadre_play *play, const cadre_device_event *event) {
@@ -102,11 +109,15 @@ static void route(cadre_play *play, const cadre_device_event *event) {
     bool is_control = event->kind == CADRE_DEVICE_CONTROL || event->kind == CADRE_DEVICE_REPEAT;
     bool is_games = is_control && play->options.players > 0 && !ANY_DRIVER(play, no_live_input) &&
                     bindings_use(&play->live.table, event->control);
-    bool taken = hear_in_drivers(play, event) || hear_for_capture(play, event) ||
+    bool typed = menus_is_typing(play, event);
+    bool taken = typed || hear_in_drivers(play, event) || hear_for_capture(play, event) ||
                  free_camera_hear(play, event) || (!is_games && host_keys_hear(play, event));
     // Whoever takes a release, the control must not stay down for the game.
     bool releases = !is_control || event->value == 0;
-    if (!taken || releases) {
+    if (!taken || typed || releases) {
+        menus_hear(play, event);
+    }
+    if (releases || !(taken || is_idle_motion(play, event) || menus_keep_from_game(play, event))) {
         devices_hear(&play->live, event);
     }
     play->ended |= !taken && event->kind == CADRE_DEVICE_CLOSE;

@@ -2,11 +2,13 @@
 #pragma once
 
 #include "devices.h"
+#include "pointers.h"
 #include "script.h"
 
 #include <game/driver.h>
 
 #define GRAPH_FRAMES 180
+#define WAITING_COMMANDS 32
 
 /// What one frame did.
 typedef struct frame_work {
@@ -63,6 +65,22 @@ typedef struct play_overlay {
     cadre_quad quads[GRAPH_FRAMES + 1];
 } play_overlay;
 
+typedef struct view_menus {
+    pointer_queue queue;
+    cadre_pointer_input pointer; ///< This frame's.
+    cadre_view_wishes wishes;    ///< The last frame's.
+    cadre_command commands[WAITING_COMMANDS];
+    uint32_t command_count;
+} view_menus;
+
+typedef struct play_menus {
+    view_menus views[CADRE_MAX_GAME_VIEWS];
+    cadre_session session;
+    bool wants_pause; ///< View code has asked for it in this frame.
+    bool holds_pause, was_paused;
+    bool accepts_text;
+} play_menus;
+
 struct cadre_play {
     cadre_game *game;
     const cadre_host *host;
@@ -87,6 +105,8 @@ struct cadre_play {
     input_script script;
     bool mouse_captured;
     bool mouse_freed; ///< By the user, who has not clicked since.
+
+    play_menus menus;
 
     play_display display;
     bool has_camera;
@@ -130,6 +150,15 @@ void players_continue_from_world(cadre_play *play);
 void players_poll(cadre_play *play);
 cadre_input players_peek(const cadre_play *play, uint32_t local_player);
 void players_take_inputs(cadre_play *play, cadre_input inputs[CADRE_MAX_PLAYERS]);
+
+// menus.c
+bool menus_is_typing(const cadre_play *play, const cadre_device_event *event);
+void menus_hear(cadre_play *play, const cadre_device_event *event);
+bool menus_keep_from_game(cadre_play *play, const cadre_device_event *event);
+void menus_begin_frame(cadre_play *play);
+void menus_end_frame(cadre_play *play);
+uint32_t menus_command_room(const cadre_play *play, uint32_t local_player);
+void menus_give_commands(cadre_play *play, uint32_t local_player, cadre_input *input);
 
 // display.c
 bool display_open(cadre_play *play, cadre_error *error);

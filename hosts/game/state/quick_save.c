@@ -1,4 +1,6 @@
-// The driver behind the keys that save and load while a game is played.
+// The driver behind the keys and menus that save and load while a game is played.
+#include "../paths.h"
+
 #include <game/save.h>
 
 #define GOOD_NEWS_SECONDS 2
@@ -14,6 +16,24 @@ static bool hear(cadre_driver *driver, cadre_play *play, const cadre_device_even
     return saves || loads;
 }
 
+static cadre_path path_of(const cadre_quick_save *quick, const char *slot) {
+    const char *slash = strrchr(quick->path, '/');
+    int folder = slash ? (int)(slash + 1 - quick->path) : 0;
+    return *slot ? cadre_path_format("%.*s%s.save", folder, quick->path, slot)
+                 : cadre_path_format("%s", quick->path);
+}
+
+static bool can(const cadre_driver *driver, uint32_t request, const char *slot) {
+    return request == CADRE_SESSION_SAVE || cadre_path_is_file(path_of(driver->self, slot).text);
+}
+
+static void ask(cadre_driver *driver, uint32_t request, const char *slot) {
+    cadre_quick_save *quick = driver->self;
+    bool saves = request == CADRE_SESSION_SAVE;
+    *(saves ? &quick->wants_save : &quick->wants_load) = true;
+    snprintf(saves ? quick->save_slot : quick->load_slot, CADRE_MAX_SLOT, "%s", slot);
+}
+
 static const cadre_host *host_of(const cadre_play *play) {
     return cadre_registry_host(cadre_game_registry(cadre_play_game(play)));
 }
@@ -23,34 +43,35 @@ static void tell_failure(cadre_play *play, const cadre_error *cause) {
     cadre_play_notify(play, BAD_NEWS_SECONDS, "%s", cause->message);
 }
 
-static void save(const cadre_quick_save *quick, cadre_play *play) {
+static void save(const char *path, cadre_play *play) {
     cadre_error cause;
-    if (cadre_save_write(cadre_play_game(play), quick->path, &cause)) {
-        cadre_play_notify(play, GOOD_NEWS_SECONDS, "Saved %s", quick->path);
+    if (cadre_save_write(cadre_play_game(play), path, &cause)) {
+        cadre_play_notify(play, GOOD_NEWS_SECONDS, "Saved %s", path);
     } else {
         tell_failure(play, &cause);
     }
 }
 
-static bool load(const cadre_quick_save *quick, cadre_play *play, cadre_error *error) {
-    cadre_report report = {.host = host_of(play), .subject = quick->path};
+static bool load(const char *path, cadre_play *play, cadre_error *error) {
+    cadre_report report = {.host = host_of(play), .subject = path};
     cadre_error cause;
-    if (!cadre_save_load(cadre_play_game(play), quick->path, &report, &cause)) {
+    if (!cadre_save_load(cadre_play_game(play), path, &report, &cause)) {
         tell_failure(play, &cause);
         return true;
     }
     cadre_play_notify(play, report.count ? BAD_NEWS_SECONDS : GOOD_NEWS_SECONDS, "Loaded %s",
-                      report.count ? report.first.message : quick->path);
+                      report.count ? report.first.message : path);
     return cadre_play_jump(play, error);
 }
 
 static bool begin_frame(cadre_driver *driver, cadre_play *play, cadre_error *error) {
     cadre_quick_save *quick = driver->self;
     if (quick->wants_save) {
-        save(quick, play);
+        save(path_of(quick, quick->save_slot).text, play);
     }
-    bool sound = !quick->wants_load || load(quick, play, error);
+    bool sound = !quick->wants_load || load(path_of(quick, quick->load_slot).text, play, error);
     quick->wants_save = quick->wants_load = false;
+    quick->save_slot[0] = quick->load_slot[0] = '\0';
     return sound;
 }
 
@@ -59,7 +80,7 @@ void cadre_quick_save_start(cadre_quick_save *quick, cadre_play *play, const cha
         .driver = {.self = quick,
                    .keys = "F5   quick save\nF9   quick load\n",
                    .hear = hear,
-                   .begin_frame = begin_frame},
+                   .begin_frame = begin_frame, .can = can, .ask = ask},
         .path = path,
     };
     cadre_play_add_driver(play, &quick->driver);

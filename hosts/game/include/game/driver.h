@@ -18,6 +18,7 @@ struct cadre_driver {
     bool no_early_update; ///< No update may run before its boundary, as online.
     bool no_early_think;  ///< Every think slice is left to `update`.
     bool no_live_input;   ///< The local controls drive nothing, so they turn no camera either.
+    bool no_pause;        ///< Time is not this player's to stop, so a menu cannot.
 
     /// Sees a device's event before the drivers below, the host's keys and the players do. True
     /// keeps it from them. It must not replace or restore the world: leave that to `begin_frame`.
@@ -38,6 +39,11 @@ struct cadre_driver {
 
     /// Every driver's is called by cadre_play_jump, whoever has changed the world.
     void (*jumped)(cadre_driver *driver, cadre_play *play);
+
+    /// Both or neither: the saves and loads of <cadre/session.h>. The topmost that can is asked, in
+    /// mid-frame, and does it in `begin_frame`. The slot's name is safe as a file's.
+    bool (*can)(const cadre_driver *driver, uint32_t request, const char *slot);
+    void (*ask)(cadre_driver *driver, uint32_t request, const char *slot);
 
     cadre_driver *below; ///< Set by cadre_play_add_driver.
 };

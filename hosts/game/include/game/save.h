@@ -17,11 +17,13 @@ cadre_image *cadre_save_read(const char *path, cadre_error *error);
 /// it was.
 bool cadre_save_load(cadre_game *game, const char *path, cadre_report *report, cadre_error *error);
 
-/// F5 saves and F9 loads. A failure of either is shown and logged, and the game goes on.
+/// F5 saves and F9 loads, and a game's menus keep SLOT.save in the same folder. A failure is shown
+/// and logged, and the game goes on.
 typedef struct cadre_quick_save {
     cadre_driver driver;
     const char *path;
-    bool wants_save, wants_load; ///< Set by the keys, and done before the next frame.
+    bool wants_save, wants_load; ///< Set by the keys or a menu, and done before the next frame.
+    char save_slot[CADRE_MAX_SLOT], load_slot[CADRE_MAX_SLOT]; ///< Empty for `path` itself.
 } cadre_quick_save;
 
 /// It and the path must live as long as frames are played.

@@ -1,0 +1,133 @@
+// See picking.h. The ray is taken into each model's space and not normalised there, so that
+// distances along it stay in the world's metres.
+#include "context.h"
+
+static bool localise(const cadre_affine *world, cadre_ray ray, cadre_ray *local) {
+    cadre_affine inverse;
+    if (!cadre_affine_invert(world, &inverse)) {
+        return false;
+    }
+    *local = (cadre_ray){cadre_affine_point(&inverse, ray.origin),
+                         cadre_affine_vector(&inverse, ray.direction), ray.length};
+    return true;
+}
+
+/// Where it enters, which is 0 from inside, and the axis of that face.
+static bool meets_box(cadre_ray ray, cadre_box box, float *enter, int *face) {
+    float origin[] = {ray.origin.x, ray.origin.y, ray.origin.z};
+    float along[] = {ray.direction.x, ray.direction.y, ray.direction.z};
+    float low[] = {box.min.x, box.min.y, box.min.z};
+    float high[] = {box.max.x, box.max.y, box.max.z};
+    float leave = ray.length;
+    *enter = 0;
+    *face = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        if (along[axis] == 0) {
+            leave = origin[axis] < low[axis] || origin[axis] > high[axis] ? -1 : leave;
+            continue;
+        }
+        float to_low = (low[axis] - origin[axis]) / along[axis];
+        float to_high = (high[axis] - origin[axis]) / along[axis];
+        if (cadre_min(to_low, to_high) > *enter) {
+            *enter = cadre_min(to_low, to_high);
+            *face = axis;
+        }
+        leave = cadre_min(leave, cadre_max(to_low, to_high));
+    }
+    return *enter <= leave;
+}
+
+/// Möller and Trumbore's test, from either side. The slack keeps a ray from slipping through an edge.
+static bool meets_triangle(cadre_ray ray, cadre_vec3 corner, cadre_vec3 first, cadre_vec3 second,
+                           float *distance) {
+    const float slack = 1e-5f;
+    cadre_vec3 across = cadre_cross(ray.direction, second);
+    float determinant = cadre_dot(first, across);
+    if (determinant == 0) {
+        return false;
+    }
+    cadre_vec3 offset = cadre_sub(ray.origin, corner);
+    cadre_vec3 normal = cadre_cross(offset, first);
+    float u = cadre_dot(offset, across) / determinant;
+    float v = cadre_dot(ray.direction, normal) / determinant;
+    *distance = cadre_dot(second, normal) / determinant;
+    return u >= -slack && v >= -slack && u + v <= 1 + slack && *distance >= 0 &&
+           *distance <= ray.length;
+}
+
+/// Shortens the ray to a surface that two vectors of the world span.
+static void record(cadre_ray *ray, float distance, cadre_vec3 first, cadre_vec3 second,
+                   cadre_entity entity, cadre_hit *hit) {
+    cadre_vec3 normal = cadre_normalize(cadre_cross(first, second));
+    ray->length = distance;
+    *hit = (cadre_hit){entity, distance, cadre_add_scaled(ray->origin, ray->direction, distance),
+                       cadre_scale(normal, cadre_dot(normal, ray->direction) > 0 ? -1.0f : 1.0f)};
+}
+
+static cadre_vec3 corner_of(const cadre_mesh_desc *mesh, uint32_t index) {
+    return mesh->positions[mesh->indices ? mesh->indices[index] : index];
+}
+
+static bool pick_part(const cadre_model *model, const cadre_part *part, cadre_ray *ray,
+                      cadre_hit *hit) {
+    const cadre_mesh_desc *mesh = model->meshes[part->mesh];
+    const cadre_affine *world = &model->rest_palette[part->first_bone];
+    cadre_ray local;
+    float distance;
+    int face;
+    if (mesh->topology != CADRE_TRIANGLES || !meets_box(*ray, part->bounds, &distance, &face) ||
+        !localise(world, *ray, &local)) {
+        return false;
+    }
+    cadre_mesh_lod whole = {0, mesh->indices ? mesh->index_count : mesh->vertex_count, 0};
+    whole = mesh->lod_count ? mesh->lods[0] : whole;
+    bool met = false;
+    for (uint32_t i = whole.first_index; i + 3 <= whole.first_index + whole.index_count; i += 3) {
+        cadre_vec3 corner = corner_of(mesh, i);
+        cadre_vec3 first = cadre_sub(corner_of(mesh, i + 1), corner);
+        cadre_vec3 second = cadre_sub(corner_of(mesh, i + 2), corner);
+        if (meets_triangle(local, corner, first, second, &distance)) {
+            record(ray, distance, cadre_affine_vector(world, first),
+                   cadre_affine_vector(world, second), (cadre_entity){0}, hit);
+            local.length = distance;
+            met = true;
+        }
+    }
+    return met;
+}
+
+/// A box around the eye, such as the player's own, is not in the way.
+static bool pick_entity(view_context *view, uint32_t index, cadre_ray *ray, cadre_hit *hit) {
+    const representation *self = representation_at(view, index);
+    const model_entry *entry = model_at(view, self->model);
+    const custom *own = extras_of(view, self)->custom;
+    if (!entry->model || (own && own->shown.hide_model)) {
+        return false;
+    }
+    cadre_affine world = cadre_affine_of(shown_transform(view, index));
+    cadre_ray local;
+    float distance;
+    int face;
+    if (!localise(&world, *ray, &local) || !meets_box(local, entry->bounds, &distance, &face) ||
+        distance == 0) {
+        return false;
+    }
+    record(ray, distance, cadre_affine_column(&world, (face + 1) % 3),
+           cadre_affine_column(&world, (face + 2) % 3), (cadre_entity){index, self->generation},
+           hit);
+    return true;
+}
+
+bool picking_cast(view_context *view, uint32_t game_view, cadre_ray ray, uint32_t targets,
+                  cadre_hit *hit) {
+    bool met = false;
+    const index_array *drawn = &view->game_views[game_view].drawn;
+    for (uint32_t i = 0; targets & CADRE_PICK_ENTITIES && i < drawn->count; i++) {
+        met |= pick_entity(view, drawn->items[i], &ray, hit);
+    }
+    const cadre_model *level = model_at(view, view->level.model)->model;
+    for (uint32_t i = 0; targets & CADRE_PICK_LEVEL && level && i < level->part_count; i++) {
+        met |= pick_part(level, &level->parts[i], &ray, hit);
+    }
+    return met;
+}

@@ -31,10 +31,10 @@ struct cadre_scene {
     uint32_t options; ///< Of cadre_view_option.
     void *self;       ///< The context of the plugin being called.
     const cadre_scene_api *api;
-    const cadre_game_view *view; ///< Null unless the callback is for one game view.
-    double time;                 ///< Game time that frames have shown, in seconds from any start.
-    float dt;                    ///< Since the last frame; 0 while paused.
-    float blend;                 ///< From 0 at the sync before last to 1 at the last.
+    const cadre_game_view *view;  ///< Null unless the callback is for one game view.
+    double time;                  ///< Game time that frames have shown, in seconds from any start.
+    float dt;                     ///< Since the last frame; 0 while paused.
+    float blend;                  ///< From 0 at the sync before last to 1 at the last.
     const cadre_session *session; ///< Null outside a frame, or if the host lends none.
 };
 
@@ -129,6 +129,7 @@ struct cadre_scene_api {
     uint32_t (*widget)(const cadre_scene *, const cadre_rectangle *, uint32_t kind);
     bool (*pick)(const cadre_scene *, const cadre_ray *, uint32_t targets, cadre_hit *);
     bool (*issue)(const cadre_scene *, const cadre_layout *command, const void *payload);
+    bool (*pressed)(const cadre_scene *, cadre_name action);
 };
 
 // Questions
@@ -167,6 +168,11 @@ static inline uint8_t cadre_live_presses(const cadre_scene *scene, const char *a
     uint8_t presses = 0;
     scene->api->action(scene, cadre_name_of(action), &value, &presses);
     return presses;
+}
+
+/// Whether a button has gone down since the last frame, as a menu's hot key does.
+static inline bool cadre_live_pressed(const cadre_scene *scene, const char *action) {
+    return scene->api->pressed(scene, cadre_name_of(action));
 }
 
 /// The controls of one of this game view's player's actions, as a game file writes them:

@@ -3,9 +3,9 @@
 //     cadre_rectangle menu = cadre_ui_centred(cadre_ui_viewport(scene), 200, 100);
 //     if (cadre_ui_button(scene, cadre_ui_cut_top(&menu, 40), (cadre_ui){.text = "Quit"})) { ... }
 //
-// They need no ids and keep no state. A gamepad works them by moving the cursor: its cross hops from
-// button to button, and its left stick goes anywhere. All are made of <cadre/scene.h> alone, so a
-// game with another look writes its own around cadre_widget.
+// They need no ids and keep no state. A gamepad works them by moving the cursor: its cross hops
+// from button to button, and its left stick goes anywhere. All are made of <cadre/scene.h> alone,
+// so a game with another look writes its own around cadre_widget.
 #pragma once
 
 #include <cadre/scene.h>
@@ -92,10 +92,13 @@ static inline void cadre_ui_label(const cadre_scene *scene, cadre_rectangle area
     cadre_vec2 align = {look.left ? 0 : 0.5f, 0.5f};
     cadre_vec4 colour = cadre_ui_or_(look.colour, 1, 1, 1);
     colour.w *= look.disabled ? 0.3f : 1;
-    cadre_text_style style = {0,     area.x + area.width * align.x,
+    cadre_text_style style = {0,
+                              area.x + area.width * align.x,
                               area.y + area.height / 2,
-                              align, look.height > 0 ? look.height : area.height * 0.55f,
-                              colour, false};
+                              align,
+                              look.height > 0 ? look.height : area.height * 0.55f,
+                              colour,
+                              false};
     cadre_draw_text(scene, style, "%s", look.text ? look.text : "");
 }
 

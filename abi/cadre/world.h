@@ -280,6 +280,13 @@ static inline void cadre_emit(const cadre_tick *tick, cadre_entity source, const
     tick->api->emit(tick, source, cadre_name_of(event), NULL, NULL, NULL);
 }
 
+/// The same for an event whose name is in a field. The null name emits nothing.
+static inline void cadre_emit_named(const cadre_tick *tick, cadre_entity source, cadre_name event) {
+    if (event.hash) {
+        tick->api->emit(tick, source, event, NULL, NULL, NULL);
+    }
+}
+
 /// The same, at a position and with a payload. The event is named after the layout.
 static inline void cadre_emit_at(const cadre_tick *tick, cadre_entity source, cadre_vec3 position,
                                  const cadre_layout *event, const void *payload) {

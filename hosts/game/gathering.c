@@ -46,8 +46,9 @@ static bool gather_entity(cadre_game *game, uint32_t file, json_t *keys, const c
         return cadre_fail(error, "%s.name: \"%s\" is already the name of %s", place, name,
                           strrchr(entity->last->place, ' ') + 1);
     }
-    if (!entity && !json_object_get(keys, "type") && is_in_a_level(game, name)) {
-        return true; // It overrides an entity of another level.
+    if (!entity && !json_object_get(keys, "type") &&
+        (game->static_level || is_in_a_level(game, name))) {
+        return true; // It overrides an entity of another level, or one that was left out.
     }
     entity = entity ? entity : cadre_roster_add(game->entities, name);
     return cadre_definition_mention(entity, keys, file, place) ||

@@ -42,6 +42,10 @@ static void publish_game_view(view_context *view, game_view_state *self) {
     rendered->line_count = self->lines.count;
     rendered->quads = self->quads.items;
     rendered->quad_count = self->quads.count;
+    self->knows_presses = self->input != NULL;
+    if (self->input) {
+        memcpy(self->presses, self->input->presses, sizeof self->presses);
+    }
     self->input = NULL;
     view->counters.draws +=
         rendered->caster_count + rendered->opaque_count + rendered->blended_count;

@@ -85,6 +85,7 @@ void game_views_aim(view_context *view, const cadre_frame_request *request) {
         cadre_read_sized(&desc, sizeof desc, request->views[i]);
         if (self->shown.player != desc.player) {
             presenters_reset(view, i);
+            self->knows_presses = false;
         }
         self->shown.count = request->view_count;
         self->shown.player = desc.player;

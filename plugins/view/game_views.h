@@ -35,6 +35,8 @@ typedef struct game_view_state {
     const cadre_input *input;    ///< Only during a frame; or null.
     const char *const *bindings; ///< Valid while `input` is; or null.
     uint32_t command_room;       ///< Likewise.
+    bool knows_presses;          ///< A jump, or another player, starts them from other totals.
+    uint8_t presses[CADRE_MAX_ACTIONS]; ///< As of the last frame.
     pointing pointing;
     float focal_length; ///< Pixels that a metre covers at 1 m, or anywhere if orthographic.
     index_array drawn;

@@ -37,7 +37,8 @@ static bool meets_box(cadre_ray ray, cadre_box box, float *enter, int *face) {
     return *enter <= leave;
 }
 
-/// Möller and Trumbore's test, from either side. The slack keeps a ray from slipping through an edge.
+/// Möller and Trumbore's test, from either side. The slack keeps a ray from slipping through an
+/// edge.
 static bool meets_triangle(cadre_ray ray, cadre_vec3 corner, cadre_vec3 first, cadre_vec3 second,
                            float *distance) {
     const float slack = 1e-5f;

@@ -69,6 +69,13 @@ static bool action(const cadre_scene *scene, cadre_name name, float *value, uint
     return true;
 }
 
+static bool pressed(const cadre_scene *scene, cadre_name name) {
+    uint32_t kind = 0;
+    int32_t slot = live_slot(scene, name, &kind);
+    const game_view_state *owner = slot < 0 ? NULL : game_view_of(scene);
+    return owner && owner->knows_presses && owner->input->presses[slot] != owner->presses[slot];
+}
+
 static uint32_t read_event(const cadre_scene *scene, const cadre_event *event,
                            const cadre_layout *layout, void *values) {
     return event->layout
@@ -213,6 +220,7 @@ static const cadre_scene_api table = {
     .widget = add_widget,
     .pick = pick,
     .issue = issue,
+    .pressed = pressed,
 };
 
 scene_call scene_call_for(view_context *view, void *plugin, const cadre_tick *tick,

@@ -29,6 +29,9 @@ static void begin(void *self, const cadre_tick *tick, uint32_t kind, const cadre
         view->framing_is_set = false;
         view->effects.particles.count = 0;
         customs_end_lingering(view);
+        for (uint32_t i = 0; i < CADRE_MAX_GAME_VIEWS; i++) {
+            view->game_views[i].knows_presses = false;
+        }
     }
     level_sync(view, tick->level);
 }

@@ -184,8 +184,9 @@ bool display_compose(cadre_play *play, float dt, cadre_error *error) {
     uint32_t players = play->options.players;
     menus_begin_frame(play);
     cadre_input inputs[CADRE_MAX_GAME_VIEWS];
-    cadre_game_view_desc views[CADRE_MAX_GAME_VIEWS] = {
-        {.size = sizeof *views, .player = CADRE_NO_PLAYER, .pointer = &play->menus.views[0].pointer}};
+    cadre_game_view_desc views[CADRE_MAX_GAME_VIEWS] = {{.size = sizeof *views,
+                                                         .player = CADRE_NO_PLAYER,
+                                                         .pointer = &play->menus.views[0].pointer}};
     const cadre_game_view_desc *list[CADRE_MAX_GAME_VIEWS] = {views};
     for (uint32_t i = 0; i < players; i++) {
         inputs[i] = players_peek(play, i);

@@ -80,7 +80,9 @@ void cadre_quick_save_start(cadre_quick_save *quick, cadre_play *play, const cha
         .driver = {.self = quick,
                    .keys = "F5   quick save\nF9   quick load\n",
                    .hear = hear,
-                   .begin_frame = begin_frame, .can = can, .ask = ask},
+                   .begin_frame = begin_frame,
+                   .can = can,
+                   .ask = ask},
         .path = path,
     };
     cadre_play_add_driver(play, &quick->driver);

@@ -9,6 +9,11 @@ typedef struct cadre_matrix {
     float m[4][4];
 } cadre_matrix;
 
+/// Turns it, without roll, to look at a point. Unlike a model, a camera faces along its -Z.
+static inline void cadre_camera_look_at(cadre_camera *camera, cadre_vec3 target) {
+    camera->rotation = cadre_quat_facing(cadre_sub(camera->position, target));
+}
+
 /// From the camera's space to the world's.
 static inline cadre_affine cadre_camera_pose(const cadre_camera *camera) {
     cadre_transform pose = {camera->position, cadre_quat_normalize(camera->rotation), {1, 1, 1}};

@@ -3,11 +3,13 @@
 from collections.abc import Callable
 from functools import partial
 
+from . import boards, towers
 from .field import field
 from .gltf import encode
 from .jeep import engine, jeep, wheel, wreck
 from .palette import GREEN_TEAM, TAN_TEAM
 from .rig import detailed_rig, soldier_rig
+from .scene import Scene
 from .soldier import soldier
 from .sounds import SOUNDS
 from .synthesis import wav
@@ -15,6 +17,11 @@ from .village import village
 from .weapons import barrel, grenade, mounted_gun, rifle
 
 MODELS = "examples/skirmish/models"
+
+
+def _model(make: Callable[[], Scene]) -> bytes:
+    return encode(make())
+
 
 ASSETS: dict[str, Callable[[], bytes]] = {
     "examples/crowd/soldier.glb": lambda: encode(soldier(soldier_rig(), GREEN_TEAM, armed=True)),
@@ -34,4 +41,10 @@ ASSETS: dict[str, Callable[[], bytes]] = {
     "examples/jeep/engine.wav": partial(wav, engine, 0.35),
     **{f"examples/skirmish/sounds/{sound.__name__}.wav": partial(wav, sound, peak)
        for sound, peak in SOUNDS.items()},
+    **{f"examples/towers/levels/{board.name}.glb": partial(_model, partial(boards.level, board))
+       for board in boards.BOARDS},
+    **{f"examples/towers/models/{make.__name__}.glb": partial(_model, make)
+       for make in towers.MODELS},
+    **{f"examples/towers/sounds/{sound.__name__}.wav": partial(wav, sound, 0.6)
+       for sound in towers.SOUNDS},
 }

@@ -4,6 +4,7 @@ shipped_games = [
   'crowd',
   'jeep',
   'skirmish',
+  'towers',
 ]
 
 games_folder = meson.project_build_root() / 'games'
@@ -17,3 +18,10 @@ example_plugins = {
   'crowd': {'sources': files('crowd/crowd.c')},
   'jeep': {'sources': files('jeep/driving.c', 'jeep/jeep.c', 'jeep/wheels.c')},
 }
+
+# It is a project of its own too, which reads the same list.
+towers_sources = []
+foreach source : fs.read('towers/sources.txt').split()
+  towers_sources += files('towers' / source)
+endforeach
+example_plugins += {'towers': {'sources': towers_sources}}

@@ -1,3 +1,4 @@
 # The game library, and the programs over it.
 subdir('game')
+subdir('conform')
 subdir('cli')

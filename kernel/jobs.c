@@ -1,6 +1,6 @@
 #include "jobs.h"
 
-#include "float_mode.h"
+#include <kernel/float_mode.h>
 
 #include <signal.h>
 

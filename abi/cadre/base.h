@@ -17,6 +17,10 @@
 #define CADRE_ABI_MINOR 1
 
 #define CADRE_COUNT(array) ((uint32_t)(sizeof(array) / sizeof((array)[0])))
+
+/// Whether a struct that starts with `size` was filled by someone who knew of a member.
+#define CADRE_HAS(table, member) ((table)->size > offsetof(__typeof__(*(table)), member))
+
 #define CADRE_FIRST_(first, ...) first
 
 #ifdef __cplusplus

@@ -44,7 +44,7 @@ typedef struct cadre_identity {
     cadre_name spawned_as; ///< Its prefab or type, whose edits it follows in a reload.
 } cadre_identity;
 
-/// `count` entities of one type. Transforms are in world space.
+/// `count` entities of one type, which may be none. Transforms are in world space.
 typedef struct cadre_batch {
     uint32_t size;
     uint32_t count;

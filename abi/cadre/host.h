@@ -46,9 +46,17 @@ struct cadre_host {
     uint32_t (*convert)(const cadre_layout *from, const void *source, const cadre_layout *to,
                         void *target);
 
-    /// Opens a span on the profile's timeline, or with null closes the last. [the tick's thread]
-    void (*profile)(const cadre_host *host, const char *span);
+    // A host may be too old to have the slots from here on: test them with CADRE_HAS.
+
+    void (*profile)(const cadre_host *host, const char *span); ///< See cadre_span.
 };
+
+/// Opens a span on the profile's timeline, or with null closes the last. [the tick's thread]
+static inline void cadre_span(const cadre_host *host, const char *span) {
+    if (CADRE_HAS(host, profile)) {
+        host->profile(host, span);
+    }
+}
 
 /// Zeroed memory for an array; null if there is none.
 static inline void *cadre_allocate(const cadre_host *host, uint64_t count, uint64_t element_size) {

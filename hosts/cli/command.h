@@ -60,6 +60,7 @@ double cli_number(const cli_arguments *arguments, const char *flag, double other
 const char *const *cli_texts(const cli_arguments *arguments, const char *flag);
 
 extern const cli_command cli_bake_command;
+extern const cli_command cli_conform_command;
 extern const cli_command cli_diff_command;
 extern const cli_command cli_doctor_command;
 extern const cli_command cli_dump_command;

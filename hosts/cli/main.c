@@ -10,13 +10,11 @@
 
 /// In the order that --help lists them.
 static const cli_command *const commands[] = {
-    &cli_run_command,     &cli_serve_command,
-    &cli_join_command,    &cli_replay_command,
-    &cli_dump_command,    &cli_diff_command,
-    &cli_view_command,    &cli_inspect_command,
-    &cli_bake_command,    &cli_new_command,
-    &cli_plugins_command, &cli_schema_command,
-    &cli_doctor_command,  NULL,
+    &cli_run_command,    &cli_serve_command,   &cli_join_command,
+    &cli_replay_command, &cli_dump_command,    &cli_diff_command,
+    &cli_view_command,   &cli_inspect_command, &cli_bake_command,
+    &cli_new_command,    &cli_conform_command, &cli_plugins_command,
+    &cli_schema_command, &cli_doctor_command,  NULL,
 };
 
 static void print_overview(void) {

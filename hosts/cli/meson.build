@@ -2,6 +2,7 @@
 cli_sources = files(
   'arguments.c',
   'bake.c',
+  'conform.c',
   'crash.c',
   'diff.c',
   'divergence.c',
@@ -24,4 +25,4 @@ cli_sources = files(
   'serve.c',
   'view.c',
 )
-cli_dependencies = [game]
+cli_dependencies = [conform, game]

@@ -93,31 +93,14 @@ static bool copy_file(const project *made, const char *file, cadre_error *error)
     return target && cadre_output_close(target, path, error);
 }
 
-typedef struct shell_word {
-    char text[4 * PATH_MAX + 8];
-} shell_word;
-
-static shell_word quoted(const char *path) {
-    static const char plain[] =
-        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+./";
-    shell_word word;
-    const char *quote = path[strspn(path, plain)] ? "'" : "";
-    char *end = stpcpy(stpcpy(word.text, *path == '-' ? "./" : ""), quote);
-    for (size_t i = 0; path[i] && i < PATH_MAX; i++) {
-        end = path[i] == '\'' ? stpcpy(end, "'\\''") : mempcpy(end, &path[i], 1);
-    }
-    stpcpy(end, quote);
-    return word;
-}
-
 static void print_next_commands(const project *made, const char *pkg_config_folder) {
-    shell_word folder = quoted(made->folder);
+    cli_word folder = cli_quoted(made->folder);
     cli_print("Wrote the plugin \"%s\" and its game. Next:", made->name);
     cli_print("%s", "");
-    cli_print("    PKG_CONFIG_PATH=%s meson setup %s/build %s", quoted(pkg_config_folder).text,
+    cli_print("    PKG_CONFIG_PATH=%s meson setup %s/build %s", cli_quoted(pkg_config_folder).text,
               folder.text, folder.text);
     cli_print("    meson compile -C %s/build", folder.text);
-    cli_print("    %s run %s --watch", quoted(program_invocation_name).text, folder.text);
+    cli_print("    %s run %s --watch", cli_quoted(program_invocation_name).text, folder.text);
     cli_print("%s", "");
     cli_print("A and D steer, and Space honks. Edit %s.c and compile again while it runs.",
               made->name);

@@ -68,3 +68,16 @@ cli_status cli_print_json(json_t *value, cadre_error *error) {
     free(text);
     return CLI_DONE;
 }
+
+cli_word cli_quoted(const char *path) {
+    static const char plain[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+./";
+    cli_word word;
+    const char *quote = path[strspn(path, plain)] ? "'" : "";
+    char *end = stpcpy(stpcpy(word.text, *path == '-' ? "./" : ""), quote);
+    for (size_t i = 0; path[i] && i < PATH_MAX; i++) {
+        end = path[i] == '\'' ? stpcpy(end, "'\\''") : mempcpy(end, &path[i], 1);
+    }
+    stpcpy(end, quote);
+    return word;
+}

@@ -108,8 +108,10 @@ static bool prepare(cadre_game *game, const cadre_game_options *options, cadre_e
         .players = options->players,
     };
     return cadre_catalogue_init(&game->catalogue, game->registry, &game->files.folders, error) &&
-           cadre_game_load_plugins(game, options, error) && open_plugins(game, error) &&
-           add_levels(game, options->level, error);
+           cadre_game_load_plugins(game, options, error) &&
+           (!options->before_opening ||
+            options->before_opening(options->registry.user, game->registry, error)) &&
+           open_plugins(game, error) && add_levels(game, options->level, error);
 }
 
 cadre_game *cadre_game_open(const cadre_game_options *options, cadre_error *error) {

@@ -139,6 +139,11 @@ static bool find_game(const char *home, const char *folder, const char *game, ca
     return false;
 }
 
+bool cadre_game_exists(const char *home, const char *game, cadre_error *error) {
+    cadre_path file;
+    return find_game(home, ".", game, &file, error);
+}
+
 // Following `extends`
 
 /// The files that are waiting for their base game to be read, innermost first.

@@ -70,7 +70,7 @@ bool cadre_game_open_plugins(cadre_game *game, cadre_error *error);
 bool cadre_plugin_is_path(const char *plugin);
 
 /// `plugin` is a name, or a path relative to the current folder.
-bool cadre_plugin_locate(const cadre_game *game, const char *plugin, cadre_path *path,
+bool cadre_plugin_locate(const cadre_path_list *folders, const char *plugin, cadre_path *path,
                          cadre_error *error);
 
 /// Finds the installed plugin that provides an interface; `path` is empty if there is none.

@@ -48,11 +48,10 @@ static bool refuse_name(const cadre_path_list *folders, const char *name, cadre_
     return cadre_fail(error, "no plugin \"%s\": %s.so is not in %s", name, name, searched.message);
 }
 
-bool cadre_plugin_locate(const cadre_game *game, const char *plugin, cadre_path *path,
+bool cadre_plugin_locate(const cadre_path_list *folders, const char *plugin, cadre_path *path,
                          cadre_error *error) {
     if (!cadre_plugin_is_path(plugin)) {
-        return find_by_name(&game->plugin_folders, plugin, path) ||
-               refuse_name(&game->plugin_folders, plugin, error);
+        return find_by_name(folders, plugin, path) || refuse_name(folders, plugin, error);
     }
     // Without a slash, dlopen would search the system's libraries instead.
     *path = cadre_path_format("%s%s", strchr(plugin, '/') ? "" : "./", plugin);
@@ -61,6 +60,13 @@ bool cadre_plugin_locate(const cadre_game *game, const char *plugin, cadre_path 
         return false;
     }
     return true;
+}
+
+bool cadre_list_plugin(const cadre_path_list *folders, const char *plugin,
+                       cadre_path_list *libraries, cadre_error *error) {
+    cadre_path path;
+    return cadre_plugin_locate(folders, plugin, &path, error) &&
+           cadre_path_list_add(libraries, path.text, error);
 }
 
 /// A library that is no plugin, or is broken, provides nothing.

@@ -45,7 +45,7 @@ static bool check_settings(cadre_game *game, const char *plugin, cadre_error *er
     const cadre_module *module = cadre_registry_named(game->registry, plugin);
     cadre_path path;
     if (!module) {
-        return cadre_plugin_locate(game, plugin, &path, error) ||
+        return cadre_plugin_locate(&game->plugin_folders, plugin, &path, error) ||
                cadre_fail(error, "settings.%s: %s", plugin, error->message);
     }
     return !module->settings ||

@@ -57,7 +57,7 @@ static cadre_module *namesake_of(const cadre_game *game, const char *path) {
 static cadre_module *load(cadre_game *game, const char *plugin, bool yields, cadre_error *error) {
     cadre_module *module = cadre_registry_named(game->registry, plugin);
     cadre_path path;
-    if (module || !cadre_plugin_locate(game, plugin, &path, error)) {
+    if (module || !cadre_plugin_locate(&game->plugin_folders, plugin, &path, error)) {
         return module;
     }
     module = module_from(game, path.text);

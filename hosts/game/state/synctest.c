@@ -52,14 +52,14 @@ static void copy_declared(const cadre_layout *layout, const uint8_t *source, uin
     }
 }
 
-/// Fills padding, unused list items and the ends of texts.
-static bool fill_unused(cadre_synctest *self, uint8_t filler, cadre_error *error) {
-    for (uint32_t i = 0; cadre_world_type(world_of(self), i); i++) {
-        const cadre_table *table = cadre_world_table(world_of(self), i);
+bool cadre_fill_unused(cadre_world *world, uint8_t filler, cadre_bytes *record,
+                       cadre_error *error) {
+    for (uint32_t i = 0; cadre_world_type(world, i); i++) {
+        const cadre_table *table = cadre_world_table(world, i);
         const cadre_column *states = &table->columns[CADRE_COLUMN_STATE];
         size_t size = states->layout->size;
-        cadre_bytes_clear(&self->record);
-        uint8_t *copy = cadre_bytes_extend(&self->record, size);
+        cadre_bytes_clear(record);
+        uint8_t *copy = cadre_bytes_extend(record, size);
         if (!copy) {
             return cadre_fail(error, "out of memory");
         }
@@ -71,6 +71,10 @@ static bool fill_unused(cadre_synctest *self, uint8_t filler, cadre_error *error
         }
     }
     return true;
+}
+
+static bool fill_unused(cadre_synctest *self, uint8_t filler, cadre_error *error) {
+    return cadre_fill_unused(world_of(self), filler, &self->record, error);
 }
 
 /// Never 0. It changes from tick to tick, since a forgotten member may matter at only one value.

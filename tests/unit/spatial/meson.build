@@ -1,1 +1,7 @@
-suites += {'spatial': {'sources': files('test_spatial.c'), 'plugins': ['spatial_bvh', 'spatial_grid']}}
+suites += {
+  'spatial': {
+    'sources': files('test_spatial.c'),
+    'dependencies': conform.partial_dependency(includes: true),
+    'plugins': ['spatial_bvh', 'spatial_grid'],
+  },
+}

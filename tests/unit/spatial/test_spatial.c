@@ -1,5 +1,6 @@
 // Every provider of the spatial interface against brute force, with and without SIMD.
 #include <cadre/spatial.h>
+#include <conform/spatial_oracle.h>
 #include <harness.h>
 
 #include <stdlib.h>
@@ -108,75 +109,14 @@ static void take_out(fixture *f, uint32_t key) {
     f->present[key] = false;
 }
 
-// The oracles work in double precision, and leave undecided what is within rounding.
-
-typedef enum answer {
-    NO,
-    YES,
-    EITHER
-} answer;
-
-static double axis(cadre_vec3 v, int index) {
-    return (double)(index == 0 ? v.x : index == 1 ? v.y : v.z);
-}
-
-static answer within_planes(cadre_box box, const cadre_plane *planes, uint32_t count) {
-    answer result = YES;
-    for (uint32_t p = 0; p < count; p++) {
-        double reach = (double)planes[p].offset;
-        double scale = fabs(reach);
-        for (int i = 0; i < 3; i++) {
-            double n = axis(planes[p].normal, i);
-            double term = n == 0 ? 0 : n * axis(n < 0 ? box.min : box.max, i);
-            reach += term;
-            scale += fabs(term);
-        }
-        if (reach < -1e-6 * scale) {
-            return NO;
-        }
-        result = reach >= 1e-6 * scale && scale < 1e38 ? result : EITHER;
-    }
-    return result;
-}
-
-static answer on_ray(cadre_box box, cadre_ray ray) {
-    double enters = 0;
-    double leaves = (double)ray.length;
-    for (int i = 0; i < 3; i++) {
-        double low = axis(box.min, i) - axis(ray.origin, i);
-        double high = axis(box.max, i) - axis(ray.origin, i);
-        double d = axis(ray.direction, i);
-        if (d == 0 && (low > 0 || high < 0)) {
-            return NO;
-        }
-        if (d != 0) {
-            enters = fmax(enters, fmin(low / d, high / d));
-            leaves = fmin(leaves, fmax(low / d, high / d));
-        }
-    }
-    return enters > leaves * 1.00001 ? NO : enters <= leaves && enters < 1e38 ? YES : EITHER;
-}
-
-typedef struct probe {
-    enum {
-        BOX,
-        PLANES,
-        RAY
-    } kind;
-    cadre_box box;
-    cadre_plane planes[CADRE_MAX_PLANES];
-    uint32_t plane_count;
-    cadre_ray ray;
-} probe;
-
 static cadre_vec3 random_direction(fixture *f) {
     const cadre_vec3 straight[] = {{1, 0, 0}, {-0.0f, -1, 0}, {0, 0, -1}, {0.6f, 0, 0.8f}};
     uint32_t pick = cadre_random_below(&f->random, 12);
     return pick < 4 ? straight[pick] : cadre_normalize(random_point(f, -1, 1));
 }
 
-static probe random_probe(fixture *f) {
-    probe p = {.kind = cadre_random_below(&f->random, 3)};
+static space_query random_probe(fixture *f) {
+    space_query p = {.kind = cadre_random_below(&f->random, 3)};
     p.box = cadre_random_below(&f->random, 4) ? plain_box(f, 60) : odd_box(f);
     p.plane_count = cadre_random_below(&f->random, CADRE_MAX_PLANES + 1);
     for (uint32_t i = 0; i < p.plane_count; i++) {
@@ -191,27 +131,11 @@ static probe random_probe(fixture *f) {
     return p;
 }
 
-static uint32_t ask(const fixture *f, const probe *p, uint32_t *keys, uint32_t capacity) {
-    if (p->kind == BOX) {
-        return f->spatial.query_box(f->space, &p->box, keys, capacity);
-    }
-    return p->kind == RAY
-               ? f->spatial.query_ray(f->space, &p->ray, keys, capacity)
-               : f->spatial.query_planes(f->space, p->planes, p->plane_count, keys, capacity);
+static uint32_t ask(const fixture *f, const space_query *p, uint32_t *keys, uint32_t capacity) {
+    return space_query_run(&f->spatial, f->space, p, keys, capacity);
 }
 
-static answer expected(const fixture *f, const probe *p, uint32_t key) {
-    if (!f->present[key]) {
-        return NO;
-    }
-    if (p->kind == BOX) {
-        return cadre_box_overlaps(f->boxes[key], p->box) ? YES : NO;
-    }
-    return p->kind == RAY ? on_ray(f->boxes[key], p->ray)
-                          : within_planes(f->boxes[key], p->planes, p->plane_count);
-}
-
-static void check_probe(fixture *f, const probe *p) {
+static void check_probe(fixture *f, const space_query *p) {
     uint32_t keys[KEYS + 1];
     uint8_t times[KEYS] = {0};
     uint32_t found = ask(f, p, keys, KEYS);
@@ -220,8 +144,8 @@ static void check_probe(fixture *f, const probe *p) {
         times[keys[i]]++;
     }
     for (uint32_t key = 0; key < KEYS; key++) {
-        answer wanted = expected(f, p, key);
-        if (times[key] > 1 || (wanted != EITHER && times[key] != wanted)) {
+        oracle_answer wanted = f->present[key] ? oracle_finds(p, f->boxes[key]) : ORACLE_NO;
+        if (times[key] > 1 || (wanted != ORACLE_EITHER && times[key] != wanted)) {
             ck_abort_msg("query of kind %d found key %u %d times", p->kind, key, times[key]);
         }
     }
@@ -239,7 +163,7 @@ static void check_probe(fixture *f, const probe *p) {
 static void refresh_and_check(fixture *f, int probes) {
     ck_assert(f->spatial.refresh(f->space));
     for (int i = 0; i < probes; i++) {
-        probe p = random_probe(f);
+        space_query p = random_probe(f);
         check_probe(f, &p);
     }
 }
@@ -313,7 +237,7 @@ START_TEST(crowd_in_one_spot_beside_a_stray_box_is_found) {
     tear_down(f);
 }
 
-static uint64_t sum_of_answer(const fixture *f, const probe *p) {
+static uint64_t sum_of_answer(const fixture *f, const space_query *p) {
     uint32_t keys[KEYS];
     uint64_t sum = 0;
     for (uint32_t i = ask(f, p, keys, KEYS); i > 0; i--) {
@@ -332,7 +256,7 @@ START_TEST(providers_agree_even_where_rounding_decides) {
         }
         ck_assert(f->spatial.refresh(f->space));
         for (int n = 0; n < 1000; n++) {
-            probe p = random_probe(f);
+            space_query p = random_probe(f);
             p.planes[0].offset = -cadre_dot(p.planes[0].normal, p.ray.origin);
             sums[side] += sum_of_answer(f, &p);
         }

@@ -35,6 +35,9 @@ typedef struct cadre_game_options {
     /// asks the system.
     const char *home;
     cadre_registry_options registry; ///< Warnings about the game's files go to its `log` too.
+    /// Sees the plugins once they are loaded and before any is open, and may add to them. It gets
+    /// the registry's `user`.
+    bool (*before_opening)(void *user, cadre_registry *registry, cadre_error *error);
 } cadre_game_options;
 
 /// Reads the files, opens the plugins, and spawns and commits the entities of tick 0. It does not

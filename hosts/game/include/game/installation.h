@@ -26,5 +26,12 @@ bool cadre_list_plugin_folders(const char *home, cadre_path_list *folders, cadre
 /// Adds the folders that hold shipped games.
 bool cadre_list_game_folders(const char *home, cadre_path_list *folders, cadre_error *error);
 
+/// Whether a file, a folder or a shipped game's name leads to a game file. It reads none.
+bool cadre_game_exists(const char *home, const char *game, cadre_error *error);
+
 /// Adds the path of each shared library in a folder, in the order of their names.
 bool cadre_list_libraries(const char *folder, cadre_path_list *libraries, cadre_error *error);
+
+/// Adds the path of one plugin, which is given by its path or by a name to look for in `folders`.
+bool cadre_list_plugin(const cadre_path_list *folders, const char *plugin,
+                       cadre_path_list *libraries, cadre_error *error);

@@ -27,3 +27,6 @@ bool cadre_synctest_finish(cadre_synctest *test, cadre_error *error);
 
 /// Call it before the game is closed. One that is all zero is ignored.
 void cadre_synctest_close(cadre_synctest *test);
+
+/// Fills every entity's padding, unused list items and ends of texts. `record` is room to work in.
+bool cadre_fill_unused(cadre_world *world, uint8_t filler, cadre_bytes *record, cadre_error *error);

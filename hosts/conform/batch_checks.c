@@ -1,0 +1,206 @@
+// Whether entity types keep to the batches that they are given, whatever their size.
+#include "fence.h"
+#include "probe.h"
+#include "script.h"
+
+#include <stdlib.h>
+
+enum {
+    MANY = 300,
+    MANY_IN_PARALLEL = 4500, ///< More than two of the kernel's chunks.
+};
+
+/// Every other tick, a call is cut into one for each entity.
+static void pass_on_in_parts(const probe_call *call, probe_hook *pass_on) {
+    if (call->tick->number % 2 == 0 || call->function != call->type->update) {
+        pass_on(call);
+        return;
+    }
+    for (uint32_t i = 0; i < call->batch->count; i++) {
+        cadre_batch one = probe_part_of(call, i, 1);
+        probe_call part = *call;
+        part.batch = &one;
+        pass_on(&part);
+    }
+}
+
+// Sizes
+
+static void pass_on_as_it_is(const probe_call *call) {
+    probe_pass_on(call, call->batch, NULL);
+}
+
+/// An empty batch goes before each of the first calls, and before a few of the thousands later.
+static void vary_sizes(const probe_call *call) {
+    if (call->function && (call->tick->number < 2 || call->batch->ids[0].index % 64 == 0)) {
+        cadre_batch none = probe_part_of(call, 0, 0);
+        probe_pass_on(call, probe_lend_batch(&none, call->type->state.size), NULL);
+        fence_take_back();
+    }
+    pass_on_in_parts(call, pass_on_as_it_is);
+}
+
+static void install_size_probe(cadre_module *module) {
+    probe_install(module, vary_sizes);
+}
+
+static void check_batches(const conform_trial *trial) {
+    bench self;
+    cadre_error error;
+    fence_means("it touches an entity of a batch that has none");
+    bench_open(&self, trial, (bench_options){.server = true, .alter = install_size_probe});
+    conform_require(population_settle(&self, 1, &error), &error);
+    cadre_random random = bench_random(&self, "batches", 0);
+    script_ticks(&self, 4);
+    for (uint32_t type = 0; population_next_type(&self, &type); type++) {
+        bool parallel = cadre_world_type(self.world, type)->vtable->parallel;
+        conform_require(
+            population_add_crowd(&self, type, parallel ? MANY_IN_PARALLEL : MANY, &error), &error);
+    }
+    script_ticks(&self, 3);
+    population_cull(&self, &random, 1);
+    script_ticks(&self, 2);
+    bench_close(&self);
+}
+
+// Writes
+
+/// The entity tables as they were before the call that is being made, and what it may change.
+static struct {
+    cadre_world *world;
+    cadre_world_api kernels, api;
+    bool may_write_own;
+    cadre_bytes before;
+    uint32_t granted_count;
+    cadre_entity granted[4096];
+} watch;
+
+static void grant(cadre_entity entity) {
+    for (uint32_t i = 0; i < watch.granted_count; i++) {
+        if (cadre_entity_equal(watch.granted[i], entity)) {
+            return;
+        }
+    }
+    if (watch.granted_count == CADRE_COUNT(watch.granted)) {
+        conform_skip("one call looks up more entities than can be followed");
+    }
+    watch.granted[watch.granted_count++] = entity;
+}
+
+static bool look_up(const cadre_tick *tick, cadre_entity entity, cadre_batch *one) {
+    bool found = watch.kernels.look_up(tick, entity, one);
+    if (found && one->states && watch.may_write_own) {
+        grant(entity);
+    }
+    return found;
+}
+
+static cadre_controller *drive(const cadre_tick *tick, cadre_entity entity) {
+    grant(entity);
+    return watch.kernels.drive(tick, entity);
+}
+
+static bool may_change(const probe_call *call, cadre_entity entity, uint32_t column) {
+    bool allowed = false;
+    for (uint32_t i = 0; i < call->batch->count; i++) {
+        allowed |= cadre_entity_equal(call->batch->ids[i], entity);
+    }
+    for (uint32_t i = 0; i < watch.granted_count; i++) {
+        allowed |= cadre_entity_equal(watch.granted[i], entity);
+    }
+    return allowed && column != CADRE_COLUMN_ID && column != CADRE_COLUMN_IDENTITY;
+}
+
+/// With the first row past the end, if the table has room for it.
+static size_t watched_size(const cadre_table *table, uint32_t column) {
+    uint32_t rows = table->count < table->capacity ? table->count + 1 : table->count;
+    return (size_t)rows * table->columns[column].layout->size;
+}
+
+static void compare_column(const probe_call *call, const cadre_table *table, uint32_t column,
+                           const uint8_t *before) {
+    size_t size = table->columns[column].layout->size;
+    for (uint32_t row = 0; row * size < watched_size(table, column); row++) {
+        if (memcmp(before + row * size, cadre_table_cell(table, column, row), size) == 0) {
+            continue;
+        }
+        const char *type = call->type->state.name;
+        if (row == table->count) {
+            conform_fail("the %s of %s writes past the end of its batch", call->slot, type);
+        }
+        cadre_entity id = cadre_table_id(table, row);
+        if (!may_change(call, id, column)) {
+            conform_fail(
+                "the %s of %s changes the %s of %s (%u:%u), which it may not", call->slot, type,
+                column == CADRE_COLUMN_STATE ? "state" : table->columns[column].layout->name,
+                table->name, id.index, id.generation);
+        }
+    }
+}
+
+static void watch_call(const probe_call *call) {
+    cadre_bytes_clear(&watch.before);
+    for (uint32_t type = 0; cadre_world_type(watch.world, type); type++) {
+        const cadre_table *table = cadre_world_table(watch.world, type);
+        for (uint32_t column = 0; table->capacity && column < CADRE_COLUMN_COUNT; column++) {
+            cadre_put(&watch.before, table->columns[column].rows, watched_size(table, column));
+        }
+    }
+    cadre_error error;
+    conform_require(cadre_bytes_are_sound(&watch.before, &error), &error);
+    watch.granted_count = 0;
+    watch.may_write_own = call->tick->phase != CADRE_PHASE_THINK &&
+                          !(call->type->parallel && call->function == call->type->update);
+    probe_pass_on(call, call->batch, &watch.api);
+    const uint8_t *before = watch.before.data;
+    for (uint32_t type = 0; cadre_world_type(watch.world, type); type++) {
+        const cadre_table *table = cadre_world_table(watch.world, type);
+        for (uint32_t column = 0; table->capacity && column < CADRE_COLUMN_COUNT; column++) {
+            compare_column(call, table, column, before);
+            before += watched_size(table, column);
+        }
+    }
+}
+
+/// Copying a large world for every entity would take too long.
+static void watch_calls(const probe_call *call) {
+    if (cadre_world_entity_count(watch.world) > 1000 && call->batch->count > 1) {
+        watch_call(call);
+    } else {
+        pass_on_in_parts(call, watch_call);
+    }
+}
+
+static void install_write_probe(cadre_module *module) {
+    probe_install(module, watch_calls);
+}
+
+static void check_writes(const conform_trial *trial) {
+    bench self;
+    bench_open(&self, trial, (bench_options){.server = true, .alter = install_write_probe});
+    watch.world = self.world;
+    watch.kernels = watch.api = *cadre_world_editor(self.world)->api;
+    watch.api.look_up = look_up;
+    watch.api.drive = drive;
+    script_begin_lively(&self);
+    for (uint32_t tick = 0; tick < 20; tick++) {
+        script_lively_tick(&self);
+    }
+    cadre_random random = bench_random(&self, "writes", 0);
+    population_cull(&self, &random, 2);
+    script_ticks(&self, 1);
+    bench_close(&self);
+}
+
+const conform_check batch_checks[] = {
+    {"entity.batches", "A batch may hold no entity, one, or thousands.",
+     "Loop from 0 to batch->count, and keep no array of a fixed size for a batch.", ASPECT_ENTITIES,
+     CADRE_NAMES("plugin.runs"), .run = check_batches},
+    {"entity.writes",
+     "A callback writes only to its batch, to Controllers that it drives and, unless it is `think` "
+     "or a parallel update, to its own plugin's entities that it looks up.",
+     "Keep indices below batch->count, leave ids alone, and change other entities by message.",
+     ASPECT_ENTITIES, CADRE_NAMES("entity.random_values", "entity.random_messages"),
+     .run = check_writes},
+    {NULL},
+};

@@ -1,0 +1,225 @@
+// Whether entity types stand up to all that a game file, a message or a player may give them.
+#include "script.h"
+
+#include <cadre/stage.h>
+#include <game/fields.h>
+
+enum {
+    GROUP_SIZE = 32, ///< Odd entities that live at once.
+    GROUP_TICKS = 6,
+    MESSAGE_TICKS = 60,
+};
+
+/// Looks at the world after each tick; null for a check that asks only for survival.
+typedef void inspection(const bench *self);
+
+static void play(bench *self, uint32_t ticks, inspection *inspect) {
+    while (ticks--) {
+        script_ticks(self, 1);
+        if (inspect) {
+            inspect(self);
+        }
+    }
+}
+
+static void open_settled(bench *self, const conform_trial *trial, uint32_t copies) {
+    cadre_error error;
+    bench_open(self, trial, (bench_options){0});
+    conform_require(population_settle(self, copies, &error), &error);
+}
+
+// Defaults
+
+static bool is_allowed(void *record, const cadre_field *field, size_t offset, cadre_error *error) {
+    uint32_t components = cadre_kind_components(field->kind);
+    uint32_t numbers = cadre_kind_is_number(field->kind) ? 1 : components;
+    for (size_t i = 0; i < numbers; i++) {
+        long double value = cadre_number_get(components ? CADRE_KIND_F32 : field->kind,
+                                             (const char *)record + offset + i * sizeof(float));
+        const cadre_enumerator *named = field->enumerators;
+        while (named && named->name && (long double)named->value != value) {
+            named++;
+        }
+        if (named && !named->name) {
+            return cadre_fail(error, "it starts as %Lg, which none of its enumerators is", value);
+        }
+        if (field->min < field->max &&
+            ((float)value < (float)field->min || (float)value > (float)field->max)) {
+            return cadre_fail(error, "it starts as %Lg, outside its range of %g to %g", value,
+                              field->min, field->max);
+        }
+    }
+    return true;
+}
+
+static void check_defaults(const conform_trial *trial) {
+    bench self;
+    cadre_error error;
+    open_settled(&self, trial, 2);
+    for (uint32_t type = 0; population_next_type(&self, &type); type++) {
+        const cadre_layout *layout = cadre_world_type(self.world, type)->state;
+        void *initial = conform_allocate(1, layout->size);
+        if (!cadre_layout_initialise(self.host, layout, initial, &error) ||
+            !cadre_record_visit(layout, initial, is_allowed, initial, &error)) {
+            conform_fail("%s.%s", layout->name, error.message);
+        }
+    }
+    script_expect_finite(&self);
+    play(&self, 10 * CADRE_DEFAULT_TICK_RATE, script_expect_finite);
+}
+
+// Random values
+
+/// Odd entities come in groups, each of which starts from the same world.
+typedef struct parade {
+    bench bench;
+    inspection *inspect;
+    cadre_snapshot start;
+    census among;
+    value_source source;
+    uint32_t members;
+} parade;
+
+static void end_group(parade *self) {
+    cadre_error error;
+    play(&self->bench, GROUP_TICKS, self->inspect);
+    conform_require(cadre_world_restore(self->bench.world, &self->start, &error) &&
+                        bench_show(&self->bench, CADRE_SYNC_JUMP, NULL, &error),
+                    &error);
+    self->members = 0;
+}
+
+static void count_member(parade *self) {
+    if (++self->members == GROUP_SIZE ||
+        cadre_world_entity_count(self->bench.world) > MOST_ENTITIES / 4) {
+        end_group(self);
+    }
+}
+
+/// First each field alone, so that a failure can name the value, and then all of them together.
+static void try_values_of(parade *self, uint32_t type) {
+    const cadre_layout *layout = cadre_world_type(self->bench.world, type)->state;
+    cadre_error error;
+    leaf_field leaf;
+    for (uint32_t i = 0; (leaf = leaf_field_at(layout, i)).field; i++) {
+        for (value_kind kind = 0; kind < VALUE_KIND_COUNT; kind++) {
+            conform_require(
+                population_add_odd_one(&self->bench, type, leaf, kind, &self->source, &error),
+                &error);
+            count_member(self);
+        }
+    }
+    end_group(self);
+    for (uint32_t i = 0; i < GROUP_SIZE; i++) {
+        recruit entity = population_recruit(&self->bench, type, &self->source.random);
+        random_record(&self->source, layout, entity.state);
+        entity.prefab.transform.rotation = random_rotation(&self->source.random);
+        entity.prefab.transform.scale = random_point(&self->source.random, 0.25f, 4);
+        snprintf(entity.name.text, sizeof entity.name.text, "every field random");
+        conform_require(population_add(&self->bench, &entity, &error), &error);
+        count_member(self);
+    }
+    if (self->members) {
+        end_group(self);
+    }
+}
+
+static void try_values(const conform_trial *trial, inspection *inspect) {
+    parade self = {.inspect = inspect};
+    cadre_error error;
+    open_settled(&self.bench, trial, 1);
+    self.among = population_census(&self.bench);
+    self.source = population_source(&self.among, bench_random(&self.bench, "values", 0));
+    conform_require(cadre_world_snapshot(self.bench.world, &self.start, &error), &error);
+    for (uint32_t type = 0; population_next_type(&self.bench, &type); type++) {
+        try_values_of(&self, type);
+    }
+    cadre_snapshot_free(self.bench.world, &self.start);
+    bench_close(&self.bench);
+}
+
+static void check_random_values(const conform_trial *trial) {
+    try_values(trial, NULL);
+}
+
+// Random messages
+
+/// Messages often kill, so newcomers keep arriving.
+static void add_newcomers(bench *self, const census *among, uint32_t tick, bool with_references) {
+    value_source source = population_source(among, bench_random(self, "newcomers", tick));
+    for (uint32_t type = 0; tick % 5 == 0 && population_next_type(self, &type); type++) {
+        recruit entity = population_recruit(self, type, &source.random);
+        cadre_error error;
+        if (with_references) {
+            random_references(&source, entity.layout, entity.state);
+        }
+        conform_require(population_add(self, &entity, &error), &error);
+    }
+}
+
+static void try_messages(const conform_trial *trial, inspection *inspect) {
+    bench self;
+    open_settled(&self, trial, 8);
+    for (uint32_t tick = 0; tick < MESSAGE_TICKS; tick++) {
+        census among = population_census(&self);
+        add_newcomers(&self, &among, tick, false);
+        script_send_messages(&self, &among);
+        play(&self, 1, inspect);
+    }
+    bench_close(&self);
+}
+
+static void check_random_messages(const conform_trial *trial) {
+    try_messages(trial, NULL);
+}
+
+static void check_finite(const conform_trial *trial) {
+    try_values(trial, script_expect_finite);
+    try_messages(trial, script_expect_finite);
+}
+
+// Stale ids
+
+/// The ids are those of the start. More and more of them are dead, or have a new entity in their
+/// place, and some never were an entity's.
+static void check_stale_ids(const conform_trial *trial) {
+    bench self;
+    open_settled(&self, trial, 8);
+    census known = population_census(&self);
+    const cadre_entity impossible[] = {{UINT32_MAX, 1}, {CADRE_MAX_ENTITIES - 1, 1}, {0, 1u << 31}};
+    for (uint32_t i = 0; i < CADRE_COUNT(impossible); i++) {
+        known.ids[known.count < CADRE_COUNT(known.ids) ? known.count++ : i] = impossible[i];
+    }
+    cadre_random random = bench_random(&self, "stale", 0);
+    for (uint32_t tick = 0; tick < MESSAGE_TICKS; tick++) {
+        add_newcomers(&self, &known, 5 * tick, true);
+        script_send_messages(&self, &known);
+        population_cull(&self, &random, 10);
+        script_ticks(&self, 1);
+    }
+}
+
+const conform_check entity_checks[] = {
+    {"entity.defaults",
+     "Initial values are within their fields' ranges, and an entity that has no others runs.",
+     "Give the field an .initial that works, or refuse the entity in `spawn` with cadre_reject.",
+     ASPECT_ENTITIES, CADRE_NAMES("plugin.runs"), .run = check_defaults},
+    {"entity.random_values", "A type survives any value that its field table allows.",
+     "A game file or a save can set every field. Give the field a .min and .max, .enumerators or "
+     ".refers_to, test it where it is used, or refuse the entity with cadre_reject.",
+     ASPECT_ENTITIES, CADRE_NAMES("plugin.runs"), .run = check_random_values},
+    {"entity.random_messages",
+     "A type survives any message or command that it handles, at any moment.",
+     "Any plugin may send it anything, so test a payload's numbers and ids before using them.",
+     ASPECT_ENTITIES, CADRE_NAMES("plugin.runs"), .run = check_random_messages},
+    {"entity.stale_ids", "Any id in a field or a message may be that of an entity that is gone.",
+     "Test what cadre_look_up and cadre_state return, and never use an id's index on its own.",
+     ASPECT_ENTITIES, CADRE_NAMES("plugin.runs"), .run = check_stale_ids},
+    {"entity.finite", "No allowed value or message leads to a NaN or an infinity in the state.",
+     "Guard the division or the square root, or keep the cause out with a .min and .max. The "
+     "entity is named after the value that it was given.",
+     ASPECT_ENTITIES,
+     CADRE_NAMES("entity.defaults", "entity.random_values", "entity.random_messages"),
+     .run = check_finite},
+    {NULL},
+};

@@ -1,0 +1,14 @@
+// Fenced memory: data that is lent to a plugin, and faults if it is touched beyond its end or after
+// it has been taken back. [on one thread]
+#pragma once
+
+#include "trial.h"
+
+/// From now on such a fault fails the check with these words, which must be static.
+void fence_means(const char *offence);
+
+/// Copies data to just before a page that faults. Null data is lent as null.
+void *fence_lend(const void *data, size_t size);
+
+/// Makes all that has been lent fault.
+void fence_take_back(void);

@@ -1,0 +1,132 @@
+// The first check: loads the library, and finds out what kind of plugin it is and what other
+// plugins it takes to try it.
+#include "declarations.h"
+#include "trial.h"
+
+#include <cadre/ai.h>
+#include <cadre/spatial.h>
+#include <cadre/view.h>
+#include <game/installation.h>
+#include <kernel/registry.h>
+
+#include <libgen.h>
+
+static uint32_t aspects_of(const cadre_plugin *plugin) {
+    uint32_t aspects = 0;
+    cadre_entity_vtable type;
+    for (uint32_t i = 0; declared_type(plugin, i, &type); i++) {
+        aspects |= ASPECT_ENTITIES | (type.pose ? ASPECT_VIEW_CODE : 0);
+    }
+    if (plugin->representations && *plugin->representations) {
+        aspects |= ASPECT_REPRESENTATIONS | ASPECT_VIEW_CODE;
+    }
+    aspects |= plugin->presenters && *plugin->presenters ? ASPECT_VIEW_CODE : 0;
+    aspects |= cadre_plugin_offers(plugin, CADRE_SPATIAL) ? ASPECT_SPATIAL : 0;
+    aspects |= cadre_plugin_offers(plugin, CADRE_RENDERER) ? ASPECT_RENDERER : 0;
+    aspects |= cadre_plugin_offers(plugin, CADRE_AI) ? ASPECT_AI : 0;
+    aspects |= cadre_plugin_offers(plugin, CADRE_VIEW) ? ASPECT_VIEW : 0;
+    return aspects;
+}
+
+/// A game finds a plugin in its own folder, or in its build/.
+static void find_folder(conform_subject *subject) {
+    char path[PATH_MAX];
+    memcpy(path, subject->path, sizeof path);
+    char *folder = dirname(path);
+    const char *slash = strrchr(folder, '/');
+    bool is_build = strcmp(slash ? slash + 1 : folder, "build") == 0;
+    snprintf(subject->folder, sizeof subject->folder, "%s", is_build ? dirname(folder) : folder);
+}
+
+/// In the order in which a game in the subject's folder would search them.
+static cadre_path_list list_libraries(const conform_subject *subject) {
+    cadre_path_list folders = {0};
+    cadre_path_list libraries = {0};
+    cadre_error error;
+    char build[PATH_MAX + 8];
+    snprintf(build, sizeof build, "%s/build", subject->folder);
+    conform_require(cadre_path_list_add(&folders, subject->folder, &error) &&
+                        cadre_path_list_add(&folders, build, &error) &&
+                        cadre_list_plugin_folders(NULL, &folders, &error),
+                    &error);
+    for (uint32_t i = 0; i < folders.count; i++) {
+        conform_require(cadre_list_libraries(folders.items[i], &libraries, &error), &error);
+    }
+    cadre_path_list_free(&folders);
+    return libraries;
+}
+
+static bool supplies(const char *path, const char *type_name, const char *unless_named) {
+    cadre_library library;
+    cadre_entity_vtable type;
+    cadre_error ignored;
+    conform_doing("looking in %s for the type %s", path, type_name);
+    if (!cadre_library_open(&library, path, false, &ignored)) {
+        return false;
+    }
+    bool found = strcmp(library.plugin.name, unless_named) != 0 &&
+                 declared_type_named(&library.plugin, type_name, &type);
+    cadre_library_close(&library);
+    return found;
+}
+
+static void add_companion(conform_subject *subject, const cadre_plugin *plugin,
+                          const char *type_name) {
+    cadre_entity_vtable own;
+    if (!type_name || !*type_name || declared_type_named(plugin, type_name, &own)) {
+        return;
+    }
+    for (uint32_t i = 0; i < subject->companion_count; i++) {
+        if (supplies(subject->companions[i], type_name, plugin->name)) {
+            return;
+        }
+    }
+    cadre_path_list libraries = list_libraries(subject);
+    for (uint32_t i = 0; i < libraries.count && subject->companion_count < MOST_COMPANIONS; i++) {
+        if (supplies(libraries.items[i], type_name, plugin->name)) {
+            snprintf(subject->companions[subject->companion_count++], PATH_MAX, "%s",
+                     libraries.items[i]);
+            break;
+        }
+    }
+    cadre_path_list_free(&libraries);
+}
+
+static void add_companions(conform_subject *subject, const cadre_plugin *plugin) {
+    cadre_representation_vtable representation;
+    for (uint32_t i = 0; declared_representation(plugin, i, &representation); i++) {
+        add_companion(subject, plugin, representation.type);
+    }
+    cadre_entity_vtable type;
+    for (uint32_t i = 0; declared_type(plugin, i, &type); i++) {
+        cadre_field field;
+        for (uint32_t k = 0; declared_field(&type.state, k, &field); k++) {
+            if (field.refers_to == CADRE_REFERS_TO_PREFAB) {
+                add_companion(subject, plugin, field.initial);
+            }
+        }
+    }
+}
+
+void conform_survey(const conform_trial *trial) {
+    cadre_library library = conform_load(trial);
+    const cadre_plugin *plugin = &library.plugin;
+    conform_subject *subject = &trial->verdict->surveyed;
+    *subject = *trial->subject;
+    if (snprintf(subject->name, sizeof subject->name, "%s", plugin->name) >=
+        (int)sizeof subject->name) {
+        conform_fail("its name is too long to be a file's");
+    }
+    subject->aspects = aspects_of(plugin);
+    for (const cadre_offer *offer = plugin->provides;
+         offer && offer->interface && subject->offer_count < MOST_OFFERS; offer++) {
+        snprintf(subject->offers[subject->offer_count++], sizeof *subject->offers, "%s",
+                 offer->interface);
+    }
+    find_folder(subject);
+    if (!trial->options->game) {
+        add_companions(subject, plugin);
+    }
+    conform_doing("unloading the library");
+    cadre_library_close(&library);
+}

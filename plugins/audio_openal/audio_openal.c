@@ -52,6 +52,7 @@ static void hear_frame(const cadre_scene *scene, void *state) {
     audio->listeners[scene->view->index] = scene->view->camera;
     if (scene->view->index + 1 == scene->view->count) {
         audio->listener_count = scene->view->count;
+        device_watch(audio, scene->dt);
         voices_advance(audio, scene->dt);
     }
 }

@@ -46,6 +46,8 @@ typedef struct audio_context {
     const cadre_host *host;
 
     bool device_sought;
+    bool was_unplugged;
+    float silent_seconds; ///< Since it was unplugged, or last sought.
     ALCdevice *device;
     ALCcontext *mixer; ///< Null while there is nothing to play on.
 
@@ -64,6 +66,9 @@ typedef struct audio_context {
 /// none.
 bool device_select(audio_context *audio);
 void device_close(audio_context *audio);
+
+/// Call it every frame. It moves to the default device when ours has been unplugged.
+void device_watch(audio_context *audio, float dt);
 
 // recordings.c
 

@@ -1,10 +1,12 @@
 // Opens the sound card, or the loopback device, when a sound first needs it. A machine without a
-// card is no error: the game is silent.
+// card is no error: the game is silent. A card that is unplugged is sought again.
 #include "audio_openal.h"
 
 #include <fcntl.h>
 #include <stdlib.h>
 #include <unistd.h>
+
+#define RETRY_SECONDS 2
 
 /// ALSA and JACK write to stderr about each device that they do not find, and no call of OpenAL's
 /// stops them. Whoever sets ALSOFT_LOGLEVEL wants to read that. Returns the real stderr, or -1.
@@ -88,5 +90,32 @@ void device_close(audio_context *audio) {
     }
     if (audio->device) {
         alcCloseDevice(audio->device);
+    }
+}
+
+/// OpenAL never reconnects by itself.
+static bool is_unplugged(const audio_context *audio) {
+    ALCint connected = ALC_TRUE;
+    if (audio->mixer && alcIsExtensionPresent(audio->device, "ALC_EXT_disconnect")) {
+        alcGetIntegerv(audio->device, ALC_CONNECTED, 1, &connected);
+    }
+    return !connected;
+}
+
+void device_watch(audio_context *audio, float dt) {
+    if (is_unplugged(audio)) {
+        device_close(audio);
+        audio->device = NULL;
+        audio->mixer = NULL;
+        audio->voice_count = 0;
+        memset(audio->voices, 0, sizeof audio->voices);
+        audio->was_unplugged = true;
+    }
+    if (audio->was_unplugged && !audio->mixer && (audio->silent_seconds += dt) >= RETRY_SECONDS) {
+        device_close(audio);
+        audio->silent_seconds = 0;
+        audio->device_sought = false;
+        // Their buffers went with the old device, so they are read again as they are played.
+        audio->recording_count = device_select(audio) ? 0 : audio->recording_count;
     }
 }

@@ -350,6 +350,34 @@ START_TEST(without_a_card_nothing_fails_and_nothing_is_printed) {
 }
 END_TEST
 
+static bool unplugged;
+
+/// The plugin finds this before OpenAL's own, and asks it only whether the device is connected.
+__attribute__((visibility("default"))) void alcGetIntegerv(void *device, int name, int count, int *values);
+void alcGetIntegerv(void *device, int name, int count, int *values) {
+    (void)device, (void)name, (void)count;
+    *values = !unplugged;
+    unplugged = false;
+}
+
+START_TEST(sound_returns_after_a_card_is_unplugged) {
+    set_up(8);
+    cadre_sound sound = {.file = tone(&shared, 1)};
+    int frames = 0;
+    for (int phase = 0; phase < 2; phase++) {
+        cadre_loop_sound(&shared.audio, sound, (cadre_entity){1, 1});
+        ck_assert_float_gt(next_frame().left, 0.1f);
+        unplugged = true;
+        do {
+            cadre_loop_sound(&shared.audio, sound, (cadre_entity){1, 1});
+            show(&shared, FRAME, true);
+        } while (++frames < 200 && !shared.audio.mix(shared.audio.self, (float[2]){0}, 1));
+    }
+    ck_assert(frames >= 2 * 39 && frames <= 2 * 41);
+    tear_down();
+}
+END_TEST
+
 void add_tests(Suite *suite) {
     // OpenAL looks for a sound server even to make a loopback device.
     setenv("ALSOFT_DRIVERS", "null", 1);
@@ -364,5 +392,6 @@ void add_tests(Suite *suite) {
     add_test(suite, a_bad_file_is_refused_by_name_and_warned_of_once);
     add_test(suite, a_sound_that_is_not_a_number_is_not_played);
     add_loop_test(suite, a_failed_allocation_is_an_error_and_leaks_nothing, 2);
+    add_test(suite, sound_returns_after_a_card_is_unplugged);
     add_test(suite, without_a_card_nothing_fails_and_nothing_is_printed);
 }

@@ -1,6 +1,8 @@
 // The window, and the native handles that a renderer needs of it.
 #include "platform_sdl.h"
 
+#include <cadre/drivers.h>
+
 #include <SDL_syswm.h>
 
 static bool is_set(const char *variable) {
@@ -71,6 +73,14 @@ static uint32_t prepare_for(uint32_t kind) {
     return kind == CADRE_WINDOW_VULKAN ? SDL_WINDOW_VULKAN : 0;
 }
 
+/// Only a context that asks for it hears that its device was lost, and not every driver can tell.
+static SDL_GLContext create_context(SDL_Window *window) {
+    SDL_GL_SetAttribute(SDL_GL_CONTEXT_RESET_NOTIFICATION, SDL_GL_CONTEXT_RESET_LOSE_CONTEXT);
+    SDL_GLContext context = SDL_GL_CreateContext(window);
+    SDL_GL_SetAttribute(SDL_GL_CONTEXT_RESET_NOTIFICATION, SDL_GL_CONTEXT_RESET_NO_NOTIFICATION);
+    return context ? context : SDL_GL_CreateContext(window);
+}
+
 const cadre_window *sdl_open_window(void *self, const cadre_window_desc *desc, cadre_error *error) {
     sdl_platform *platform = self;
     if (!platform->video_started && !start_video(platform, error)) {
@@ -81,12 +91,13 @@ const cadre_window *sdl_open_window(void *self, const cadre_window_desc *desc, c
     platform->window =
         SDL_CreateWindow(desc->title ? desc->title : "Cadre", SDL_WINDOWPOS_CENTERED,
                          SDL_WINDOWPOS_CENTERED, (int)desc->width, (int)desc->height, flags);
+    cadre_keep_drivers_loaded();
     if (!platform->window) {
         cadre_fail(error, "the window cannot be opened: %s", SDL_GetError());
         return NULL;
     }
     if (desc->kind == CADRE_WINDOW_OPENGL) {
-        platform->gl = SDL_GL_CreateContext(platform->window);
+        platform->gl = create_context(platform->window);
         if (!platform->gl) {
             cadre_fail(error, "there is no OpenGL 4.1: %s", SDL_GetError());
             sdl_close_window(platform);

@@ -10,6 +10,13 @@
     "install your graphics card's OpenGL driver, or libegl1, libgl1 and libgl1-mesa-dri to draw "  \
     "in software"
 
+#define LOST "the device was lost; its driver has crashed or been reset"
+
+bool is_still_there(context *gl, cadre_error *error) {
+    gl->lost = gl->lost || (gl->tells_of_resets && glGetGraphicsResetStatusARB() != GL_NO_ERROR);
+    return !gl->lost || cadre_fail(error, "OpenGL could not draw: " LOST);
+}
+
 bool succeeded(const char *what, cadre_error *error) {
     GLenum code = glGetError();
     if (code == GL_NO_ERROR) {
@@ -18,10 +25,9 @@ bool succeeded(const char *what, cadre_error *error) {
     // Several flags may be set, and a lost context never runs out of them.
     for (int i = 0; i < 8 && glGetError() != GL_NO_ERROR; i++) {
     }
-    const char *cause = code == GL_OUT_OF_MEMORY ? "out of graphics memory"
-                        : code == GL_CONTEXT_LOST
-                            ? "the device was lost; its driver has crashed or been reset"
-                            : "the driver refused";
+    const char *cause = code == GL_OUT_OF_MEMORY  ? "out of graphics memory"
+                        : code == GL_CONTEXT_LOST ? LOST
+                                                  : "the driver refused";
     return cadre_fail(error, "OpenGL could not %s: %s (error 0x%x)", what, cause, code);
 }
 
@@ -84,6 +90,7 @@ static bool create_own_context(egl_binding *own, bool debugging, cadre_error *er
     }
     // clang-format off
     const EGLint wanted[] = {
+        EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY_KHR, EGL_LOSE_CONTEXT_ON_RESET_KHR,
         EGL_CONTEXT_MAJOR_VERSION, 4,
         EGL_CONTEXT_MINOR_VERSION, 1,
         EGL_CONTEXT_OPENGL_PROFILE_MASK, EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT,
@@ -91,8 +98,10 @@ static bool create_own_context(egl_binding *own, bool debugging, cadre_error *er
         EGL_NONE,
     };
     // clang-format on
-    if (eglBindAPI(EGL_OPENGL_API)) {
-        own->context = eglCreateContext(own->display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, wanted);
+    // The first pair asks to hear of a lost device, which not every driver can tell.
+    for (int first = 0; first <= 2 && !own->context && eglBindAPI(EGL_OPENGL_API); first += 2) {
+        own->context =
+            eglCreateContext(own->display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, wanted + first);
     }
     return own->context || cadre_fail(error, "there is no OpenGL 4.1; " DRIVER_ADVICE);
 }
@@ -178,6 +187,7 @@ bool open_context(renderer *r, const cadre_render_target *target, cadre_error *e
         listen_to_driver(r->store.host);
     }
     snprintf(gl->device, sizeof gl->device, "%s", (const char *)glGetString(GL_RENDERER));
+    gl->tells_of_resets = epoxy_has_gl_extension("GL_ARB_robustness");
     gl->exact_depth = epoxy_has_gl_extension("GL_ARB_clip_control");
     learn_limits(gl);
     r->store.quality = settle_quality(gl->device, target->best_quality);

@@ -37,7 +37,10 @@ bool await_frame(renderer *r, uint64_t timeout_ns) {
         GL_TIMEOUT_EXPIRED) {
         return false;
     }
-    glGetQueryObjectui64v(next->timer, GL_QUERY_RESULT, &r->frames.gpu_ns);
+    // llvmpipe times a context's first frame from when the machine started.
+    if (r->frames.finished++ > 0) {
+        glGetQueryObjectui64v(next->timer, GL_QUERY_RESULT, &r->frames.gpu_ns);
+    }
     glDeleteSync(next->done);
     next->done = NULL;
     return true;
@@ -85,7 +88,7 @@ bool draw_frame(renderer *r, const cadre_staged_frame *staged, uint8_t *pixels,
     if (!await_frame(r, UINT64_MAX)) {
         return cadre_fail(error, "OpenGL could not finish a frame: the driver gave up waiting");
     }
-    if (!upload_frame(r, data, staged, error)) {
+    if (!is_still_there(&r->context, error) || !upload_frame(r, data, staged, error)) {
         return false;
     }
     glBeginQuery(GL_TIME_ELAPSED, data->timer);

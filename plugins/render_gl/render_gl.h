@@ -38,6 +38,7 @@ typedef struct {
     char device[256];
     bool exact_depth; ///< Clip space's depth runs from 0, so floats keep their precision.
     bool debugging;
+    bool tells_of_resets, lost;
     cadre_device_limits limits;
     uint32_t largest_picture;
 } context;
@@ -54,6 +55,9 @@ void leave_context(context *gl);
 
 /// False after an error, with a message that starts "OpenGL could not " and then `what`.
 bool succeeded(const char *what, cadre_error *error);
+
+/// False once the device has been lost. Some drivers find that out only when they are asked.
+bool is_still_there(context *gl, cadre_error *error);
 
 bool fits_device(const context *gl, uint32_t width, uint32_t height, cadre_error *error);
 
@@ -137,6 +141,7 @@ typedef struct {
     frame_data ring[2]; ///< The device works on one while the next is recorded.
     uint32_t current;
     GLuint shapes; ///< The vertex array for what has no mesh.
+    uint64_t finished;
     uint64_t gpu_ns;
 } frames;
 

@@ -12,7 +12,7 @@ static VkResult create_batch(renderer *r, batch *made) {
         .flags = VK_COMMAND_POOL_CREATE_TRANSIENT_BIT,
         .queueFamilyIndex = r->adapter.graphics_family,
     };
-    VkResult result = r->vk.vkCreateCommandPool(r->device, &pool, NULL, &made->pool);
+    VkResult result = CREATE(r, vkCreateCommandPool, &pool, &made->pool);
     if (result == VK_SUCCESS) {
         VkCommandBufferAllocateInfo commands = {
             .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
@@ -23,7 +23,7 @@ static VkResult create_batch(renderer *r, batch *made) {
     }
     if (result == VK_SUCCESS) {
         VkFenceCreateInfo fence = {.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
-        result = r->vk.vkCreateFence(r->device, &fence, NULL, &made->done);
+        result = CREATE(r, vkCreateFence, &fence, &made->done);
     }
     if (result == VK_SUCCESS && r->adapter.timestamp_bits) {
         VkQueryPoolCreateInfo queries = {
@@ -31,7 +31,7 @@ static VkResult create_batch(renderer *r, batch *made) {
             .queryType = VK_QUERY_TYPE_TIMESTAMP,
             .queryCount = 2,
         };
-        result = r->vk.vkCreateQueryPool(r->device, &queries, NULL, &made->timestamps);
+        result = CREATE(r, vkCreateQueryPool, &queries, &made->timestamps);
     }
     return result;
 }

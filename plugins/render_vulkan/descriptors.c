@@ -43,8 +43,8 @@ static VkResult create_layouts(renderer *r) {
             .bindingCount = bindings[kind].count,
             .pBindings = list,
         };
-        VkResult result = r->vk.vkCreateDescriptorSetLayout(r->device, &info, NULL,
-                                                            &r->descriptors.layouts[kind]);
+        VkResult result =
+            CREATE(r, vkCreateDescriptorSetLayout, &info, &r->descriptors.layouts[kind]);
         if (result != VK_SUCCESS) {
             return result;
         }
@@ -57,7 +57,7 @@ static VkResult create_layouts(renderer *r) {
         .pushConstantRangeCount = 1,
         .pPushConstantRanges = &draw,
     };
-    return r->vk.vkCreatePipelineLayout(r->device, &info, NULL, &r->descriptors.pipeline_layout);
+    return CREATE(r, vkCreatePipelineLayout, &info, &r->descriptors.pipeline_layout);
 }
 
 static VkResult create_samplers(renderer *r) {
@@ -76,8 +76,7 @@ static VkResult create_samplers(renderer *r) {
         .compareEnable = true,
         .compareOp = VK_COMPARE_OP_GREATER_OR_EQUAL,
     };
-    VkResult result =
-        r->vk.vkCreateSampler(r->device, &shadow, NULL, &r->descriptors.shadow_sampler);
+    VkResult result = CREATE(r, vkCreateSampler, &shadow, &r->descriptors.shadow_sampler);
     for (int i = 0; i < 18 && result == VK_SUCCESS; i++) {
         int u = i / 6, v = i / 2 % 3, nearest = i % 2;
         VkSamplerCreateInfo info = {
@@ -93,8 +92,7 @@ static VkResult create_samplers(renderer *r) {
             .maxAnisotropy = r->store.quality.anisotropy,
             .maxLod = VK_LOD_CLAMP_NONE,
         };
-        result =
-            r->vk.vkCreateSampler(r->device, &info, NULL, &r->descriptors.samplers[u][v][nearest]);
+        result = CREATE(r, vkCreateSampler, &info, &r->descriptors.samplers[u][v][nearest]);
     }
     return result;
 }
@@ -135,7 +133,7 @@ static VkResult add_pool(renderer *r, set_kind kind) {
         .pPoolSizes = sizes,
     };
     descriptor_pool *pool = cadre_allocate(r->store.host, 1, sizeof *pool);
-    VkResult result = pool ? r->vk.vkCreateDescriptorPool(r->device, &info, NULL, &pool->handle)
+    VkResult result = pool ? CREATE(r, vkCreateDescriptorPool, &info, &pool->handle)
                            : VK_ERROR_OUT_OF_HOST_MEMORY;
     if (result != VK_SUCCESS) {
         cadre_free(r->store.host, pool);

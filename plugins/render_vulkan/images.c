@@ -13,8 +13,7 @@ bool create_image_view(renderer *r, const image_desc *desc, image *made, cadre_e
         .subresourceRange.levelCount = desc->levels ? desc->levels : 1,
         .subresourceRange.layerCount = 1,
     };
-    return succeeded(r->vk.vkCreateImageView(r->device, &info, NULL, &made->view), "view an image",
-                     error);
+    return succeeded(CREATE(r, vkCreateImageView, &info, &made->view), "view an image", error);
 }
 
 bool create_image(renderer *r, const image_desc *desc, image *made, cadre_error *error) {
@@ -33,8 +32,7 @@ bool create_image(renderer *r, const image_desc *desc, image *made, cadre_error 
         .samples = desc->samples ? desc->samples : 1,
         .usage = desc->usage,
     };
-    return succeeded(r->vk.vkCreateImage(r->device, &info, NULL, &made->handle), "make an image",
-                     error) &&
+    return succeeded(CREATE(r, vkCreateImage, &info, &made->handle), "make an image", error) &&
            allocate_image(r, made->handle, &made->memory, error) &&
            create_image_view(r, desc, made, error);
 }

@@ -1,7 +1,8 @@
 // Finds the Vulkan loader, makes an instance and a window's surface, and words Vulkan's errors.
 #include "render_vulkan.h"
 
-#include <dlfcn.h>
+#include <cadre/drivers.h>
+
 #include <pthread.h>
 
 // Vulkan's X11 header needs only these names, so we build without Xlib's.
@@ -70,6 +71,7 @@ static bool load_instance(instance *made, const cadre_window *window, cadre_erro
         return false;
     }
     made->handle = handle;
+    cadre_keep_drivers_loaded();
     volkLoadInstanceOnly(handle);
 #define COPY_FUNCTION(name) made->name = name;
     INSTANCE_FUNCTIONS(COPY_FUNCTION)
@@ -123,19 +125,8 @@ void destroy_instance(instance *made) {
     }
 }
 
-/// A driver that is unloaded abandons its global memory, again at every restart.
-static void keep_loaded(PFN_vkCmdDraw its_function) {
-    void *address;
-    memcpy(&address, &its_function, sizeof address);
-    Dl_info library;
-    if (dladdr(address, &library)) {
-        dlopen(library.dli_fname, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
-    }
-}
-
 void load_device_functions(struct VolkDeviceTable *table, VkDevice device) {
     pthread_mutex_lock(&volk_lock);
     volkLoadDeviceTable(table, device);
     pthread_mutex_unlock(&volk_lock);
-    keep_loaded(table->vkCmdDraw);
 }

@@ -88,7 +88,7 @@ static VkResult back_with_buffer(renderer *r, memory_block *block) {
         .size = block->size,
         .usage = uses[block->use].usage,
     };
-    VkResult result = r->vk.vkCreateBuffer(r->device, &info, NULL, &block->buffer);
+    VkResult result = CREATE(r, vkCreateBuffer, &info, &block->buffer);
     if (result == VK_SUCCESS) {
         VkMemoryRequirements needs;
         r->vk.vkGetBufferMemoryRequirements(r->device, block->buffer, &needs);
@@ -243,6 +243,5 @@ bool create_vector_view(renderer *r, const allocation *buffer, VkDeviceSize star
         .offset = buffer->offset + start,
         .range = size,
     };
-    return succeeded(r->vk.vkCreateBufferView(r->device, &info, NULL, view), "view a buffer",
-                     error);
+    return succeeded(CREATE(r, vkCreateBufferView, &info, view), "view a buffer", error);
 }

@@ -51,8 +51,7 @@ static bool create_pass(renderer *r, const VkAttachmentDescription *attachments,
         .dependencyCount = CADRE_COUNT(dependencies),
         .pDependencies = dependencies,
     };
-    return succeeded(r->vk.vkCreateRenderPass(r->device, &info, NULL, pass), "make a render pass",
-                     error);
+    return succeeded(CREATE(r, vkCreateRenderPass, &info, pass), "make a render pass", error);
 }
 
 bool create_shadow_pass(renderer *r, cadre_error *error) {
@@ -126,7 +125,7 @@ static bool create_framebuffer(renderer *r, VkRenderPass pass, VkExtent2D extent
         .height = extent.height,
         .layers = 1,
     };
-    return succeeded(r->vk.vkCreateFramebuffer(r->device, &info, NULL, &made->framebuffer),
+    return succeeded(CREATE(r, vkCreateFramebuffer, &info, &made->framebuffer),
                      "make a framebuffer", error);
 }
 

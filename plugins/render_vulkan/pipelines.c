@@ -33,8 +33,7 @@ bool create_shaders(renderer *r, cadre_error *error) {
             .pCode = spirv[i / 2][i % 2].words,
         };
         VkShaderModule *module = &r->pipelines.shaders[i / 2][i % 2];
-        if (!succeeded(r->vk.vkCreateShaderModule(r->device, &info, NULL, module), "load a shader",
-                       error)) {
+        if (!succeeded(CREATE(r, vkCreateShaderModule, &info, module), "load a shader", error)) {
             return false;
         }
     }

@@ -14,6 +14,18 @@ enum {
 
 typedef struct renderer renderer;
 
+/// Calls a vkCreate function. A failure leaves its handle undefined, so this makes it null.
+#define CREATE(r, function, info, handle)                                                          \
+    null_unless_created((r)->vk.function((r)->device, info, NULL, handle), handle)
+
+/// Every handle of a device's objects has 64 bits.
+static inline VkResult null_unless_created(VkResult result, void *handle) {
+    if (result != VK_SUCCESS) {
+        memset(handle, 0, sizeof(uint64_t));
+    }
+    return result;
+}
+
 // instance.c
 
 // clang-format off

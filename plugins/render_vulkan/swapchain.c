@@ -58,8 +58,7 @@ bool create_swapchain(renderer *r, cadre_error *error) {
     chain->stale = true;
     return create_canvas(r, format.format, VK_IMAGE_LAYOUT_PRESENT_SRC_KHR, &chain->canvas,
                          error) &&
-           succeeded(r->vk.vkCreateFence(r->device, &fence, NULL, &chain->available),
-                     "make a fence", error);
+           succeeded(CREATE(r, vkCreateFence, &fence, &chain->available), "make a fence", error);
 }
 
 static void drop_images(renderer *r) {
@@ -107,7 +106,7 @@ static bool adopt_images(renderer *r, cadre_error *error) {
         next->target.picture.handle = handles[chain->image_count++];
         adopted = create_image_view(r, &desc, &next->target.picture, error) &&
                   attach_target(r, &chain->canvas, &next->target, error) &&
-                  succeeded(r->vk.vkCreateSemaphore(r->device, &semaphore, NULL, &next->drawn),
+                  succeeded(CREATE(r, vkCreateSemaphore, &semaphore, &next->drawn),
                             "make a semaphore", error);
     }
     cadre_free(r->store.host, handles);

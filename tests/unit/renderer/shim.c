@@ -20,8 +20,13 @@ enum {
 shim shim_state;
 static VkDeviceMemory unmappable[MAX_UNMAPPABLE];
 static uint32_t unmappable_count;
+static VkFence last_submitted;
 
 // clang-format off
+#define CREATED(each) \
+    each(Buffer) each(CommandPool) each(DescriptorPool) each(DescriptorSetLayout) each(Fence) \
+    each(Framebuffer) each(ImageView) each(PipelineLayout) each(QueryPool) each(RenderPass) \
+    each(Sampler) each(Semaphore) each(ShaderModule)
 #define WRAPPED(each) \
     each(vkAcquireNextImageKHR) each(vkAllocateMemory) each(vkCreateBufferView) each(vkCreateImage) \
     each(vkCreatePipelineCache) each(vkCreateSwapchainKHR) each(vkDeviceWaitIdle) each(vkFreeMemory) \
@@ -29,7 +34,7 @@ static uint32_t unmappable_count;
     each(vkGetPhysicalDeviceFormatProperties) each(vkGetPhysicalDeviceMemoryProperties) \
     each(vkGetPhysicalDeviceProperties) each(vkGetPhysicalDeviceSurfaceCapabilitiesKHR) \
     each(vkGetPhysicalDeviceSurfaceFormatsKHR) each(vkMapMemory) each(vkQueuePresentKHR) \
-    each(vkQueueSubmit) each(vkUpdateDescriptorSets)
+    each(vkQueueSubmit) each(vkQueueWaitIdle) each(vkUpdateDescriptorSets) each(vkWaitForFences)
 #define DECLARE(name) static PFN_##name real_##name;
 WRAPPED(DECLARE)
 // clang-format on
@@ -48,6 +53,23 @@ static VkResult next_fault(shim_fault *fault) {
     fault->count--;
     return fault->result;
 }
+
+static bool creation_fails(void *made) {
+    bool fails = ++shim_state.creations == shim_state.failing_creation;
+    if (fails) {
+        memset(made, 0x5a, sizeof(uint64_t));
+    }
+    return fails;
+}
+
+#define DEFINE_CREATION(kind)                                                                      \
+    static PFN_vkCreate##kind real_vkCreate##kind;                                                 \
+    static VkResult our_vkCreate##kind(VkDevice device, const Vk##kind##CreateInfo *info,          \
+                                       const VkAllocationCallbacks *host, Vk##kind *made) {        \
+        return creation_fails(made) ? VK_ERROR_OUT_OF_HOST_MEMORY                                  \
+                                    : real_vkCreate##kind(device, info, host, made);               \
+    }
+CREATED(DEFINE_CREATION)
 
 static VkResult our_vkAcquireNextImageKHR(VkDevice device, VkSwapchainKHR swapchain,
                                           uint64_t timeout, VkSemaphore semaphore, VkFence fence,
@@ -70,12 +92,29 @@ static VkResult our_vkQueuePresentKHR(VkQueue queue, const VkPresentInfoKHR *inf
 
 static VkResult our_vkQueueSubmit(VkQueue queue, uint32_t count, const VkSubmitInfo *infos,
                                   VkFence fence) {
-    VkResult fault = next_fault(&shim_state.submit);
+    const char *limit = getenv("SHIM_LOST_AFTER");
+    VkResult fault = limit && shim_state.submits >= strtoul(limit, NULL, 10)
+                         ? VK_ERROR_DEVICE_LOST
+                         : next_fault(&shim_state.submit);
+    shim_state.submits++;
+    last_submitted = fence;
     return fault ? fault : real_vkQueueSubmit(queue, count, infos, fence);
 }
 
+static VkResult our_vkWaitForFences(VkDevice device, uint32_t count, const VkFence *fences,
+                                    VkBool32 all, uint64_t timeout) {
+    shim_state.stalls += fences[0] == last_submitted;
+    VkResult result = real_vkWaitForFences(device, count, fences, all, timeout);
+    return shim_state.wait.count ? next_fault(&shim_state.wait) : result;
+}
+
+static VkResult our_vkQueueWaitIdle(VkQueue queue) {
+    shim_state.stalls++;
+    return real_vkQueueWaitIdle(queue);
+}
+
 static VkResult our_vkDeviceWaitIdle(VkDevice device) {
-    shim_state.idle_waits++;
+    shim_state.stalls++;
     return real_vkDeviceWaitIdle(device);
 }
 
@@ -139,7 +178,8 @@ static VkResult our_vkCreateBufferView(VkDevice device, const VkBufferViewCreate
                                        const VkAllocationCallbacks *host, VkBufferView *made) {
     require(!shim_state.awkward || (info->offset % COARSE == 0 && info->range <= 65536 * 16),
             "a buffer view is aligned and within the limit");
-    return real_vkCreateBufferView(device, info, host, made);
+    return creation_fails(made) ? VK_ERROR_OUT_OF_HOST_MEMORY
+                                : real_vkCreateBufferView(device, info, host, made);
 }
 
 static void our_vkGetPhysicalDeviceFormatProperties(VkPhysicalDevice device, VkFormat format,
@@ -153,7 +193,8 @@ static void our_vkGetPhysicalDeviceFormatProperties(VkPhysicalDevice device, VkF
 static VkResult our_vkCreateImage(VkDevice device, const VkImageCreateInfo *info,
                                   const VkAllocationCallbacks *host, VkImage *made) {
     require(!shim_state.awkward || info->format != VK_FORMAT_D32_SFLOAT, "a format is supported");
-    return real_vkCreateImage(device, info, host, made);
+    return creation_fails(made) ? VK_ERROR_OUT_OF_HOST_MEMORY
+                                : real_vkCreateImage(device, info, host, made);
 }
 
 static void our_vkGetPhysicalDeviceMemoryProperties(VkPhysicalDevice device,
@@ -232,7 +273,9 @@ static PFN_vkVoidFunction wrap(const char *name, PFN_vkVoidFunction real) {
         real_##function = (PFN_##function)real;                                                    \
         return (PFN_vkVoidFunction)our_##function;                                                 \
     }
+#define WRAP_CREATION(kind) WRAP(vkCreate##kind)
     WRAPPED(WRAP)
+    CREATED(WRAP_CREATION)
     return real;
 }
 

@@ -1,27 +1,30 @@
 // The studio: a renderer under test, the things that tests draw, and how they read the picture.
 #include "studio.h"
 
-#include <dlfcn.h>
 #include <malloc.h>
 #include <stb_image_write.h>
 #include <stdlib.h>
 #include <unistd.h>
 
+// The layers' check of hazards between submits leaks, by a path that no suppression can name.
+#ifdef SANITIZED
+#define ACROSS_SUBMITS ""
+#else
+#define ACROSS_SUBMITS ",VALIDATION_CHECK_ENABLE_SYNCHRONIZATION_VALIDATION_QUEUE_SUBMIT"
+#endif
+
 static void switch_validation_on(void) {
     test_path settings = scratch_path("vk_layer_settings.txt");
     FILE *file = fopen(settings.text, "w");
     ck_assert_ptr_nonnull(file);
-    fprintf(
-        file,
-        "khronos_validation.debug_action = VK_DBG_LAYER_ACTION_LOG_MSG\n"
-        "khronos_validation.report_flags = info,warn,perf,error\n"
-        "khronos_validation.enables = VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT\n"
-        "khronos_validation.log_filename = stdout\n");
+    fprintf(file, "khronos_validation.debug_action = VK_DBG_LAYER_ACTION_LOG_MSG\n"
+                  "khronos_validation.report_flags = info,warn,perf,error\n"
+                  "khronos_validation.enables = "
+                  "VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT" ACROSS_SUBMITS "\n"
+                  "khronos_validation.log_filename = stdout\n");
     fclose(file);
     // A log file of the layer's own would be emptied by each new instance.
     ck_assert_ptr_nonnull(freopen(scratch_path("validation.log").text, "a", stdout));
-    // The plugin keeps the layer loaded, and cannot see the driver behind it.
-    dlopen("libvulkan_lvp.so", RTLD_LAZY | RTLD_NODELETE);
     setenv("VK_LAYER_SETTINGS_PATH", settings.text, true);
     setenv("VK_INSTANCE_LAYERS", "VK_LAYER_KHRONOS_validation", true);
     setenv("CADRE_GL_DEBUG", "1", true);

@@ -52,6 +52,11 @@ static GLenum GLAPIENTRY report_failure(void) {
     return failure;
 }
 
+static GLenum GLAPIENTRY report_reset_once(void) {
+    static int calls;
+    return calls++ == 0 ? GL_UNKNOWN_CONTEXT_RESET : GL_NO_ERROR;
+}
+
 START_TEST(a_lost_context_is_an_error_until_the_next_start) {
     studio *s = open_studio(false);
     cadre_renderer *r = &s->renderer;
@@ -65,8 +70,12 @@ START_TEST(a_lost_context_is_an_error_until_the_next_start) {
     assert_refused(r->draw(r->self, &s->frame, &error), "the device was lost");
     ck_assert(r->wait(r->self, UINT64_MAX));
     assert_refused(r->capture(r->self, &s->frame, s->pixels, &error), "the device was lost");
-    r->stop(r->self);
     epoxy_glGetError = real;
+    epoxy_glGetGraphicsResetStatusARB = report_reset_once;
+    for (int frame = 0; frame < 2; frame++) {
+        assert_refused(r->draw(r->self, &s->frame, &error), "the device was lost");
+    }
+    r->stop(r->self);
     start_studio(s, NULL, false);
     assert_draws_green(s);
     close_studio(s);

@@ -7,7 +7,7 @@
 
 const char studio_renderer[] = "render_vulkan";
 
-START_TEST(a_steady_frame_allocates_nothing_and_is_timed) {
+START_TEST(a_steady_frame_allocates_nothing_overlaps_the_last_and_is_timed) {
     shim *device = load_shim();
     studio *s = open_studio(false);
     show_green_square(s);
@@ -22,7 +22,7 @@ START_TEST(a_steady_frame_allocates_nothing_and_is_timed) {
     }
     ck_assert_uint_eq(s->allocations, allocations);
     ck_assert_uint_eq(device->allocations, before.allocations);
-    ck_assert_uint_eq(device->idle_waits, before.idle_waits);
+    ck_assert_uint_eq(device->stalls, before.stalls);
     cadre_renderer_info info = {.size = sizeof info};
     s->renderer.describe(s->renderer.self, &info);
     ck_assert_uint_gt(info.gpu_ns, 0);
@@ -113,7 +113,8 @@ START_TEST(a_lost_device_is_an_error_until_the_next_start) {
     cadre_renderer *r = &s->renderer;
     show_green_square(s);
     draw(s);
-    device->submit = (shim_fault){VK_ERROR_DEVICE_LOST, 1};
+    draw(s);
+    *(_i ? &device->wait : &device->submit) = (shim_fault){VK_ERROR_DEVICE_LOST, 1};
     assert_refused(r->draw(r->self, &s->frame, &error), "the device was lost");
     ck_assert(r->wait(r->self, UINT64_MAX));
     assert_refused(r->capture(r->self, &s->frame, s->pixels, &error), "the device was lost");
@@ -127,6 +128,29 @@ START_TEST(a_lost_device_is_an_error_until_the_next_start) {
     device->allocate.count = 0;
     resize(s, 64, 64);
     assert_draws_green(s);
+    close_studio(s);
+}
+END_TEST
+
+START_TEST(every_creation_may_fail_and_leave_rubbish) {
+    shim *device = load_shim();
+    studio *s = load_studio(studio_renderer);
+    cadre_renderer *r = &s->renderer;
+    cadre_render_target target = {.size = sizeof target};
+    // With no view, no time goes on compiling.
+    s->frame.view_count = 0;
+    for (bool done = false; !done;) {
+        cadre_error error;
+        device->creations = 0;
+        device->failing_creation++;
+        done =
+            r->start(r->self, &target, &error) && r->capture(r->self, &s->frame, s->pixels, &error);
+        ck_assert_msg(done || strstr(error.message, "out of memory"), "%s", error.message);
+        ck_assert(done == (device->creations < device->failing_creation));
+        r->stop(r->self);
+        ck_assert_uint_eq(device->live_allocations, 0);
+    }
+    ck_assert_uint_gt(device->failing_creation, 50);
     close_studio(s);
 }
 END_TEST
@@ -175,10 +199,11 @@ END_TEST
 
 void add_tests(Suite *suite) {
     add_drawing_tests(suite);
-    add_test(suite, a_steady_frame_allocates_nothing_and_is_timed);
+    add_test(suite, a_steady_frame_allocates_nothing_overlaps_the_last_and_is_timed);
     add_test(suite, meshes_that_come_and_go_share_memory_and_never_overlap);
     add_test(suite, a_real_device_keeps_full_quality_whatever_its_memory_and_limits);
-    add_test(suite, a_lost_device_is_an_error_until_the_next_start);
+    add_loop_test(suite, a_lost_device_is_an_error_until_the_next_start, 2);
+    add_test(suite, every_creation_may_fail_and_leave_rubbish);
     add_test(suite, without_a_driver_the_error_says_what_to_install);
     add_test(suite, the_pipeline_cache_is_reused_unless_it_is_damaged);
 }

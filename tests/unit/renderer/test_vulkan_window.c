@@ -173,6 +173,30 @@ START_TEST(wait_is_false_while_the_display_has_no_image_to_give) {
 }
 END_TEST
 
+START_TEST(a_device_that_is_lost_at_any_step_is_an_error_and_no_hang) {
+    desktop d;
+    open_desktop(&d, false, false);
+    cadre_renderer *r = &d.s->renderer;
+    shim_fault *steps[] = {&d.device->acquire, &d.device->wait, &d.device->submit,
+                           &d.device->present};
+    for (uint32_t i = 0; i < CADRE_COUNT(steps); i++) {
+        draw(d.s);
+        uint32_t stalls = d.device->stalls;
+        for (int frame = 0; frame < 4; frame++) {
+            draw(d.s);
+        }
+        ck_assert_uint_eq(d.device->stalls, stalls);
+        *steps[i] = (shim_fault){VK_ERROR_DEVICE_LOST, UINT32_MAX};
+        ck_assert(r->wait(r->self, UINT64_MAX));
+        assert_refused(r->draw(r->self, &d.s->frame, &error), "the device was lost");
+        r->stop(r->self);
+        steps[i]->count = 0;
+        start_studio(d.s, &d.window, false);
+    }
+    close_desktop(&d);
+}
+END_TEST
+
 static double seconds(void) {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
@@ -213,5 +237,6 @@ void add_tests(Suite *suite) {
     add_test(suite, a_hundred_resizes_each_reach_the_window);
     add_test(suite, an_out_of_date_or_suboptimal_swapchain_is_made_again_once);
     add_test(suite, wait_is_false_while_the_display_has_no_image_to_give);
+    add_test(suite, a_device_that_is_lost_at_any_step_is_an_error_and_no_hang);
     add_test(suite, a_window_with_no_area_is_paced_and_then_resumes);
 }

@@ -124,8 +124,8 @@ typedef struct cadre_platform {
     uint32_t size;
     void *self;
 
-    /// Replaces any window that is open, and keeps the pads. Null on failure. The rest of this
-    /// table is legal only while a window is open.
+    /// Replaces any window that is open, and keeps its display, its size and the pads. Null on
+    /// failure. The rest of this table is legal only while a window is open.
     const cadre_window *(*open_window)(void *self, const cadre_window_desc *desc,
                                        cadre_error *error);
     void (*close_window)(void *self);

@@ -8,11 +8,6 @@ static void capture_mouse(void *self, bool captured) {
     SDL_SetRelativeMouseMode(captured ? SDL_TRUE : SDL_FALSE);
 }
 
-static void set_fullscreen(void *self, bool fullscreen) {
-    sdl_platform *platform = self;
-    SDL_SetWindowFullscreen(platform->window, fullscreen ? SDL_WINDOW_FULLSCREEN_DESKTOP : 0);
-}
-
 static void accept_text(void *self, bool accepted) {
     (void)self;
     if (accepted) {
@@ -45,7 +40,7 @@ static const cadre_platform table = {
     .describe_window = sdl_describe_window,
     .next_event = sdl_next_event,
     .capture_mouse = capture_mouse,
-    .set_fullscreen = set_fullscreen,
+    .set_fullscreen = sdl_set_fullscreen,
     .accept_text = accept_text,
 };
 

@@ -13,9 +13,15 @@ typedef struct sdl_pad {
     uint64_t identity;
 } sdl_pad;
 
+/// Where the next window opens. The size is in SDL's coordinates, and never the full screen's.
+typedef struct sdl_place {
+    int display, width, height;
+} sdl_place;
+
 typedef struct sdl_platform {
     bool video_started, pads_started;
     SDL_Window *window;
+    sdl_place place; ///< Zero before the first window.
     SDL_GLContext gl;
     cadre_window native;
     sdl_pad pads[MAX_PADS];
@@ -28,6 +34,7 @@ typedef struct sdl_platform {
 
 const cadre_window *sdl_open_window(void *self, const cadre_window_desc *desc, cadre_error *error);
 void sdl_close_window(void *self);
+void sdl_set_fullscreen(void *self, bool fullscreen);
 void sdl_describe_window(void *self, cadre_window_state *state);
 
 /// Pixels to one of SDL's window coordinates; more than 1 on a dense display.

@@ -81,6 +81,21 @@ static SDL_GLContext create_context(SDL_Window *window) {
     return context ? context : SDL_GL_CreateContext(window);
 }
 
+static void remember_place(sdl_platform *platform) {
+    sdl_place *place = &platform->place;
+    int display = SDL_GetWindowDisplayIndex(platform->window);
+    place->display = SDL_max(display, 0);
+    if (!(SDL_GetWindowFlags(platform->window) & SDL_WINDOW_FULLSCREEN)) {
+        SDL_GetWindowSize(platform->window, &place->width, &place->height);
+    }
+}
+
+void sdl_set_fullscreen(void *self, bool fullscreen) {
+    sdl_platform *platform = self;
+    remember_place(platform);
+    SDL_SetWindowFullscreen(platform->window, fullscreen ? SDL_WINDOW_FULLSCREEN_DESKTOP : 0);
+}
+
 const cadre_window *sdl_open_window(void *self, const cadre_window_desc *desc, cadre_error *error) {
     sdl_platform *platform = self;
     if (!platform->video_started && !start_video(platform, error)) {
@@ -88,9 +103,11 @@ const cadre_window *sdl_open_window(void *self, const cadre_window_desc *desc, c
     }
     sdl_close_window(platform);
     uint32_t flags = prepare_for(desc->kind) | SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI;
-    platform->window =
-        SDL_CreateWindow(desc->title ? desc->title : "Cadre", SDL_WINDOWPOS_CENTERED,
-                         SDL_WINDOWPOS_CENTERED, (int)desc->width, (int)desc->height, flags);
+    sdl_place place = platform->place.width ? platform->place
+                                            : (sdl_place){0, (int)desc->width, (int)desc->height};
+    int centre = (int)SDL_WINDOWPOS_CENTERED_DISPLAY((unsigned)place.display);
+    platform->window = SDL_CreateWindow(desc->title ? desc->title : "Cadre", centre, centre,
+                                        place.width, place.height, flags);
     cadre_keep_drivers_loaded();
     if (!platform->window) {
         cadre_fail(error, "the window cannot be opened: %s", SDL_GetError());
@@ -116,6 +133,7 @@ void sdl_close_window(void *self) {
         SDL_GL_DeleteContext(platform->gl);
     }
     if (platform->window) {
+        remember_place(platform);
         SDL_SetRelativeMouseMode(SDL_FALSE);
         SDL_DestroyWindow(platform->window);
     }

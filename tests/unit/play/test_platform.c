@@ -115,7 +115,29 @@ START_TEST(typed_text_arrives_once_it_is_accepted) {
 }
 END_TEST
 
+static cadre_window_state measure(bench *at) {
+    cadre_window_state state = {.size = sizeof state};
+    pump(at);
+    at->platform.describe_window(at->platform.self, &state);
+    return state;
+}
+
+START_TEST(a_window_that_replaces_a_full_screen_has_the_size_from_before_it) {
+    bench at;
+    open_bench(&at, 1);
+    at.platform.set_fullscreen(at.platform.self, true);
+    cadre_window_state full = measure(&at);
+    ck_assert_uint_gt(full.width, 320);
+    cadre_window_desc desc = {sizeof desc, CADRE_WINDOW_PLAIN, full.width, full.height, "test"};
+    assert_ok(at.platform.open_window(at.platform.self, &desc, &error));
+    ck_assert_uint_eq(measure(&at).width, 320);
+    ck_assert_uint_eq(measure(&at).height, 200);
+    cadre_registry_destroy(at.registry);
+}
+END_TEST
+
 void add_tests(Suite *suite) {
+    add_test(suite, a_window_that_replaces_a_full_screen_has_the_size_from_before_it);
     add_test(suite, a_pad_unplugged_while_firing_goes_neutral_and_returns_to_its_player);
     add_test(suite, the_wheel_taps_once_a_notch_and_the_mouse_rises_upwards);
     add_test(suite, typed_text_arrives_once_it_is_accepted);

@@ -164,6 +164,7 @@ bool cli_playing_open_game(cli_playing *playing, cadre_error *error) {
     playing->game = cadre_game_open(&playing->game_options, error);
     if (playing->game && profile) {
         playing->profile = cadre_profile_open(profile, error);
+        playing->play_options.profile = playing->profile;
     }
     return playing->game && (!profile || playing->profile);
 }

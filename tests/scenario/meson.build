@@ -22,6 +22,7 @@ foreach name : [
   'random_tables',
   'replays',
   'reload',
+  'renderers',
   'run',
   'saves',
   'skirmish',

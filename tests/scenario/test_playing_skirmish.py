@@ -5,7 +5,7 @@ import shutil
 import subprocess
 
 from host import SOURCE, needs_plugins
-from test_window import WindowTest
+from window import WindowTest
 
 PICTURES = shutil.which("import") and os.environ.get("CADRE_TEST_PICTURES")
 RADIANS_PER_COUNT = 0.0025

@@ -1,6 +1,6 @@
 """The keys for saves and replays, in a real window."""
 from pilot import action, position
-from test_window import WindowTest
+from window import WindowTest
 
 
 class QuickSave(WindowTest):

@@ -1,93 +1,14 @@
 """A real window on a private X server, followed through the trace that it writes as it plays."""
 import ctypes.util
-import fcntl
-import json
 import math
-import os
-import queue
-import shutil
 import struct
-import subprocess
-import threading
 import time
 import unittest
 
 from fake_display import FAKE_DISPLAY
-from host import BUILD, SOURCE, needs_plugins
-from pilot import PilotTest, position
-from x_server import XServer
-
-PATIENCE = 60
-
-
-@needs_plugins("platform_sdl")
-@unittest.skipUnless(shutil.which("Xvfb") and shutil.which("xdotool"), "needs Xvfb and xdotool")
-class WindowTest(PilotTest):
-    size = "320x200"
-    # Holds the game within a few frames of the test, however slowly the test runs.
-    in_step = False
-
-    @classmethod
-    def setUpClass(cls):
-        cls.x = XServer()
-        cls.addClassCleanup(cls.x.stop)
-
-    def start(self, *arguments, **environment):
-        reading, writing = os.pipe()
-        if self.in_step:
-            fcntl.fcntl(reading, fcntl.F_SETPIPE_SZ, 4096)
-        self.errors = self.folder / "errors.txt"
-        with self.errors.open("w") as errors:
-            self.process = subprocess.Popen(
-                [BUILD / "cadre", *map(str, arguments), "--size", self.size, "--json", "--trace",
-                 f"/dev/fd/{writing}"], cwd=self.folder, env={**self.x.environment, **environment},
-                stdout=subprocess.PIPE, stderr=errors, pass_fds=[writing])
-        self.addCleanup(self.process.communicate)
-        self.addCleanup(self.process.kill)
-        os.close(writing)
-        self.frames = queue.Queue(1 if self.in_step else 0)
-        threading.Thread(target=self.follow, args=(reading, self.frames), daemon=True).start()
-        self.next_frame()
-        self.window = int(self.x.do("search", "--sync", "--onlyvisible", "--pid", self.process.pid))
-        self.x.do("mousemove", "--window", self.window, 160, 100, "windowfocus", "--sync",
-                  self.window)
-        self.settle()
-
-    @staticmethod
-    def follow(descriptor, frames):
-        with open(descriptor) as trace:
-            for line in trace:
-                frames.put(line)
-        frames.put(None)
-
-    def next_frame(self):
-        line = self.frames.get(timeout=PATIENCE)
-        self.assertTrue(line, self.errors.read_text())
-        return json.loads(line)
-
-    def until(self, condition):
-        deadline = time.monotonic() + PATIENCE
-        while not condition(frame := self.next_frame()):
-            self.assertLess(time.monotonic(), deadline, frame)
-        return frame
-
-    def settle(self, frames=12):
-        """A frame that has seen all that the user has done so far."""
-        while self.frames.qsize() > 1:
-            self.next_frame()
-        return [self.next_frame() for _ in range(frames)][-1]
-
-    def after_ticks(self, ticks=3):
-        start = self.settle(2)["tick"]
-        return self.until(lambda frame: frame["tick"] >= start + ticks)
-
-    def close(self):
-        self.x.close_window(self.window)
-        while self.in_step and self.frames.get(timeout=PATIENCE):
-            pass
-        output = self.process.communicate(timeout=PATIENCE)[0]
-        self.assertEqual((self.process.returncode, self.errors.read_text()), (0, ""))
-        return json.loads(output)
+from host import SOURCE, needs_plugins
+from pilot import position
+from window import CHECKED, WindowTest
 
 
 class Controls(WindowTest):
@@ -202,14 +123,12 @@ class Drawing(WindowTest):
     @unittest.skipUnless(ctypes.util.find_library("GLX_mesa"), "needs Mesa's OpenGL")
     def test_a_renderer_can_ask_for_an_opengl_core_window(self):
         renderer = self.compile_plugin("fake_display", FAKE_DISPLAY, "-DOPENGL", "-DBUSY_POLLS=9")
-        # Mesa is unloaded with the window, and its own caches then look like leaks.
-        self.start("run", self.pilot_game(), "--renderer", renderer, ASAN_OPTIONS="detect_leaks=0")
+        self.start("run", self.pilot_game(), "--renderer", renderer)
         self.assertEqual(self.close()["renderer"], "fake_display")
 
     @needs_plugins("render_vulkan")
     def test_four_views_survive_any_size_with_silent_validation_layers(self):
-        self.start("run", self.pilot_game(), "--players", 4, "--screenshot", "last.png",
-                   VK_INSTANCE_LAYERS="VK_LAYER_KHRONOS_validation")
+        self.start("run", self.pilot_game(), "--players", 4, "--screenshot", "last.png", **CHECKED)
         self.x.do("key", "F1", "F2", "F3", "F7", "F8", "F10")
         for step in ("windowsize", 120, 1), ("windowsize", 1, 1), ("windowunmap",), ("windowmap",):
             self.x.do(step[0], self.window, *step[1:])

@@ -1,4 +1,4 @@
-// The display: chooses and starts a renderer, opens the window that it needs, and gives it the
+// The display: starts a renderer, opens the window that it needs, and gives it the
 // frames that the view composes.
 #include "session.h"
 
@@ -22,8 +22,8 @@ static const cadre_module *load_provider(cadre_game *game, const char *plugin,
     return module;
 }
 
-static const cadre_module *load_renderer(cadre_game *game, const char *name,
-                                         cadre_renderer *renderer, cadre_error *error) {
+const cadre_module *display_load_renderer(cadre_game *game, const char *name,
+                                          cadre_renderer *renderer, cadre_error *error) {
     cadre_spelling spelling = {.given = name};
     char plugin[32];
     for (const char *const *ours = CADRE_NAMES("vulkan", "gl", "null"); *ours; ours++) {
@@ -67,7 +67,9 @@ static bool open_window(cadre_play *play, uint32_t kind, cadre_error *error) {
         return cadre_fail(error, "%s; --headless plays without a window", error->message);
     }
     display->window_kind = kind;
-    display->fullscreen = false;
+    if (display->fullscreen) {
+        display->platform.set_fullscreen(display->platform.self, true);
+    }
     play->mouse_captured = play->menus.accepts_text = false;
     devices_release(&play->live);
     display_measure(display);
@@ -90,7 +92,7 @@ bool cadre_play_use_renderer(cadre_play *play, const char *name, cadre_error *er
         return true;
     }
     cadre_renderer renderer;
-    const cadre_module *module = load_renderer(play->game, name, &renderer, error);
+    const cadre_module *module = display_load_renderer(play->game, name, &renderer, error);
     if (!module) {
         return false;
     }
@@ -116,18 +118,6 @@ bool cadre_play_use_renderer(cadre_play *play, const char *name, cadre_error *er
     return true;
 }
 
-static bool use_best_renderer(cadre_play *play, cadre_error *error) {
-    if (cadre_play_use_renderer(play, "vulkan", error)) {
-        return true;
-    }
-    cadre_error also;
-    if (!cadre_play_use_renderer(play, "gl", &also)) {
-        return cadre_fail(error, "%s; see cadre doctor", error->message);
-    }
-    cadre_warn(play->host, "using OpenGL, since Vulkan is unusable: %s", error->message);
-    return true;
-}
-
 bool display_find_view(cadre_play *play, cadre_error *error) {
     play_display *display = &play->display;
     display->frame = NULL;
@@ -142,15 +132,7 @@ bool display_find_view(cadre_play *play, cadre_error *error) {
 }
 
 bool display_open(cadre_play *play, cadre_error *error) {
-    const cadre_play_options *options = &play->options;
-    const char *name = options->renderer;
-    if (!name && options->headless && !options->screenshot) {
-        name = "null";
-    }
-    play->display.only_captures = !name && options->headless;
-    name = name ? name : cadre_game_provider(play->game, CADRE_RENDERER);
-    return display_find_view(play, error) &&
-           (name ? cadre_play_use_renderer(play, name, error) : use_best_renderer(play, error));
+    return display_find_view(play, error) && renderer_choose(play, error);
 }
 
 void display_close(cadre_play *play) {
@@ -224,6 +206,15 @@ bool display_compose(cadre_play *play, float dt, cadre_error *error) {
     return display->frame != NULL;
 }
 
+static void record_device_time(const cadre_play *play) {
+    const cadre_renderer *renderer = &play->display.renderer;
+    cadre_renderer_info info = {.size = sizeof info};
+    renderer->describe(renderer->self, &info);
+    if (info.gpu_ns) {
+        cadre_profile_time(play->options.profile, "GPU", info.gpu_ns);
+    }
+}
+
 bool display_draw(cadre_play *play, cadre_error *error) {
     play_display *display = &play->display;
     if (display->only_captures || !display_is_visible(display)) {
@@ -232,6 +223,9 @@ bool display_draw(cadre_play *play, cadre_error *error) {
     play_span(play, "draw");
     bool drawn = display->renderer.draw(display->renderer.self, display->frame, error);
     play_span(play, NULL);
+    if (play->options.profile) {
+        record_device_time(play);
+    }
     return drawn;
 }
 

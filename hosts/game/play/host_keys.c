@@ -36,6 +36,11 @@ static void toggle_fullscreen(cadre_play *play, const host_key *key) {
     play->display.platform.set_fullscreen(play->display.platform.self, play->display.fullscreen);
 }
 
+static void swap_renderer(cadre_play *play, const host_key *key) {
+    (void)key;
+    play->display.swap_wanted = true;
+}
+
 static void toggle_pause(cadre_play *play, const host_key *key) {
     (void)key;
     play->clock.paused = !play->clock.paused;
@@ -62,6 +67,7 @@ static const host_key keys[] = {
     {CADRE_KEY_F(8), "F8", "bounding boxes", toggle_view_option, CADRE_VIEW_BOUNDS, false},
     {CADRE_KEY_F(10), "F10", "diagnostics", toggle_view_option, CADRE_VIEW_DIAGNOSTICS, false},
     {CADRE_KEY_F(11), "F11", "full screen", toggle_fullscreen, 0, false},
+    {CADRE_KEY_F(12), "F12", "next renderer", swap_renderer, 0, false},
     {CADRE_KEY_COMMA, "Comma", "pause", toggle_pause, 0, false},
     {CADRE_KEY_PAUSE, NULL, NULL, toggle_pause, 0, false},
     {CADRE_KEY_PERIOD, "Period", "single step", step, 0, true},

@@ -200,7 +200,8 @@ static bool step_and_draw(cadre_play *play, bool drawable, cadre_error *error) {
 bool cadre_play_frame(cadre_play *play, cadre_error *error) {
     play->work = (frame_work){0};
     uint64_t began = real_time_ns();
-    if (!work_while_waiting(play, error)) {
+    if ((play->display.swap_wanted && !renderer_swap(play, error)) ||
+        !work_while_waiting(play, error)) {
         return false;
     }
     play->work.busy_ns = real_time_ns() - began;

@@ -11,6 +11,7 @@ play_sources = files(
   'players.c',
   'pointers.c',
   'profile.c',
+  'renderer_choice.c',
   'script.c',
   'session.c',
   'summary.c',

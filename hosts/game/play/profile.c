@@ -42,10 +42,24 @@ static void write_name(FILE *file, const char *name) {
     }
 }
 
+static double microseconds_so_far(const cadre_profile *profile) {
+    return (double)(real_time_ns() - profile->start_ns) / 1000;
+}
+
+void cadre_profile_time(cadre_profile *profile, const char *name, uint64_t ns) {
+    FILE *file = profile->file;
+    flockfile(file);
+    fprintf(file, ",\n{\"ph\":\"C\",\"pid\":1,\"ts\":%.3f,\"args\":{\"ms\":%.6f},\"name\":\"",
+            microseconds_so_far(profile), (double)ns / 1e6);
+    write_name(file, name);
+    fputs("\"}", file);
+    funlockfile(file);
+}
+
 void cadre_profile_span(void *user, const char *plugin, const char *span, const char *type) {
     cadre_profile *profile = user;
     FILE *file = profile->file;
-    double microseconds = (double)(real_time_ns() - profile->start_ns) / 1000;
+    double microseconds = microseconds_so_far(profile);
     flockfile(file);
     fprintf(file, ",\n{\"ph\":\"%c\",\"pid\":1,\"tid\":%d,\"ts\":%.3f", span ? 'B' : 'E',
             (int)gettid(), microseconds);

@@ -26,7 +26,9 @@ typedef struct play_display {
     cadre_renderer renderer; ///< All zero while none is started.
     char renderer_name[64];
     const char *renderer_plugin; ///< The registry's own copy of the name.
-    bool only_captures; ///< The renderer is here for the screenshot, and draws no other frame.
+    bool only_captures;    ///< The renderer is here for the screenshot, and draws no other frame.
+    bool has_own_renderer; ///< The one that was named is neither Vulkan nor OpenGL.
+    bool swap_wanted;      ///< Before the next frame.
     bool fullscreen;
     uint32_t width, height;                 ///< 0 while the window is minimised.
     uint32_t visible_width, visible_height; ///< What they were before that.
@@ -161,6 +163,8 @@ uint32_t menus_command_room(const cadre_play *play, uint32_t local_player);
 void menus_give_commands(cadre_play *play, uint32_t local_player, cadre_input *input);
 
 // display.c
+const cadre_module *display_load_renderer(cadre_game *game, const char *name,
+                                          cadre_renderer *renderer, cadre_error *error);
 bool display_open(cadre_play *play, cadre_error *error);
 bool display_find_view(cadre_play *play, cadre_error *error);
 void display_measure(play_display *display);
@@ -168,6 +172,12 @@ bool display_compose(cadre_play *play, float dt, cadre_error *error);
 bool display_draw(cadre_play *play, cadre_error *error);
 bool display_screenshot(cadre_play *play, const char *path, cadre_error *error);
 void display_close(cadre_play *play);
+
+// renderer_choice.c
+bool renderer_choose(cadre_play *play, cadre_error *error);
+
+/// Moves on to the next that works, which may be the same one again.
+bool renderer_swap(cadre_play *play, cadre_error *error);
 
 // host_keys.c
 bool host_keys_hear(cadre_play *play, const cadre_device_event *event);

@@ -9,6 +9,7 @@
 
 #include <cadre/view.h>
 #include <game/game.h>
+#include <game/profile.h>
 
 #include <jansson.h>
 #include <signal.h>
@@ -48,6 +49,7 @@ typedef struct cadre_play_options {
     const char *script;     ///< Scripted input, to read.
     const char *trace;      ///< A line for each frame, to write.
     const char *screenshot; ///< The last frame, to write as a PNG.
+    cadre_profile *profile; ///< Gets what each frame took on the GPU.
 } cadre_play_options;
 
 /// The game must have been opened with its view. It, `stop` and the texts in the options must

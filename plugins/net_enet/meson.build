@@ -2,7 +2,8 @@ plugins += {
   'net_enet': {
     'sources': files('cipher.c', 'connections.c', 'handshake.c', 'net_enet.c', 'screening.c'),
     'dependencies': [
-      dependency('libenet', version: '>=1.3.14', required: false, include_type: 'system'),
+      # Before 1.3.16, fragments that come out of order can crash it.
+      dependency('libenet', version: '>=1.3.16', required: false, include_type: 'system'),
       dependency('libsodium', version: '>=1.0.18', required: false, include_type: 'system'),
     ],
   },

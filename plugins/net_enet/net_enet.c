@@ -12,10 +12,12 @@
 /// ENet repeats lost messages only when it is polled.
 #define LONGEST_SLEEP (SECOND / 40)
 
+/// So that a flood which makes no event cannot hold up the caller.
+#define LONGEST_SEARCH (SECOND / 200)
+
 enum {
     MAX_PORT = 65535,
     CLIENT_BACKLOG = 64 << 10, ///< Bytes that may wait for an earlier message.
-    MAX_SILENT_STEPS = 256,    ///< So that a flood of handshakes cannot hold up the caller.
 };
 
 uint64_t net_now_ns(void *self) {
@@ -86,17 +88,41 @@ static void gather_traffic(enet_transport *net) {
     net->enet->totalSentData = net->enet->totalReceivedData = 0;
 }
 
+static bool wait_for_datagram(const enet_transport *net, uint64_t timeout_ns) {
+    struct pollfd watched = {net->enet ? net->enet->socket : -1, POLLIN, 0};
+    return ppoll(&watched, 1, &(struct timespec){0, (long)timeout_ns}, NULL) > 0;
+}
+
+/// Up to 1.3.18, ENet never takes a message that it drops for a lost fragment off its count of
+/// waiting bytes, and at `maximumWaitingData` it would refuse every other.
+static void mend_waiting_count(ENetPeer *peer) {
+    bool idle = enet_list_empty(&peer->dispatchedCommands);
+    for (size_t i = 0; i < peer->channelCount; i++) {
+        idle &= enet_list_empty(&peer->channels[i].incomingReliableCommands) &&
+                enet_list_empty(&peer->channels[i].incomingUnreliableCommands);
+    }
+    if (idle) {
+        peer->totalWaitingData = 0;
+    }
+}
+
 static bool find_event(enet_transport *net, cadre_transport_event *event) {
-    for (uint32_t i = 0; i < MAX_SILENT_STEPS; i++) {
+    uint64_t deadline = net_now_ns(net) + LONGEST_SEARCH;
+    // ENet stops reading at an empty datagram, and fails at one that is too long.
+    for (bool more = true; more;) {
         take_back_packet(net);
         ENetEvent heard;
-        if (enet_host_service(net->enet, &heard, 0) <= 0) {
-            break;
+        int outcome = enet_host_service(net->enet, &heard, 0);
+        if (outcome > 0) {
+            net->lent = heard.packet;
+            if (connection_hear(net, &heard, event)) {
+                return true;
+            }
         }
-        net->lent = heard.packet;
-        if (connection_hear(net, &heard, event)) {
-            return true;
-        }
+        more = (outcome != 0 || wait_for_datagram(net, 0)) && net_now_ns(net) < deadline;
+    }
+    if (!net->serving) { // A server takes no fragments.
+        mend_waiting_count(net->enet->peers);
     }
     gather_traffic(net);
     return connections_watch_time(net, event);
@@ -142,10 +168,7 @@ static void disconnect(void *self, cadre_peer from) {
 }
 
 static void wait_for_event(void *self, uint64_t timeout_ns) {
-    enet_transport *net = self;
-    struct pollfd watched = {net->enet ? net->enet->socket : -1, POLLIN, 0};
-    struct timespec timeout = {0, (long)(timeout_ns < LONGEST_SLEEP ? timeout_ns : LONGEST_SLEEP)};
-    ppoll(&watched, 1, &timeout, NULL);
+    wait_for_datagram(self, timeout_ns < LONGEST_SLEEP ? timeout_ns : LONGEST_SLEEP);
 }
 
 /// Returns whether any connection is still on its way out.

@@ -269,6 +269,57 @@ START_TEST(datagrams_that_would_cost_much_never_reach_enet) {
 }
 END_TEST
 
+START_TEST(empty_and_overlong_datagrams_do_not_end_the_reading) {
+    end server = open_end(NULL, NULL);
+    end client = open_end(&server, NULL);
+    POLL_UNTIL(server.connections && client.connections, &server, &client);
+    static uint8_t filling[ENET_PROTOCOL_MAXIMUM_MTU + 1];
+    ENetBuffer stray = {.data = filling, .dataLength = _i ? sizeof filling : 0};
+    // A poll may also end for its time limit, so only the best of several tells.
+    uint32_t fewest_polls = UINT32_MAX;
+    for (uint32_t sent = 1; sent <= 10; sent++) {
+        for (int i = 0; i < 10; i++) {
+            enet_socket_send(client.inside->enet->socket, &server.inside->enet->address, &stray, 1);
+        }
+        client.net.send(client.net.self, client.peer, CADRE_RELIABLE, "after them", 10);
+        uint32_t polls = 0;
+        for (; server.messages < sent; polls++) {
+            poll_end(&client);
+            poll_end(&server);
+        }
+        fewest_polls = polls < fewest_polls ? polls : fewest_polls;
+    }
+    ck_assert_uint_eq(fewest_polls, 1);
+    close_end(&client);
+    close_end(&server);
+}
+END_TEST
+
+/// Of a message of 2,000 bytes, only the first fragment is this long.
+static int lose_long_datagrams(ENetHost *enet, ENetEvent *event) {
+    (void)event;
+    return enet->receivedDataLength > 1000;
+}
+
+START_TEST(messages_that_lost_a_fragment_do_not_use_up_the_room_for_others) {
+    end server = open_end(NULL, NULL);
+    end client = open_end(&server, NULL);
+    POLL_UNTIL(server.connections && client.connections, &server, &client);
+    static const uint8_t message[2000];
+    ENetHost *enet = client.inside->enet;
+    ENetInterceptCallback screen = enet->intercept;
+    enet->intercept = lose_long_datagrams;
+    server.net.send(server.net.self, server.peer, CADRE_UNRELIABLE, message, sizeof message);
+    POLL_UNTIL(enet->peers->totalWaitingData > 0, &server, &client);
+    enet->intercept = screen;
+    server.net.send(server.net.self, server.peer, CADRE_UNRELIABLE, message, sizeof message);
+    POLL_UNTIL(client.messages, &server, &client);
+    ck_assert_uint_eq(enet->peers->totalWaitingData, 0);
+    close_end(&client);
+    close_end(&server);
+}
+END_TEST
+
 void add_tests(Suite *suite) {
     add_test(suite, only_equal_passwords_give_equal_keys_and_never_the_same_twice);
     add_test(suite, a_message_opens_once_and_only_as_it_was_sealed);
@@ -277,4 +328,6 @@ void add_tests(Suite *suite) {
     add_test(suite, an_address_learns_of_one_wrong_password_a_second);
     add_test(suite, half_open_connections_are_few_and_expire_and_disturb_nobody);
     add_test(suite, datagrams_that_would_cost_much_never_reach_enet);
+    add_loop_test(suite, empty_and_overlong_datagrams_do_not_end_the_reading, 2);
+    add_test(suite, messages_that_lost_a_fragment_do_not_use_up_the_room_for_others);
 }

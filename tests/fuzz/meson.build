@@ -5,6 +5,7 @@ fuzz_targets = {
   'game': ['json_mutator.c'],
   'gltf': ['json_mutator.c', '../unit/gltf/invariants.c'],
   'navmesh': ['../../plugins/navigation/navmesh.c', '../../plugins/navigation/navmesh_file.c'],
+  'packets': ['../unit/online/link.c'],
   'replay': [],
   'save': [],
 }
@@ -21,6 +22,7 @@ fuzzed_plugins = [
   'gltf',
   'mounted_gun',
   'navigation',
+  'net_enet',
   'render_null',
   'skirmish',
   'soldier',
@@ -58,7 +60,7 @@ foreach name, sources : fuzz_targets
     sources,
     link_whole: fuzz_driver,
     link_args: '-fsanitize=fuzzer',
-    dependencies: [game, contracts],
+    dependencies: [game, contracts, plugins['net_enet']['dependencies']],
     build_by_default: false,
   )
   alias_target('fuzz-' + name, program, fuzzed_libraries)

@@ -21,14 +21,14 @@ def field():
     wall = [(-30, 0, WALL), (-30, 4, WALL), (30, 4, WALL), (30, 0, WALL)]
     corners = [quad[i] for quad in (ground, wall) for i in (0, 1, 2, 0, 2, 3)]
     data = b"".join(struct.pack("<3f", *corner) for corner in corners)
+    uri = "data:application/octet-stream;base64," + base64.b64encode(data).decode()
     return json.dumps({
         "asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}], "nodes": [{"mesh": 0}],
         "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
         "accessors": [{"bufferView": 0, "componentType": 5126, "count": len(corners),
                        "type": "VEC3", "min": [-100, 0, -100], "max": [100, 4, 100]}],
         "bufferViews": [{"buffer": 0, "byteLength": len(data)}],
-        "buffers": [{"byteLength": len(data),
-                     "uri": "data:application/octet-stream;base64," + base64.b64encode(data).decode()}]})
+        "buffers": [{"byteLength": len(data), "uri": uri}]})
 
 
 def seen_from(carrier, place):
@@ -50,15 +50,17 @@ class OnTheField(HostTest):
             "prefabs": {"trooper": {"shield_time": 0, "respawn_delay": 1000}},
             "entities": [
                 {"name": "match", "team_size": len(places) // 2, "mind_prefab": "", **dict(match)},
-                {"name": "west_jeep", "position": [0, 0, 0], "rotation": [0, 0, 0, 1], **dict(jeep)},
+                {"name": "west_jeep", "position": [0, 0, 0], "rotation": [0, 0, 0, 1],
+                 **dict(jeep)},
                 {"name": "east_jeep", "count": 0}, *points, *more], **keys}))
-        lines = (json.dumps(dict(zip(("time", "player", "action", "value"), line))) for line in script)
+        lines = (json.dumps(dict(zip(("time", "player", "action", "value"), line)))
+                 for line in script)
         players = 1 + max((line[1] for line in script), default=0)
         self.flags = "--players", players, "--input", self.write("input.jsonl", "\n".join(lines))
 
     def after(self, seconds):
         """The fields of every named entity, with its position."""
-        self.summary = self.play("game.json", round(15 * seconds), *self.flags, "--save", "end.save")
+        self.play("game.json", round(15 * seconds), *self.flags, "--save", "end.save")
         self.entities = self.ask("dump", "end.save")["entities"]
         return {entity["name"]: entity["fields"] for entity in self.entities}
 
@@ -80,7 +82,8 @@ class Driving(OnTheField):
         self.prepare(DRIVERS_DOOR, FAR_AWAY, script=DRIVE_OFF)
         jeep = self.after(3)["west_jeep"]
         self.assertGreater(jeep["position"][2], 10)
-        self.assertAlmostEqual(math.remainder(jeep["roll"] - jeep["position"][2] / 0.42, math.tau), 0, 2)
+        slip = jeep["roll"] - jeep["position"][2] / 0.42
+        self.assertAlmostEqual(math.remainder(slip, math.tau), 0, 2)
 
     def test_a_wall_stops_it_and_it_backs_away(self):
         self.prepare(DRIVERS_DOOR, FAR_AWAY, script=[*DRIVE_OFF, (9, 0, "move_y", -1)])
@@ -149,7 +152,8 @@ class Fighting(OnTheField):
         self.assertRegex(wrecked["west_jeep"]["model"], "wreck.glb$")
         self.assertEqual(self.count("mounted_gun"), 0)
         restocked = self.after(8)["west_jeep"]
-        self.assertEqual((restocked["health"], restocked["model"]), (50, burning["west_jeep"]["model"]))
+        self.assertEqual(restocked["health"], 50)
+        self.assertEqual(restocked["model"], burning["west_jeep"]["model"])
         self.assertEqual(self.count("mounted_gun"), 1)
 
     def test_the_ai_shoots_at_it_only_with_an_enemy_on_board(self):
@@ -171,7 +175,8 @@ class ForFree(OnTheField):
     def setUp(self):
         super().setUp()
         self.prepare(DRIVERS_DOOR, [0, 0, 25], TAILGATE, FAR_AWAY,
-                     script=[*DRIVE_OFF, (0.4, 2, "use", 1), (1, 2, "fire", 1), (4, 0, "move_x", 1)])
+                     script=[*DRIVE_OFF, (0.4, 2, "use", 1), (1, 2, "fire", 1),
+                             (4, 0, "move_x", 1)])
 
     def test_a_drive_passes_the_sync_test_and_replays(self):
         played = self.play("game.json", 90, *self.flags, "--synctest", "--record", "drive.replay")

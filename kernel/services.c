@@ -5,6 +5,7 @@
 #include <malloc.h>
 #include <sched.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 
 // Beyond this, waking the workers costs a typical game more than they save.
 enum {
@@ -15,13 +16,28 @@ static const cadre_module *caller(const cadre_host *host) {
     return (const cadre_module *)host;
 }
 
+#define HUGE_PAGE (UINT64_C(2) << 20)
+
+/// Large blocks are swept every tick, and on small pages much of that time goes to the TLB.
+static void *allocate(uint64_t size) {
+    bool large = size >= 2 * HUGE_PAGE;
+    void *block = NULL;
+    if (posix_memalign(&block, large ? HUGE_PAGE : 64, size) != 0) {
+        return NULL;
+    }
+    if (large) {
+        (void)madvise(block, size - size % HUGE_PAGE, MADV_HUGEPAGE);
+    }
+    return block;
+}
+
 static void *reallocate(const cadre_host *host, void *block, uint64_t size) {
     const cadre_registry_options *options = &caller(host)->registry->options;
     if (options->reallocate) {
         return options->reallocate(options->user, caller(host)->library.plugin.name, block, size);
     }
-    void *moved = NULL;
-    if (size && posix_memalign(&moved, 64, size) != 0) {
+    void *moved = size ? allocate(size) : NULL;
+    if (size && !moved) {
         return NULL;
     }
     if (moved && block) {

@@ -1,53 +1,11 @@
 // The spans of animation LOD; see animator.h.
 #include "context.h"
 
-#define BONE_FLOATS (sizeof(cadre_affine) / sizeof(float))
+/// Halves are good to a fraction of a pixel within so many diameters of a model's origin.
+#define HALVES_REACH 4
 
-static size_t palette_floats(const model_entry *entry) {
-    return entry->model->bone_count * BONE_FLOATS;
-}
-
-static size_t whole_cache_lines(size_t bytes) {
-    return (bytes + 63) / 64 * 64;
-}
-
-animator *animator_create(view_context *view, model_entry *entry, uint32_t stagger) {
-    if (!model_rig(view, entry)) {
-        return NULL;
-    }
-    size_t head = whole_cache_lines(sizeof(animator));
-    size_t key =
-        whole_cache_lines((palette_floats(entry) + entry->model->weight_count) * sizeof(float));
-    animator *self = entry->spare_animators;
-    if (self) {
-        entry->spare_animators = self->next_spare;
-    } else {
-        // Not zeroed, so the keys of an entity that is never seen are never touched.
-        self = view->host->reallocate(view->host, NULL, head + 2 * key);
-        if (!self) {
-            view->memory.exhausted = true;
-            return NULL;
-        }
-    }
-    char *keys = (char *)self + head;
-    *self = (animator){.stagger = stagger,
-                       .keys = {(float *)keys, (float *)(keys + key)},
-                       .bounds = entry->bounds};
-    return self;
-}
-
-void animator_destroy(model_entry *entry, animator *self) {
-    self->next_spare = entry->spare_animators;
-    entry->spare_animators = self;
-}
-
-void animators_free_spares(view_context *view, model_entry *entry) {
-    while (entry->spare_animators) {
-        animator *spare = entry->spare_animators;
-        entry->spare_animators = spare->next_spare;
-        cadre_free(view->host, spare);
-    }
-}
+/// A frame with more bones than this would only push everything else out of the cache.
+#define CACHED_BONES 40000
 
 // Once per tick
 
@@ -80,7 +38,9 @@ bool animator_flip(const view_context *view, const model_entry *entry, animator 
     if (changed) {
         self->bounds = view->animation.bounds(entry->rig, pose);
     }
-    changed |= memcmp(pose->turns, previous->turns, pose->turn_count * sizeof *pose->turns) != 0;
+    if (!changed && pose->turn_count) {
+        changed = memcmp(pose->turns, previous->turns, pose->turn_count * sizeof *pose->turns) != 0;
+    }
     for (uint32_t i = 0; !changed && i < pose->layer_count; i++) {
         changed = pose->layers[i].time != previous->layers[i].time;
     }
@@ -155,6 +115,18 @@ static uint32_t next_span(const view_context *view, const animator *self, uint32
     return wanted > self->span && its_turn ? self->span * 2 : self->span;
 }
 
+static void halve_keys(const model_entry *entry, animator *self) {
+    cadre_box box = cadre_box_union(self->from_bounds, self->to_bounds);
+    cadre_vec3 far = cadre_vec3_max(cadre_vec3_abs(box.min), cadre_vec3_abs(box.max));
+    self->halved =
+        self->span > 1 && entry->fits_halves && cadre_length(far) < HALVES_REACH * entry->diameter;
+    if (self->halved) {
+        size_t count = palette_floats(entry);
+        halves_of(self->keys[self->from], self->halves, count);
+        halves_of(self->keys[self->to], self->halves + count, count);
+    }
+}
+
 /// Starts a new span if one is due. Returns how many poses it sampled.
 static uint32_t advance(const view_context *view, const model_entry *entry, animator *self) {
     if (self->advanced_step == view->step) {
@@ -194,13 +166,19 @@ static uint32_t advance(const view_context *view, const model_entry *entry, anim
     if (moves) {
         sample(view, entry, &self->poses[self->current], self->keys[self->to]);
     }
+    halve_keys(entry, self);
     return sampled + moves;
 }
 
-/// Blends some of the keys' floats by the second interpolation factor.
+/// The second interpolation factor.
+static float factor_of(const view_context *view, const animator *self) {
+    return ((float)(view->step - self->span_start) + view->curve.blend) / (float)self->span;
+}
+
+/// Blends some of the keys' floats.
 static void blend(const view_context *view, const animator *self, size_t first, size_t count,
                   float *blended) {
-    float factor = ((float)(view->step - self->span_start) + view->curve.blend) / (float)self->span;
+    float factor = factor_of(view, self);
     const float *to = self->keys[self->to] + first;
     if (factor < 1 && self->from != self->to) {
         view->linear_blend(self->keys[self->from] + first, to, factor, blended, count);
@@ -209,12 +187,31 @@ static void blend(const view_context *view, const animator *self, size_t first, 
     }
 }
 
+static half_blend halves_to_blend(const view_context *view, const model_entry *entry,
+                                  const animator *self, size_t first, size_t count,
+                                  float *blended) {
+    return (half_blend){.from = self->halves + first,
+                        .to = self->halves + palette_floats(entry) + first,
+                        .blend = cadre_min(factor_of(view, self), 1),
+                        .blended = blended,
+                        .count = count,
+                        .upcoming = self->halves};
+}
+
 uint32_t animator_blend(const view_context *view, const model_entry *entry, animator *self,
-                        cadre_affine *palette, float *weights) {
+                        const animator *next, cadre_affine *palette, float *weights) {
     uint32_t sampled = advance(view, entry, self);
-    blend(view, self, 0, palette_floats(entry), (float *)palette);
+    size_t count = palette_floats(entry);
+    if (self->halved) {
+        half_blend work = halves_to_blend(view, entry, self, 0, count, (float *)palette);
+        work.upcoming = next->halves;
+        work.streams = view->batches.bones.count > CACHED_BONES;
+        view->half_blend(work);
+    } else {
+        blend(view, self, 0, count, (float *)palette);
+    }
     if (entry->model->weight_count) {
-        blend(view, self, palette_floats(entry), entry->model->weight_count, weights);
+        blend(view, self, count, entry->model->weight_count, weights);
     }
     return sampled;
 }
@@ -223,9 +220,12 @@ cadre_affine animator_node(view_context *view, const model_entry *entry, animato
                            uint32_t node) {
     const cadre_node *wanted = &entry->model->nodes[node];
     cadre_affine bone = entry->model->rest_palette[wanted->bone];
-    if (self) {
-        view->counters.poses_sampled += advance(view, entry, self);
-        blend(view, self, wanted->bone * BONE_FLOATS, BONE_FLOATS, (float *)&bone);
+    size_t first = wanted->bone * BONE_FLOATS;
+    view->counters.poses_sampled += self ? advance(view, entry, self) : 0;
+    if (self && self->halved) {
+        view->half_blend(halves_to_blend(view, entry, self, first, BONE_FLOATS, (float *)&bone));
+    } else if (self) {
+        blend(view, self, first, BONE_FLOATS, (float *)&bone);
     }
     return cadre_affine_mul(&bone, &wanted->from_bone);
 }

@@ -6,6 +6,7 @@
 // runs backwards when N changes.
 #pragma once
 
+#include "half_blend.h"
 #include "models.h"
 
 #define MAX_SPAN 16
@@ -19,16 +20,24 @@ typedef struct animator {
     uint32_t first_bone; ///< In the frame, if it is seen.
     uint8_t from, to;    ///< Of `keys`; the same while it stands still.
     uint8_t current;     ///< Of `poses`.
+    bool halved;         ///< Frames read `halves` in this span.
+    float16 *halves;     ///< The palettes of `from` and then `to`.
     float *keys[2];      ///< Each a palette and then the morph weights.
     struct animator *next_spare;
     cadre_box previous_bounds, bounds, from_bounds, to_bounds;
     cadre_pose poses[2];
 } animator;
 
+#define BONE_FLOATS (sizeof(cadre_affine) / sizeof(float))
+
+static inline size_t palette_floats(const model_entry *entry) {
+    return entry->model->bone_count * BONE_FLOATS;
+}
+
 /// Starts in the rest pose. Null if there is no memory.
 animator *animator_create(view_context *view, model_entry *entry, uint32_t stagger);
 void animator_destroy(model_entry *entry, animator *self);
-void animators_free_spares(view_context *view, model_entry *entry);
+void animators_free(view_context *view, model_entry *entry);
 
 /// An empty pose to fill with this tick's parameters, before animator_flip.
 cadre_pose *animator_next_pose(animator *self);
@@ -51,9 +60,10 @@ cadre_box animator_node_bounds(const view_context *view, const model_entry *entr
 /// Chooses N for a model that is this many pixels across, once in each step that sees it.
 void animator_want(const view_context *view, animator *self, float pixels);
 
-/// Writes this frame's palette and weights. Returns how many poses it had to sample. [any thread]
+/// Writes this frame's palette and weights, and starts to fetch what `next` will need. Returns how
+/// many poses it had to sample. [any thread, which then calls half_blend_finish]
 uint32_t animator_blend(const view_context *view, const model_entry *entry, animator *self,
-                        cadre_affine *palette, float *weights);
+                        const animator *next, cadre_affine *palette, float *weights);
 
 /// One node on this frame, in model space. A null animator is the rest pose.
 cadre_affine animator_node(view_context *view, const model_entry *entry, animator *self,

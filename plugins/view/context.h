@@ -53,6 +53,7 @@ struct view_context {
     memory_source memory;
     slerp_kernel *slerp;
     linear_blend_kernel *linear_blend;
+    half_blend_kernel *half_blend;
     cadre_renderer renderer; ///< All zero without one.
     cadre_renderer_info renderer_info;
     cadre_view_counters counters;

@@ -14,10 +14,6 @@ void effects_add(view_context *view, effect added) {
     (void)ARRAY_PUSH(&view->memory, &view->effects.drawn, added);
 }
 
-static uint32_t palette_floats(const cadre_model *model) {
-    return model->bone_count * (uint32_t)(sizeof(cadre_affine) / sizeof(float));
-}
-
 void effects_add_model(view_context *view, uint32_t passes, const cadre_model_draw *draw) {
     uint32_t index = draw->model.hash ? models_find(view, draw->model) : MODEL_CUBE;
     model_entry *entry = model_at(view, index);
@@ -29,13 +25,13 @@ void effects_add_model(view_context *view, uint32_t passes, const cadre_model_dr
         .model = {transform, or_white(draw->tint), index, CADRE_NO_INDEX, entry->bounds}};
     if (draw->pose && model_rig(view, entry)) {
         added.model.first_float = view->effects.poses.count;
-        uint32_t floats = palette_floats(entry->model) + entry->model->weight_count;
+        size_t floats = palette_floats(entry) + entry->model->weight_count;
         float *pose = ARRAY_EXTEND(&view->memory, &view->effects.poses, floats);
         if (!pose) {
             return;
         }
         view->animation.sample(entry->rig, draw->pose, (cadre_affine *)pose,
-                               pose + palette_floats(entry->model));
+                               pose + palette_floats(entry));
         view->counters.poses_sampled++;
         added.model.bounds = view->animation.bounds(entry->rig, draw->pose);
     }
@@ -65,9 +61,9 @@ static void draw_model(view_context *view, const effect *drawn) {
         }
         const float *pose = view->effects.poses.items + drawn->model.first_float;
         memcpy(view->batches.bones.items + placed.instance.first_bone, pose,
-               palette_floats(model) * sizeof *pose);
+               palette_floats(entry) * sizeof *pose);
         memcpy(view->batches.weights.items + placed.instance.first_weight,
-               pose + palette_floats(model), model->weight_count * sizeof *pose);
+               pose + palette_floats(entry), model->weight_count * sizeof *pose);
     }
     for (uint32_t part = 0; part < model->part_count; part++) {
         batches_add_part(view, &placed, part);

@@ -141,7 +141,6 @@ static transform_pair describe_instance(const view_context *view, uint32_t index
     const representation *self = representation_at(view, index);
     const model_entry *entry = model_at(view, self->model);
     const extras *extra = extras_of(view, self);
-    __builtin_prefetch(extra->animator);
     instance->id = index + 1;
     instance->first_bone = entry->rest_bone + entry->shared_bone;
     instance->first_weight = entry->rest_weight;
@@ -156,10 +155,10 @@ static transform_pair describe_instance(const view_context *view, uint32_t index
 }
 
 /// Returns how many poses it had to sample.
-static uint32_t pose_instance(const view_context *view, const instance_group *group, uint32_t at) {
+static uint32_t pose_instance(const view_context *view, const instance_group *group, uint32_t at,
+                              animator *poses, const animator *next) {
     uint32_t index = view->interpolation.places.items[at].entity;
     const model_entry *entry = model_at(view, group->model);
-    animator *poses = extras_of(view, representation_at(view, index))->animator;
     cadre_instance *instance = &view->batches.instances.items[at];
     poses->first_bone = group->first_bone + (at - group->first_instance) * entry->model->bone_count;
     instance->first_bone = poses->first_bone + entry->shared_bone;
@@ -169,7 +168,7 @@ static uint32_t pose_instance(const view_context *view, const instance_group *gr
         animator_want(view, poses, entry->diameter * pixels_per_unit(view, index));
     }
     uint32_t sampled =
-        animator_blend(view, entry, poses, view->batches.bones.items + poses->first_bone,
+        animator_blend(view, entry, poses, next, view->batches.bones.items + poses->first_bone,
                        view->batches.weights.items + instance->first_weight);
     if (view->options & CADRE_VIEW_LOD_COLOURS) {
         instance_tint(instance, lod_colour(poses->span));
@@ -194,17 +193,25 @@ static void blend(void *data, uint32_t job, uint32_t worker) {
     const place *places = view->interpolation.places.items + first;
     cadre_instance *instances = view->batches.instances.items + first;
     transform_pair pairs[ENTITIES_PER_JOB] = {0};
+    animator *animators[ENTITIES_PER_JOB];
     for (uint32_t i = 0; i < count; i++) {
         fetch(view, places[at_most(i + LOOK_AHEAD, count - 1)].entity,
               places[at_most(i + LOOK_AHEAD / 2, count - 1)].entity);
         pairs[i] = describe_instance(view, places[i].entity, &instances[i]);
+        animators[i] = extras_of(view, representation_at(view, places[i].entity))->animator;
     }
     view->slerp(&view->curve, pairs, count, &instances->world, sizeof *instances);
     uint32_t sampled = 0;
     for (uint32_t i = 0; i < count; i++) {
         const instance_group *group = &view->interpolation.groups.items[places[i].group];
-        sampled += group->posed ? pose_instance(view, group, first + i) : 0;
+        if (group->posed) {
+            __builtin_prefetch(animators[at_most(i + 2, count - 1)]);
+            const animator *next = animators[at_most(i + 1, count - 1)];
+            sampled +=
+                pose_instance(view, group, first + i, animators[i], next ? next : animators[i]);
+        }
     }
+    half_blend_finish();
     atomic_fetch_add_explicit(&work->sampled, sampled, memory_order_relaxed);
 }
 

@@ -1,5 +1,5 @@
 view_kernels = declare_dependency(
-  sources: files('linear_blend.c', 'slerp.c'),
+  sources: files('half_blend.c', 'linear_blend.c', 'slerp.c'),
   include_directories: '.',
 )
 
@@ -7,6 +7,7 @@ plugins += {
   'view': {
     'sources': files(
       'animator.c',
+      'animator_pool.c',
       'attachments.c',
       'batches.c',
       'bounds.c',

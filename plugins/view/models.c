@@ -17,10 +17,24 @@ typedef struct defined_model {
     const cadre_texture_desc *textures[1];
 } defined_model;
 
+static bool fits_halves(const cadre_model *model, float diameter) {
+    bool fits = diameter > 0.05f && diameter < 1000;
+    for (uint32_t i = 0; fits && i < model->bone_count; i++) {
+        const cadre_affine *bone = &model->rest_palette[i];
+        fits = cadre_length(cadre_affine_column(bone, 3)) < 4 * diameter;
+        for (int axis = 0; fits && axis < 3; axis++) {
+            float scale = cadre_length(cadre_affine_column(bone, axis));
+            fits = scale > 1.0f / 128 && scale < 1000;
+        }
+    }
+    return fits;
+}
+
 static void describe(model_entry *entry, const cadre_model *model) {
     entry->model = model;
     entry->bounds = model ? model->bounds : (cadre_box){{0, 0, 0}, {0, 0, 0}};
     entry->diameter = cadre_distance(entry->bounds.min, entry->bounds.max);
+    entry->fits_halves = model && fits_halves(model, entry->diameter);
     entry->has_lods = false;
     entry->deforms = model && model->weight_count;
     for (uint32_t i = model ? model->part_count : 0; i-- > 0;) {
@@ -147,7 +161,7 @@ void models_free(view_context *view) {
     for (uint32_t i = 0; i < view->models.entries.count; i++) {
         model_entry *entry = model_at(view, i);
         model_unload(view, entry);
-        animators_free_spares(view, entry);
+        animators_free(view, entry);
         cadre_free(view->host, entry->defined);
         cadre_free(view->host, entry);
     }

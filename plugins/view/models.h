@@ -29,6 +29,8 @@ typedef struct model_entry {
     bool has_lods;
     bool deforms;         ///< It has skins or morph targets.
     uint32_t shared_bone; ///< The first bone of its first skin.
+    bool fits_halves;     ///< Its bones are neither too small nor too far out for 16 bits.
+    struct animator_slab *slabs;
     struct animator *spare_animators;
 
     bool uploaded;

@@ -33,6 +33,7 @@ static bool open_view(void *self, const cadre_host *host, cadre_error *error) {
     view->host = view->memory.host = host;
     view->slerp = slerp_kernel_for(host->simd);
     view->linear_blend = linear_blend_kernel_for(host->simd);
+    view->half_blend = half_blend_kernel_for(host->simd);
     view->hierarchy.space = view->spatial.create(view->spatial.self);
     view->hierarchy.extent = view->hierarchy.spawned = cadre_box_empty();
     reset_environment(view);

@@ -2,10 +2,12 @@
 #include "bench.h"
 
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <time.h>
 
 #define LEAST_ROUNDS 5
 #define SECONDS_PER_RACE 1.0
+#define HUGE_PAGE ((size_t)2 << 20)
 
 double bench_units_per_second;
 
@@ -91,10 +93,14 @@ cadre_registry *bench_open_plugins(const cadre_registry_options *options,
 
 void *bench_allocate(size_t count, size_t element_size) {
     size_t size = (count * element_size / 64 + 1) * 64;
-    void *block = aligned_alloc(64, size);
-    if (!block) {
+    void *block = NULL;
+    if (posix_memalign(&block, size >= 2 * HUGE_PAGE ? HUGE_PAGE : 64, size) != 0) {
         fprintf(stderr, "bench: there is no memory for %zu bytes\n", size);
         exit(2);
+    }
+    // The peers get the huge pages that the engine's allocator asks for.
+    if (size >= 2 * HUGE_PAGE) {
+        (void)madvise(block, size - size % HUGE_PAGE, MADV_HUGEPAGE);
     }
     return memset(block, 0, size);
 }

@@ -1,6 +1,7 @@
 // The blending kernels, against arithmetic and against each other.
 #include "studio.h"
 
+#include <half_blend.h>
 #include <linear_blend.h>
 #include <slerp.h>
 
@@ -101,6 +102,38 @@ START_TEST(avx2_linear_blend_equals_its_scalar_twin) {
     }
 }
 
+START_TEST(halves_keep_eleven_bits_and_stay_finite) {
+    const float values[] = {0, 1, -1.0004f, 1.0005f, 3e-5f, -6.2e-5f, 65504, -1e9f, 0.1f};
+    const float16 expected[] = {0, 0x3c00, 0xbc00, 0x3c01, 0, 0x8410, 0x7bff, 0xfbff, 0x2e66};
+    float16 halves[CADRE_COUNT(values)];
+    halves_of(values, halves, CADRE_COUNT(values));
+    ck_assert_mem_eq(halves, expected, sizeof halves);
+}
+
+START_TEST(avx2_half_blend_equals_its_scalar_twin) {
+    enum {
+        COUNT = 48
+    };
+    float values[2 * COUNT];
+    for (int i = 0; i < COUNT; i++) {
+        values[i] = (float)(i - 9) / 3;
+        values[COUNT + i] = values[i] + 4;
+    }
+    float16 halves[2 * COUNT];
+    halves_of(values, halves, CADRE_COUNT(values));
+    for (size_t count = 0; count < COUNT; count += 4) {
+        _Alignas(16) float scalar[COUNT] = {0}, vector[COUNT] = {0};
+        half_blend work = {halves, halves + COUNT, 0.25f, scalar, count, halves, count % 12 == 0};
+        half_blend_kernel_for(CADRE_SIMD_SCALAR)(work);
+        work.blended = vector;
+        half_blend_kernel_for(CADRE_SIMD_AVX2)(work);
+        for (size_t i = 0; i < COUNT; i++) {
+            ck_assert_float_eq(vector[i], scalar[i]);
+            ck_assert_float_eq_tol(vector[i], i < count ? values[i] + 1 : 0, 0.008f);
+        }
+    }
+}
+
 void add_kernel_tests(Suite *suite) {
     bool avx2 = false;
 #ifdef __x86_64__
@@ -110,4 +143,6 @@ void add_kernel_tests(Suite *suite) {
     add_test(suite, awkward_pairs_blend_the_short_way);
     add_test_if(suite, avx2_slerp_equals_its_scalar_twin, avx2, "there is no AVX2");
     add_test_if(suite, avx2_linear_blend_equals_its_scalar_twin, avx2, "there is no AVX2");
+    add_test(suite, halves_keep_eleven_bits_and_stay_finite);
+    add_test_if(suite, avx2_half_blend_equals_its_scalar_twin, avx2, "there is no AVX2");
 }

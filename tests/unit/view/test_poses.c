@@ -143,7 +143,7 @@ START_TEST(no_bone_jumps_or_runs_backwards_when_n_changes) {
             float step = cadre_wrap_angle(hand_angle(s, arm) - last) / (steady_step / 2);
             // The end of one tick is the same moment as the start of the next, but for the rounding
             // of a far pose to 16 bits.
-            ck_assert_msg(frame ? step > 0.3f && step < 9 : fabsf(step) < 0.02f,
+            ck_assert_msg(frame ? step > 0.3f && step < 9 : fabsf(step * steady_step / 2) < 1e-3f,
                           "a step of %g in tick %d", step, n);
             last = hand_angle(s, arm);
             longest = drawn(s, arm).lod > longest ? drawn(s, arm).lod : longest;

@@ -85,7 +85,8 @@ typedef struct cadre_view {
     void *self;
 
     /// Copies the table of a started renderer, or with null forgets the last one. The view uploads
-    /// what it needs again, which is how renderers are swapped.
+    /// what it needs again, which is how renderers are swapped. Naming the one that it has already
+    /// changes nothing, so pass null between a renderer's `stop` and its next `start`.
     void (*use_renderer)(void *self, const cadre_renderer *renderer);
 
     /// Culls, interpolates and sorts. The frame is valid until the next call or sync; null on

@@ -122,13 +122,18 @@ static void release(void *self) {
 
 static void use_renderer(void *self, const cadre_renderer *renderer) {
     view_context *view = self;
+    cadre_renderer next = {0};
+    if (renderer) {
+        cadre_read_sized(&next, sizeof next, renderer);
+        if (next.draw && next.draw == view->renderer.draw && next.self == view->renderer.self) {
+            return;
+        }
+    }
     // The old one may have stopped already, so its handles are only forgotten.
     view->renderer = (cadre_renderer){0};
     view->renderer_info = (cadre_renderer_info){.size = sizeof view->renderer_info};
     release(view);
-    if (renderer) {
-        cadre_read_sized(&view->renderer, sizeof view->renderer, renderer);
-    }
+    view->renderer = next;
     if (view->renderer.describe) {
         view->renderer.describe(view->renderer.self, &view->renderer_info);
     }

@@ -68,6 +68,7 @@ static bool open_game(replaying *self, const cli_arguments *arguments, cadre_err
     options->level = cli_text(arguments, "--level");
     options->sets = (const char *const *)self->sets.items;
     options->empty = true;
+    options->sound &= !self->playback.verifies || cli_has(arguments, "--sound");
     bool opened = cli_playing_open_game(&self->playing, error);
     self->playback.game = self->playing.game;
     return opened;

@@ -11,7 +11,7 @@ PATIENCE = 120
 UNIT = (SOURCE / "tests/scenario/reloading/unit.c").read_text()
 
 
-class WatchTest(HostTest):
+class LibraryBuilder(HostTest):
     builds = {}
 
     def build(self, *flags, source=UNIT):
@@ -21,6 +21,12 @@ class WatchTest(HostTest):
             self.builds[source, flags] = library.read_bytes()
         return self.builds[source, flags]
 
+    def replace(self, name, content):
+        """As a careful tool does: all at once."""
+        os.replace(self.write(name + ".new", content), self.folder / name)
+
+
+class WatchTest(LibraryBuilder):
     def watch(self, *flags, game="game.json", runner=(), **options):
         self.process = subprocess.Popen(
             [*runner, BUILD / "cadre", "run", game, "--watch", "--save", "end.save",
@@ -52,10 +58,6 @@ class WatchTest(HostTest):
             self.assertIsNotNone(line, f"no {words} in:\n{''.join(self.heard)}")
             if all(any(word in line for word in choice) for choice in choices):
                 return line
-
-    def replace(self, name, content):
-        """As a careful tool does: all at once."""
-        os.replace(self.write(name + ".new", content), self.folder / name)
 
     def finish(self):
         """Ends the game, and returns the fields of its entities: by name, and all in a list."""

@@ -46,6 +46,7 @@ static double direction(const cadre_rewind *self) {
 static void set_mode(cadre_rewind *self, rewind_mode mode) {
     self->mode = mode;
     self->driver.no_live_input = self->driver.no_early_update = mode != MODE_LIVE;
+    self->driver.no_early_think = mode != MODE_LIVE; // So that a replay may end at any frame.
     cadre_play_clock(self->play)->paused = mode == MODE_REWOUND;
 }
 

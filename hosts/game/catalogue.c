@@ -178,7 +178,11 @@ cadre_catalogue_entry *cadre_catalogue_add(cadre_catalogue *catalogue, const cha
     cadre_catalogue_entry *entry =
         cadre_catalogue_find(catalogue, (cadre_asset){cadre_name_of(name).hash});
     if (!entry) {
-        return add_new(catalogue, name, path, is_model, error);
+        entry = add_new(catalogue, name, path, is_model, error);
+        if (!entry) {
+            catalogue->missed = cadre_path_format("%s", name);
+        }
+        return entry;
     }
     if (is_model && !entry->is_model) {
         cadre_catalogue_entry as_model = {.about = entry->about, .is_model = true};

@@ -31,6 +31,7 @@ typedef struct cadre_catalogue {
     bool is_open;
     cadre_catalogue_entry **entries; ///< In the order of their hashes.
     uint32_t count, capacity;
+    cadre_path missed; ///< The name of the last asset that could not be added.
 } cadre_catalogue;
 
 /// Adds the built-in plugin to the registry. `folders` is kept.

@@ -16,14 +16,19 @@
 #define SHORTEST_POLL_NS (CADRE_NS_PER_SECOND / 100)
 #define POLL_NS_PER_FILE 100000
 
+/// Reading a large, broken model again and again may take only a small share of the time.
+#define SHORTEST_RETRY_NS (CADRE_NS_PER_SECOND / 4)
+#define RETRY_PAUSE_OVER_COST 100
+
 typedef struct watched_file {
     game_source source;
     char *path;
     file_watch watch;
     uint64_t running;   ///< The content that the game has. Any other is waiting to take over.
-    bool is_unreadable; ///< So there is no use in trying again until it changes.
+    bool is_unreadable; ///< It was refused before the game was touched.
     bool is_tried;      ///< In the attempt that is under way.
     char *refusal;      ///< Why it is waiting, as the user was told; or null.
+    char *lacked;       ///< An asset that it names and that could not be loaded; or null.
 } watched_file;
 
 struct cadre_reloader {
@@ -37,7 +42,7 @@ struct cadre_reloader {
     uint32_t count, capacity;
     uint32_t known_plugins, known_assets; ///< How many the game had when the list was made.
     struct timespec listed_at;
-    uint64_t next_poll_ns;
+    uint64_t next_poll_ns, next_retry_ns;
     char caption[256];
 };
 
@@ -114,6 +119,9 @@ static void refuse(cadre_reloader *self, watched_file *file, const cadre_error *
     cadre_error line;
     cadre_fail(&line, "not reloaded: %s%s%s", names_it ? "" : file->path, names_it ? "" : ": ",
                cause->message);
+    const char *missed = self->game->catalogue.missed.text;
+    free(file->lacked);
+    file->lacked = *missed ? strdup(missed) : NULL;
     if (!file->refusal || strcmp(file->refusal, line.message) != 0) {
         free(file->refusal);
         file->refusal = strdup(line.message);
@@ -124,7 +132,8 @@ static void refuse(cadre_reloader *self, watched_file *file, const cadre_error *
 
 static void forget_refusal(watched_file *file) {
     free(file->refusal);
-    file->refusal = NULL;
+    free(file->lacked);
+    file->refusal = file->lacked = NULL;
     file->is_unreadable = false;
 }
 
@@ -178,7 +187,7 @@ static uint32_t read_revisions(cadre_reloader *self, revision *revisions) {
         }
         if (!revision_read(&revisions[count], self->game, file->source, &cause)) {
             refuse(self, file, &cause);
-            file->is_unreadable = file->source.kind != SOURCE_ASSET;
+            file->is_unreadable = true;
             file->is_tried = false;
         } else if (revision_is_news(&revisions[count], self->game)) {
             count++;
@@ -216,6 +225,7 @@ static takeover_result attempt(cadre_reloader *self, uint32_t *count, cadre_erro
         cadre_fail(error, "out of memory");
         return TAKEOVER_FAILED;
     }
+    *self->game->catalogue.missed.text = '\0';
     *count = read_revisions(self, revisions);
     cadre_report losses = {.host = self->game->host};
     takeover_result result =
@@ -239,8 +249,9 @@ static takeover_result attempt(cadre_reloader *self, uint32_t *count, cadre_erro
     return result;
 }
 
+/// A change to another of a model's files may have made it readable.
 static bool is_worth_trying(const watched_file *file) {
-    return is_waiting(file) && !file->is_unreadable;
+    return is_waiting(file) && (!file->is_unreadable || file->source.kind == SOURCE_ASSET);
 }
 
 /// Changes may need each other, as a new field and the prefab that sets it do, so all are tried
@@ -268,7 +279,10 @@ static bool try_waiting_files(cadre_reloader *self, cadre_error *error) {
 static bool poll_files(cadre_reloader *self, uint64_t now_ns) {
     bool changed = false;
     for (watched_file *file = self->files; file < self->files + self->count; file++) {
-        if (file_watch_poll(&file->watch, file->path, now_ns)) {
+        bool was_read = file->watch.is_read;
+        bool differs = file_watch_poll(&file->watch, file->path, now_ns);
+        bool is_saved_again = file->refusal && file->watch.is_read && !was_read;
+        if (differs || is_saved_again) {
             forget_refusal(file);
             changed = true;
         }
@@ -276,6 +290,37 @@ static bool poll_files(cadre_reloader *self, uint64_t now_ns) {
     uint64_t pause_ns = (uint64_t)self->count * POLL_NS_PER_FILE;
     self->next_poll_ns = now_ns + (pause_ns > SHORTEST_POLL_NS ? pause_ns : SHORTEST_POLL_NS);
     return changed;
+}
+
+static bool has_what_it_lacked(cadre_game *game, const watched_file *file) {
+    cadre_error ignored;
+    if (file->lacked) {
+        return cadre_catalogue_add(&game->catalogue, file->lacked, NULL, false, &ignored) != NULL;
+    }
+    revision again;
+    if (file->is_unreadable && file->source.kind == SOURCE_ASSET &&
+        revision_read(&again, game, file->source, &ignored)) {
+        revision_close(&again, game);
+        return true;
+    }
+    return false;
+}
+
+/// A file may be refused for want of another, which is not watched since the game never had it.
+static bool poll_lacks(cadre_reloader *self, uint64_t now_ns) {
+    if (now_ns < self->next_retry_ns) {
+        return false;
+    }
+    bool supplied = false;
+    for (watched_file *file = self->files; file < self->files + self->count; file++) {
+        if (has_what_it_lacked(self->game, file)) {
+            forget_refusal(file);
+            supplied = true;
+        }
+    }
+    uint64_t pause_ns = (real_time_ns() - now_ns) * RETRY_PAUSE_OVER_COST;
+    self->next_retry_ns = now_ns + SHORTEST_RETRY_NS + pause_ns;
+    return supplied;
 }
 
 static bool begin_frame(cadre_driver *driver, cadre_play *play, cadre_error *error) {
@@ -288,7 +333,7 @@ static bool begin_frame(cadre_driver *driver, cadre_play *play, cadre_error *err
     if (!list_new_files(self, error)) {
         return false;
     }
-    if (!poll_files(self, now_ns)) {
+    if (!poll_files(self, now_ns) && !poll_lacks(self, real_time_ns())) {
         return true;
     }
     uint64_t reloads = self->counts.reloads;
@@ -329,7 +374,7 @@ void cadre_reloader_close(cadre_reloader *reloader) {
     }
     for (uint32_t i = 0; i < reloader->count; i++) {
         free(reloader->files[i].path);
-        free(reloader->files[i].refusal);
+        forget_refusal(&reloader->files[i]);
     }
     cadre_free(reloader->game->host, reloader->files);
     free(reloader);

@@ -8,7 +8,7 @@ enum {
     MOST_NEWBORN_ROWS_KEPT = 1 << 18
 };
 
-static cadre_entity take_id(cadre_world *world) {
+static inline cadre_entity take_id(cadre_world *world) {
     cadre_table *free_ids = &world->tables[TABLE_FREE];
     if (free_ids->count) {
         return ((cadre_entity *)rows_of(world, TABLE_FREE))[--free_ids->count];
@@ -33,9 +33,18 @@ static inline cadre_entity add_newborn(cadre_world *world, const cadre_prefab *p
     }
     type->newborn.count++;
     world->newborn_count++;
+    if (name.hash) {
+        world->names_changed = true;
+    }
     world->slots.items[entity.index] =
         (slot){entity.generation, row, .type = (uint16_t)type->index, .newborn = true};
     cadre_batch one = table_batch(&type->newborn, row, 1);
+    // The stores would otherwise wait for each new cache line in turn.
+    __builtin_prefetch((char *)one.rotations + 256, 1);
+    __builtin_prefetch((const char *)one.identities + 384, 1);
+    __builtin_prefetch((char *)one.positions + 192, 1);
+    __builtin_prefetch((char *)one.scales + 192, 1);
+    __builtin_prefetch((char *)one.states + 192, 1);
     *(cadre_entity *)one.ids = entity;
     *one.positions = *position;
     *one.rotations = *rotation;
@@ -51,8 +60,18 @@ cadre_entity cadre_world_spawn(cadre_world *world, const cadre_prefab *prefab, c
                        &prefab->transform.rotation);
 }
 
+static inline const cadre_prefab *prefab_to_spawn(cadre_world *world, cadre_name name) {
+    const named_prefab *all = world->prefabs.items;
+    if (world->last_prefab < world->prefabs.count &&
+        all[world->last_prefab].name.hash == name.hash) {
+        return &all[world->last_prefab].prefab;
+    }
+    world->last_prefab = world_prefab_place(world, name);
+    return cadre_world_prefab(world, name);
+}
+
 cadre_entity entities_spawn(cadre_world *world, const cadre_spawn_desc *desc) {
-    const cadre_prefab *prefab = cadre_world_prefab(world, desc->prefab);
+    const cadre_prefab *prefab = prefab_to_spawn(world, desc->prefab);
     if (!prefab) {
         const char *name = world->host->spell(world->host, desc->prefab);
         world_fail(world, "cadre_spawn: there is no prefab or type %s",
@@ -100,7 +119,6 @@ void entities_admit(cadre_world *world, entity_type *type) {
         slot *at = &world->slots.items[batch.ids[i].index];
         at->row = first + i;
         at->newborn = false;
-        world->names_changed |= batch.identities[i].name.hash != 0;
         representations_touch(world, batch.ids[i].index);
     }
 }
@@ -126,7 +144,9 @@ void entities_remove(cadre_world *world, const cadre_entity *doomed, uint32_t co
         slot *at = &world->slots.items[doomed[i].index];
         cadre_batch one = table_batch(&world->types[at->type].table, at->row, 1);
         ((cadre_entity *)one.ids)->generation = 0;
-        world->names_changed |= world->named.count && one.identities->name.hash;
+        if (world->named.count && one.identities->name.hash) {
+            world->names_changed = true;
+        }
         if (at->body) {
             search_forget(world, at);
         }
@@ -169,7 +189,7 @@ static int compare_named(const void *left, const void *right) {
 
 void entities_index_names(cadre_world *world) {
     world->named.count = 0;
-    world->names_changed = false;
+    world->names_changed = world->newborn_count > 0;
     for (const entity_type *type = world->types; type < world->types + world->type_count; type++) {
         const cadre_entity *ids = type->table.columns[CADRE_COLUMN_ID].rows;
         const cadre_identity *identities = type->table.columns[CADRE_COLUMN_IDENTITY].rows;

@@ -177,13 +177,13 @@ static int compare_prefabs(const void *item, const void *name) {
                            ((const cadre_name *)name)->hash);
 }
 
-static uint32_t prefab_place(const cadre_world *world, cadre_name name) {
+uint32_t world_prefab_place(const cadre_world *world, cadre_name name) {
     return lower_bound(world->prefabs.items, world->prefabs.count, sizeof(named_prefab), &name,
                        compare_prefabs);
 }
 
 const cadre_prefab *cadre_world_prefab(const cadre_world *world, cadre_name name) {
-    uint32_t at = prefab_place(world, name);
+    uint32_t at = world_prefab_place(world, name);
     bool found = at < world->prefabs.count && world->prefabs.items[at].name.hash == name.hash;
     return found ? &world->prefabs.items[at].prefab : NULL;
 }
@@ -199,7 +199,7 @@ bool cadre_world_add_prefab(cadre_world *world, cadre_name name, const cadre_pre
         return cadre_fail(error, "out of memory");
     }
     added.prefab.state = size ? memcpy(state, added.prefab.state, size) : state;
-    uint32_t at = prefab_place(world, name);
+    uint32_t at = world_prefab_place(world, name);
     named_prefab *place = &world->prefabs.items[at];
     if (!cadre_world_prefab(world, name)) {
         memmove(place + 1, place, (world->prefabs.count++ - at) * sizeof added);

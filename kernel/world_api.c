@@ -104,9 +104,12 @@ static bool refuse(const cadre_tick *tick, const char *function) {
                                                         : "in a parallel update");
 }
 
+static bool is_changing(const cadre_tick *tick) {
+    return tick->phase == CADRE_PHASE_UPDATE || tick->phase == CADRE_PHASE_COMMIT;
+}
+
 static bool may_change(const cadre_tick *tick, const char *function) {
-    return tick->phase == CADRE_PHASE_UPDATE || tick->phase == CADRE_PHASE_COMMIT ||
-           refuse(tick, function);
+    return is_changing(tick) || refuse(tick, function);
 }
 
 static bool may_change_at_once(const cadre_tick *tick, const char *function) {
@@ -176,7 +179,9 @@ static void submit(const cadre_tick *tick, const char *function, const request *
     }
 }
 
-static cadre_entity spawn(const cadre_tick *tick, const cadre_spawn_desc *given) {
+// Kept apart, so that the usual spawn needs no stack frame.
+__attribute__((noinline)) static cadre_entity spawn_unusually(const cadre_tick *tick,
+                                                              const cadre_spawn_desc *given) {
     cadre_spawn_desc desc;
     if (given->size < sizeof desc) {
         copy_sized(&desc, sizeof desc, given, given->size);
@@ -193,6 +198,12 @@ static cadre_entity spawn(const cadre_tick *tick, const cadre_spawn_desc *given)
         .prefab = given->prefab};
     submit(tick, "cadre_spawn", &item, given->values);
     return (cadre_entity){0};
+}
+
+static cadre_entity spawn(const cadre_tick *tick, const cadre_spawn_desc *given) {
+    bool usual =
+        given->size >= sizeof *given && !((const scope *)tick)->outbox && is_changing(tick);
+    return usual ? entities_spawn(world_of(tick), given) : spawn_unusually(tick, given);
 }
 
 static void destroy(const cadre_tick *tick, cadre_entity entity) {

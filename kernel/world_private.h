@@ -132,6 +132,7 @@ struct cadre_world {
     const cadre_layout *controller_layout;
     ARRAY(const cadre_layout *) commands;
     ARRAY(named_prefab) prefabs; // By name.
+    uint32_t last_prefab;        // Spawns come in runs.
     void *scratch;               // Holds any one record, and at least SCRATCH_SIZE bytes.
     uint32_t scratch_size;
 
@@ -242,6 +243,7 @@ CADRE_PRINTF(2) bool world_fail(cadre_world *world, const char *format, ...);
 bool world_succeeded(cadre_world *world, cadre_error *error);
 bool world_reserve(cadre_world *world, void *array, uint32_t *capacity, uint64_t needed,
                    uint32_t element_size);
+uint32_t world_prefab_place(const cadre_world *world, cadre_name name);
 scope world_scope(cadre_world *world, const entity_type *type, cadre_phase phase);
 
 /// Writes `barrel "big" (7:2)`, for messages.
@@ -318,6 +320,8 @@ bool representations_register(cadre_world *world, cadre_error *error);
 
 /// Notes that the entity with this index came or went.
 static inline void representations_touch(cadre_world *world, uint32_t index) {
-    world->all_touched = world->all_touched || world->touched.count > world->slots.count ||
-                         !APPEND(world, world->touched, index);
+    if (!world->all_touched &&
+        (world->touched.count > world->slots.count || !APPEND(world, world->touched, index))) {
+        world->all_touched = true;
+    }
 }

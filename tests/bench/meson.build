@@ -7,7 +7,9 @@ bench_families = files(
   'cull.c',
   'rays.c',
   'paths.c',
+  'props.c',
   'soldiers.c',
+  'even_frames.c',
 )
 bench_dependencies = [game, blocks, contracts, jansson, view_kernels]
 
@@ -79,6 +81,7 @@ movers = shared_module(
 executable(
   'bench',
   'main.c',
+  'played.c',
   'race.c',
   bench_families,
   c_args: bench_flags,

@@ -17,6 +17,7 @@ static const cadre_module *caller(const cadre_host *host) {
 }
 
 #define HUGE_PAGE (UINT64_C(2) << 20)
+#define RELEASED_PIECE (UINT64_C(64) << 10) ///< Whole pages, on any processor.
 
 /// Large blocks are swept every tick, and on small pages much of that time goes to the TLB.
 static void *allocate(uint64_t size) {
@@ -31,6 +32,15 @@ static void *allocate(uint64_t size) {
     return block;
 }
 
+/// The C library would keep the pages of every array that was outgrown.
+static void release(void *block, size_t size) {
+    if (size >= 4 * RELEASED_PIECE) {
+        char *first = (char *)block + RELEASED_PIECE - (uintptr_t)block % RELEASED_PIECE;
+        (void)madvise(first, (size / RELEASED_PIECE - 2) * RELEASED_PIECE, MADV_DONTNEED);
+    }
+    free(block);
+}
+
 static void *reallocate(const cadre_host *host, void *block, uint64_t size) {
     const cadre_registry_options *options = &caller(host)->registry->options;
     if (options->reallocate) {
@@ -40,11 +50,11 @@ static void *reallocate(const cadre_host *host, void *block, uint64_t size) {
     if (size && !moved) {
         return NULL;
     }
+    size_t old_size = block ? malloc_usable_size(block) : 0;
     if (moved && block) {
-        size_t old_size = malloc_usable_size(block);
         memcpy(moved, block, old_size < size ? old_size : size);
     }
-    free(block);
+    release(block, old_size);
     return moved;
 }
 

@@ -11,14 +11,15 @@ enum {
     BYTES_ALLOWED = 384
 };
 
-// All of them move, and without a camera the view frames them all.
-static bool open_props(played_game *opened, uint32_t count, cadre_error *error) {
-    char text[256];
+// All of them move. Without a camera, the view frames them all.
+static bool open_props(played_game *opened, uint32_t count, bool camera, cadre_error *error) {
+    char text[512];
     double side = 2 * sqrt(count);
     snprintf(text, sizeof text,
              "{\"plugins\": [\"basics\"], \"entities\": [{\"type\": \"prop\", \"count\": %u,"
-             " \"velocity\": [1, 0, 0], \"scatter\": [%.0f, 0, %.0f]}]}",
-             count, side, side);
+             " \"velocity\": [1, 0, 0], \"scatter\": [%.0f, 0, %.0f]}, {\"type\": \"camera\","
+             " \"count\": %d, \"position\": [0, 200, 100], \"look_at\": [0, 0, 0]}]}",
+             count, side, side, camera);
     return played_open(opened, text, FPS, 0, error);
 }
 
@@ -45,21 +46,32 @@ static bool forget_peak(cadre_error *error) {
            cadre_fail(error, "/proc/self/clear_refs: cannot be written");
 }
 
-static bool run_memory(bench_result *result, cadre_error *error) {
+static bool measure_peak(bool camera, double *bytes_each, uint32_t *drawn, cadre_error *error) {
     malloc_trim(0);
     double before = resident_bytes("VmRSS:");
     played_game props = {0};
-    bool measured = forget_peak(error) && open_props(&props, MANY, error);
+    bool measured = forget_peak(error) && open_props(&props, MANY, camera, error);
     if (measured) {
         played_frames(&props, 10 * FRAMES_PER_TICK);
         measured = played_soundly(&props, 1, error);
-        result->cadre = (resident_bytes("VmHWM:") - before) / MANY;
-        result->peer = BYTES_ALLOWED;
-        snprintf(result->note, sizeof result->note, "at its peak; then %.0f, with %u in view",
-                 (resident_bytes("VmRSS:") - before) / MANY, played_drawn_count(&props));
+        *bytes_each = (resident_bytes("VmHWM:") - before) / MANY;
+        *drawn = played_drawn_count(&props);
     }
     played_close(&props);
     return measured;
+}
+
+static bool run_memory(bench_result *result, cadre_error *error) {
+    double with_all;
+    uint32_t some, all;
+    if (!measure_peak(true, &result->cadre, &some, error) ||
+        !measure_peak(false, &with_all, &all, error)) {
+        return false;
+    }
+    result->peer = BYTES_ALLOWED;
+    snprintf(result->note, sizeof result->note,
+             "the peak of resident memory, with %u in view; %.0f with %u", some, with_all, all);
+    return true;
 }
 
 static void play_many(void *data) {
@@ -78,7 +90,8 @@ static bool run_growth(bench_result *result, cadre_error *error) {
     played_game games[2] = {0};
     bench_race race = {games,      .ours = play_many, .peer = play_few, .check = both_run,
                        .units = 5, .steps = 5,        .rounds = 4};
-    bool measured = open_props(&games[0], MANY, error) && open_props(&games[1], MANY / 10, error) &&
+    bool measured = open_props(&games[0], MANY, false, error) &&
+                    open_props(&games[1], MANY / 10, false, error) &&
                     bench_run(&race, result, error);
     if (measured) {
         snprintf(result->note, sizeof result->note,

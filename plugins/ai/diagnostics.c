@@ -4,7 +4,7 @@
 
 #include <cadre/scene.h>
 
-#define REACH 40.0f       // Metres from the mind that it draws.
+#define MARK_SIZE 3.0f    // Metres from a point within which its marks lie.
 #define LABEL_RANGE 25.0f // Metres from the camera within which scores are legible.
 
 typedef struct shown_mind {
@@ -21,6 +21,24 @@ static const cadre_vec4 red = {1, 0.1f, 0.1f, 1};
 static const cadre_vec4 grey = {0.4f, 0.4f, 0.4f, 1};
 static const cadre_vec4 white = {1, 1, 1, 1};
 
+/// Everything that `draw` marks, as far from `centre` as the farthest of it.
+static float reach_of(const memory *known, cadre_vec3 centre) {
+    const plan *now = &known->plan;
+    float reach = cadre_max(cadre_distance(centre, now->against),
+                            cadre_max(cadre_distance(centre, now->post.position),
+                                      cadre_distance(centre, now->post.firing_position)));
+    for (uint32_t i = 0; i < now->candidates.count; i++) {
+        reach = cadre_max(reach, cadre_distance(centre, now->candidates.items[i].position));
+    }
+    for (uint32_t i = now->waypoint; i < now->route.count; i++) {
+        reach = cadre_max(reach, cadre_distance(centre, now->route.items[i]));
+    }
+    for (uint32_t i = 0; i < known->contacts.count; i++) {
+        reach = cadre_max(reach, cadre_distance(centre, known->contacts.items[i].position));
+    }
+    return reach + MARK_SIZE;
+}
+
 static void sync(const cadre_scene *scene, cadre_representation *self, const cadre_tick *tick,
                  const cadre_batch *entity) {
     const mind *state = entity->states;
@@ -30,7 +48,8 @@ static void sync(const cadre_scene *scene, cadre_representation *self, const cad
     // The copy is made even while they are off, so that they can be turned on in a pause.
     *copy = (shown_mind){state->alive && !played, state->behaviour, state->character.firing_height,
                          state->character.hiding_height, state->memory};
-    self->reach = scene->options & CADRE_VIEW_DIAGNOSTICS ? REACH : 0;
+    self->reach =
+        scene->options & CADRE_VIEW_DIAGNOSTICS ? reach_of(&state->memory, *entity->positions) : 0;
 }
 
 static bool is_shown(const cadre_scene *scene, const shown_mind *copy) {

@@ -88,8 +88,9 @@ typedef struct parade {
 } parade;
 
 static const cadre_field parade_fields[] = {
-    CADRE_FIELD(parade, prefab, .refers_to = CADRE_REFERS_TO_PREFAB, .doc = "Who marches"),
-    CADRE_FIELD(parade, soldiers, .initial = "1000", .max = 1000000),
+    CADRE_FIELD(parade, prefab, .initial = "marcher", .refers_to = CADRE_REFERS_TO_PREFAB,
+                .doc = "Who marches"),
+    CADRE_FIELD(parade, soldiers, .initial = "100", .max = 1000000),
 };
 
 static void form_rings(const cadre_tick *tick, const parade *self, cadre_vec3 centre) {

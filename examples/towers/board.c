@@ -22,7 +22,7 @@ static void steer(const cadre_scene *scene, screen *self, float height) {
     if (pointer->held & CADRE_MENU_DRAG) {
         float metres_per_pixel = height / cadre_max(scene->view->viewport.height, 1);
         self->focus.x -= pointer->motion.x * metres_per_pixel;
-        self->focus.z -= pointer->motion.y * metres_per_pixel / sinf(ELEVATION);
+        self->focus.z -= pointer->motion.y * metres_per_pixel / cadre_sin(ELEVATION);
     }
     self->focus.x = cadre_clamp(self->focus.x, -MAX_CELL_X * CELL, MAX_CELL_X * CELL);
     self->focus.z = cadre_clamp(self->focus.z, -MAX_CELL_Z * CELL, MAX_CELL_Z * CELL);
@@ -41,7 +41,7 @@ static void orbit(cadre_camera *camera, cadre_vec3 focus, float yaw, float eleva
 void board_aim(const cadre_scene *scene, void *state, cadre_camera *camera) {
     screen *self = state;
     if (self->siege.endless) {
-        float yaw = 0.3f * (float)sin(scene->time / 8) - 0.25f;
+        float yaw = 0.3f * cadre_sin((float)(scene->time / 8)) - 0.25f;
         orbit(camera, (cadre_vec3){-3, 0, 0}, yaw, 0.62f, 21);
         return;
     }

@@ -2,7 +2,7 @@
 #include "towers.h"
 
 static const cadre_field wave_fields[] = {
-    CADRE_FIELD(wave, attacker, .refers_to = CADRE_REFERS_TO_PREFAB),
+    CADRE_FIELD(wave, attacker, .initial = "attacker", .refers_to = CADRE_REFERS_TO_PREFAB),
     CADRE_FIELD(wave, count, .initial = "1", .min = 1, .max = 1000),
     CADRE_FIELD(wave, wait, .initial = "12", .max = 3600, .doc = "Seconds before it begins"),
     CADRE_FIELD(wave, interval, .initial = "1", .max = 3600, .doc = "Seconds between attackers"),

@@ -16,6 +16,8 @@ foreach name : [
   'math_header',
   'migration',
   'input',
+  'install',
+  'languages',
   'jeep',
   'loop',
   'playing_skirmish',

@@ -13,5 +13,6 @@ test_environment = {
 
 subdir('unit')
 subdir('scenario')
+subdir('abi')
 subdir('bench')
 subdir('fuzz')

@@ -18,6 +18,7 @@ typedef struct listening {
     json_t *report;
     bool prints;
     bool has_heading;
+    cadre_error last_note;
 } listening;
 
 static void print_output(const char *output) {
@@ -32,11 +33,17 @@ static void print_output(const char *output) {
     }
 }
 
-static void print_result(const conform_options *options, const conform_result *result) {
+/// Many checks may have the same thing to say, which is then said once.
+static void print_result(listening *self, const conform_result *result) {
+    const conform_options *options = self->options;
     const conform_check *check = result->check;
     if (result->outcome != CONFORM_FAILED) {
+        bool is_news = *result->detail && strcmp(result->detail, self->last_note.message) != 0;
         cli_print("  %-7s %s%s%s", conform_outcome_name(result->outcome), check->name,
-                  *result->detail ? ": " : "", result->detail);
+                  is_news ? ": " : "", is_news ? result->detail : "");
+        if (is_news) {
+            cadre_fail(&self->last_note, "%s", result->detail);
+        }
         return;
     }
     cli_print("  FAILED  %s: %s", check->name, result->detail);
@@ -58,7 +65,7 @@ static void hear(void *user, const conform_result *result) {
             cli_print("%s  %s", result->plugin, result->plugin == result->path ? "" : result->path);
         }
         self->has_heading = true;
-        print_result(self->options, result);
+        print_result(self, result);
         fflush(stdout);
     }
 }
@@ -172,6 +179,7 @@ static cli_status conform(const cli_arguments *arguments, cadre_error *error) {
     bool ran = check_usage(arguments, error) && find_plugins(arguments, &paths, error);
     for (uint32_t i = 0; ran && i < paths.count; i++) {
         listener.has_heading = false;
+        listener.last_note.message[0] = '\0';
         ran = conform_run(paths.items[i], &options, hear, &listener, error);
     }
     cli_status status = ran ? conclude(arguments, listener.report, error) : CLI_REFUSED;

@@ -71,20 +71,14 @@ static struct {
     cadre_world_api kernels, api;
     bool may_write_own;
     cadre_bytes before;
-    uint32_t granted_count;
-    cadre_entity granted[4096];
+    uint32_t call;     ///< Counts them.
+    uint32_t *granted; ///< By entity index: the last call that was allowed to change it.
 } watch;
 
 static void grant(cadre_entity entity) {
-    for (uint32_t i = 0; i < watch.granted_count; i++) {
-        if (cadre_entity_equal(watch.granted[i], entity)) {
-            return;
-        }
+    if (entity.index < CADRE_MAX_ENTITIES) {
+        watch.granted[entity.index] = watch.call;
     }
-    if (watch.granted_count == CADRE_COUNT(watch.granted)) {
-        conform_skip("one call looks up more entities than can be followed");
-    }
-    watch.granted[watch.granted_count++] = entity;
 }
 
 static bool look_up(const cadre_tick *tick, cadre_entity entity, cadre_batch *one) {
@@ -100,15 +94,9 @@ static cadre_controller *drive(const cadre_tick *tick, cadre_entity entity) {
     return watch.kernels.drive(tick, entity);
 }
 
-static bool may_change(const probe_call *call, cadre_entity entity, uint32_t column) {
-    bool allowed = false;
-    for (uint32_t i = 0; i < call->batch->count; i++) {
-        allowed |= cadre_entity_equal(call->batch->ids[i], entity);
-    }
-    for (uint32_t i = 0; i < watch.granted_count; i++) {
-        allowed |= cadre_entity_equal(watch.granted[i], entity);
-    }
-    return allowed && column != CADRE_COLUMN_ID && column != CADRE_COLUMN_IDENTITY;
+static bool may_change(cadre_entity entity, uint32_t column) {
+    return column != CADRE_COLUMN_ID && column != CADRE_COLUMN_IDENTITY &&
+           watch.granted[entity.index] == watch.call;
 }
 
 /// With the first row past the end, if the table has room for it.
@@ -120,6 +108,9 @@ static size_t watched_size(const cadre_table *table, uint32_t column) {
 static void compare_column(const probe_call *call, const cadre_table *table, uint32_t column,
                            const uint8_t *before) {
     size_t size = table->columns[column].layout->size;
+    if (!size || memcmp(before, table->columns[column].rows, watched_size(table, column)) == 0) {
+        return;
+    }
     for (uint32_t row = 0; row * size < watched_size(table, column); row++) {
         if (memcmp(before + row * size, cadre_table_cell(table, column, row), size) == 0) {
             continue;
@@ -129,7 +120,7 @@ static void compare_column(const probe_call *call, const cadre_table *table, uin
             conform_fail("the %s of %s writes past the end of its batch", call->slot, type);
         }
         cadre_entity id = cadre_table_id(table, row);
-        if (!may_change(call, id, column)) {
+        if (!may_change(id, column)) {
             conform_fail(
                 "the %s of %s changes the %s of %s (%u:%u), which it may not", call->slot, type,
                 column == CADRE_COLUMN_STATE ? "state" : table->columns[column].layout->name,
@@ -148,7 +139,10 @@ static void watch_call(const probe_call *call) {
     }
     cadre_error error;
     conform_require(cadre_bytes_are_sound(&watch.before, &error), &error);
-    watch.granted_count = 0;
+    watch.call++;
+    for (uint32_t i = 0; i < call->batch->count; i++) {
+        grant(call->batch->ids[i]);
+    }
     watch.may_write_own = call->tick->phase != CADRE_PHASE_THINK &&
                           !(call->type->parallel && call->function == call->type->update);
     probe_pass_on(call, call->batch, &watch.api);
@@ -179,6 +173,7 @@ static void check_writes(const conform_trial *trial) {
     bench self;
     bench_open(&self, trial, (bench_options){.server = true, .alter = install_write_probe});
     watch.world = self.world;
+    watch.granted = conform_allocate(CADRE_MAX_ENTITIES, sizeof *watch.granted);
     watch.kernels = watch.api = *cadre_world_editor(self.world)->api;
     watch.api.look_up = look_up;
     watch.api.drive = drive;

@@ -38,6 +38,10 @@ static bool prepare_plugins(void *user, cadre_registry *registry, cadre_error *e
     return cadre_registry_add(registry, bench_dummy_plugin(needs_actions), error) != NULL;
 }
 
+static void watch_opened_plugins(void *user) {
+    bench_watch_float_mode(user, "in `open`");
+}
+
 /// The null renderer draws nothing, but refuses a frame that makes no sense.
 static bool start_view(bench *self, cadre_error *error) {
     const cadre_module *module = cadre_game_load_plugin(self->game, "render_null", error);
@@ -83,6 +87,7 @@ static cadre_game *open_game(bench *self, const char *game, bool view, cadre_err
                      .reallocate = reallocate,
                      .profile = follow_span},
         .before_opening = prepare_plugins,
+        .after_opening = watch_opened_plugins,
     };
     conform_doing("loading the plugin and those that it needs");
     return cadre_game_open(&options, error);
@@ -102,7 +107,6 @@ bool bench_try_to_open(bench *self, const conform_trial *trial, bench_options op
                    .lock = PTHREAD_MUTEX_INITIALIZER},
     };
     self->game = open_game(self, game, view, error);
-    bench_watch_float_mode(self, "in `open`");
     if (!self->game) {
         return false;
     }
@@ -159,7 +163,7 @@ static bool compose(bench *self, const cadre_input *inputs, float blend, cadre_e
         .size = sizeof request,
         .width = 640,
         .height = 360,
-        .options = header->tick % 2 ? CADRE_VIEW_DIAGNOSTICS : 0,
+        .options = header->tick / 4 % 2 ? CADRE_VIEW_DIAGNOSTICS : 0,
         .blend = blend,
         .dt = 1.0f / (float)header->rate,
         .view_count = CADRE_COUNT(views),

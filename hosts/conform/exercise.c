@@ -10,7 +10,9 @@ static bool set_up_studio(exercise *self, cadre_error *error) {
     cadre_error reason;
     self->studio = studio_create(&self->bench);
     if (!studio_start(self->studio, &reason)) {
-        conform_note("its renderer was not tried, since it does not start: %s", reason.message);
+        if (!self->bench.options.refused) {
+            conform_note("its renderer was not tried, since it does not start: %s", reason.message);
+        }
         studio_destroy(self->studio);
         self->studio = NULL;
         return true;

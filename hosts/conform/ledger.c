@@ -85,7 +85,7 @@ void *ledger_reallocate(ledger *self, const char *plugin, void *block, uint64_t 
 
 void ledger_expect_balance(const ledger *self, const char *when) {
     if (self->blocks) {
-        conform_fail("%s, it leaves %" PRIu64 " bytes in %" PRIu64 " blocks unfreed", when,
-                     self->bytes, self->blocks);
+        conform_fail("%s, it leaves %" PRIu64 " bytes in %" PRIu64 " block%s unfreed", when,
+                     self->bytes, self->blocks, self->blocks == 1 ? "" : "s");
     }
 }

@@ -187,8 +187,7 @@ const conform_check lifetime_checks[] = {
      .builds_on = CADRE_NAMES("plugin.runs"), .run = check_float_mode},
     {"plugin.older_host", "A plugin reads and writes no struct past its `size`.",
      "Use cadre_span, test a late member with CADRE_HAS, or copy the struct with cadre_read_sized, "
-     "which makes a "
-     "missing tail zero.",
+     "which makes a missing tail zero.",
      .builds_on = CADRE_NAMES("plugin.runs"), .run = check_older_host},
     {NULL},
 };

@@ -166,7 +166,8 @@ bool population_add_crowd(bench *self, uint32_t type, uint32_t count, cadre_erro
     }
     // The first shows whether the type accepts them, and how many others each brings along.
     uint32_t after = cadre_world_entity_count(self->world);
-    uint32_t room = after > before ? MOST_ENTITIES / 4 / (after - before) : count;
+    uint32_t most = count < MOST_ENTITIES / 12 ? 3 * count : MOST_ENTITIES / 4;
+    uint32_t room = after > before ? most / (after - before) : count;
     if (cadre_world_table(self->world, type)->count == rows) {
         return true;
     }

@@ -42,7 +42,7 @@ bool population_add(bench *self, recruit *entity, cadre_error *error);
 /// The first two with a Controller are the players', and an AI's minds get bodies.
 bool population_settle(bench *self, uint32_t copies, cadre_error *error);
 
-/// Adds this many more, all in one commit.
+/// Adds this many more, all in one commit; or fewer, if each brings many others along.
 bool population_add_crowd(bench *self, uint32_t type, uint32_t count, cadre_error *error);
 
 /// Adds one with `kind` of value in one field, named after that.

@@ -81,7 +81,10 @@ static void set_element(value_source *source, const cadre_field *field, value_ki
             kind == VALUE_ZERO ? cadre_quat_identity() : random_rotation(random);
     } else if (field->kind == CADRE_KIND_ENTITY) {
         *(cadre_entity *)element = random_entity(source, kind);
-    } else if (field->kind == CADRE_KIND_NAME && field->refers_to != CADRE_REFERS_TO_PREFAB) {
+    } else if (field->kind == CADRE_KIND_NAME && field->refers_to == CADRE_REFERS_TO_PREFAB) {
+        cadre_name *prefab = (cadre_name *)element;
+        *prefab = prefab->hash ? *prefab : cadre_name_of(field->initial); // As in a new list item.
+    } else if (field->kind == CADRE_KIND_NAME) {
         *(cadre_name *)element = cadre_name_of(kind == VALUE_ZERO ? NULL : "unheard of");
     } else if (field->kind == CADRE_KIND_TEXT) {
         uint32_t length = random_index(random, field->element_size, kind);

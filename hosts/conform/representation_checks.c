@@ -47,6 +47,7 @@ static void check_hash(const conform_trial *trial) {
 typedef struct footnote {
     const cadre_representation_vtable *vtable;
     cadre_asset model;
+    uint32_t options; ///< The view's, which `reach` can follow only from the next `sync` on.
 } footnote;
 
 static struct {
@@ -71,7 +72,7 @@ static void spy_on_sync(const cadre_scene *scene, cadre_representation *self,
     while (vtable < spy.own + spy.count - 1 && !cadre_name_is(type, vtable->type)) {
         vtable++;
     }
-    *footnote_of(self) = (footnote){vtable, *entity->models};
+    *footnote_of(self) = (footnote){vtable, *entity->models, scene->options};
     if (!vtable->sync) {
         return;
     }
@@ -157,7 +158,8 @@ static void spy_on_draw(const cadre_scene *scene, cadre_representation *self) {
     measuring.light = measure_light;
     spy.views = scene->api;
     spy.drawing = self;
-    ((cadre_scene *)scene)->api = spy.measures ? &measuring : spy.views;
+    bool measures = spy.measures && footnote_of(self)->options == scene->options;
+    ((cadre_scene *)scene)->api = measures ? &measuring : spy.views;
     conform_calling(self->gone ? "Representation's draw, after the death,"
                                : "Representation's draw",
                     vtable->type);

@@ -88,6 +88,18 @@ static bool open_plugins(cadre_game *game, cadre_error *error) {
            cadre_fail(error, "%s: %s", cadre_game_file(game), error->message);
 }
 
+static bool open_between_hooks(cadre_game *game, const cadre_game_options *options,
+                               cadre_error *error) {
+    void *user = options->registry.user;
+    bool opened =
+        (!options->before_opening || options->before_opening(user, game->registry, error)) &&
+        open_plugins(game, error);
+    if (opened && options->after_opening) {
+        options->after_opening(user);
+    }
+    return opened;
+}
+
 static bool prepare(cadre_game *game, const cadre_game_options *options, cadre_error *error) {
     game->registry = cadre_registry_create(&options->registry, error);
     if (!game->registry) {
@@ -109,9 +121,7 @@ static bool prepare(cadre_game *game, const cadre_game_options *options, cadre_e
     };
     return cadre_catalogue_init(&game->catalogue, game->registry, &game->files.folders, error) &&
            cadre_game_load_plugins(game, options, error) &&
-           (!options->before_opening ||
-            options->before_opening(options->registry.user, game->registry, error)) &&
-           open_plugins(game, error) && add_levels(game, options->level, error);
+           open_between_hooks(game, options, error) && add_levels(game, options->level, error);
 }
 
 cadre_game *cadre_game_open(const cadre_game_options *options, cadre_error *error) {

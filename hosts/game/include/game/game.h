@@ -38,6 +38,7 @@ typedef struct cadre_game_options {
     /// Sees the plugins once they are loaded and before any is open, and may add to them. It gets
     /// the registry's `user`.
     bool (*before_opening)(void *user, cadre_registry *registry, cadre_error *error);
+    void (*after_opening)(void *user); ///< Once they all are, and before there is a world.
 } cadre_game_options;
 
 /// Reads the files, opens the plugins, and spawns and commits the entities of tick 0. It does not

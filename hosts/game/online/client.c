@@ -232,6 +232,7 @@ cadre_client *cadre_client_open(cadre_play *play, const cadre_transport *transpo
     client->driver = (cadre_driver){.self = client,
                                     .caption = client->caption,
                                     .no_early_update = true,
+                                    .no_pause = true,
                                     .no_live_input = options->bot,
                                     .begin_frame = begin_frame,
                                     .advance = advance,

@@ -8,6 +8,7 @@ typedef struct tag_context {
     // What its view has been through.
     uint32_t sparks_made, sparks_shown;
     uint32_t shots_heard;
+    uint32_t frames_shown, pauses_offered;
     float drawn_x[CADRE_MAX_PLAYERS]; ///< By the runner's index.
 } tag_context;
 

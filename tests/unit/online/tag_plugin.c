@@ -64,6 +64,8 @@ static void hear_shot(const cadre_scene *scene, const cadre_event *event) {
 static void draw_runner(const cadre_scene *scene, cadre_representation *self) {
     tag_context *context = scene->self;
     context->drawn_x[self->entity.index % CADRE_MAX_PLAYERS] = self->transform.position.x;
+    context->frames_shown++;
+    context->pauses_offered += cadre_session_can(scene, CADRE_SESSION_PAUSE, NULL);
 }
 
 static void create_spark(const cadre_scene *scene, cadre_representation *self) {

@@ -210,6 +210,16 @@ START_TEST(beyond_the_window_a_client_waits_and_says_so) {
 }
 END_TEST
 
+START_TEST(a_menu_is_told_that_it_cannot_pause) {
+    match *played = match_open((match_options){.players = 1, .ticks = 5});
+    const tag_context *seen = match_join(played, idle_hands, NULL)->at.tag;
+    match_finish(played);
+    ck_assert_uint_gt(seen->frames_shown, 0);
+    ck_assert_uint_eq(seen->pauses_offered, 0);
+    match_close(played);
+}
+END_TEST
+
 static void steer_and_start_again(uint64_t tick, cadre_input *input) {
     input->values[STEER] = CADRE_ACTION_FULL;
     if (tick == 40) {
@@ -256,6 +266,7 @@ void add_tests(Suite *suite) {
     add_loop_test(suite, each_shot_happens_once_and_is_heard_once_however_late_it_arrives, 2);
     add_test(suite, the_clock_follows_a_changing_delay_without_a_jump);
     add_test(suite, beyond_the_window_a_client_waits_and_says_so);
+    add_test(suite, a_menu_is_told_that_it_cannot_pause);
     add_test(suite, everyone_follows_a_change_of_level);
     add_test(suite, traffic_does_not_grow_with_the_entities);
     add_test(suite, a_fast_game_sends_more_ticks_at_once_than_one_message_holds);

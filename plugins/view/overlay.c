@@ -142,7 +142,10 @@ static void draw_panel(view_context *view, const cadre_frame_request *request, c
     float height = cadre_clamp(roundf((float)request->height / 45), 12, 32);
     float limit = (float)request->width - 4 * margin;
     cadre_vec2 extent = measure(view, type_size_for(view, height), text, limit);
-    float top = at_bottom ? (float)request->height - extent.y - 3 * margin : margin;
+    float lowest = (float)request->height - extent.y - 3 * margin;
+    // Games put their score along the top edge, and an online match always has a line here.
+    float below_score = cadre_min(roundf((float)request->height / 12), lowest);
+    float top = at_bottom ? lowest : cadre_max(below_score, margin);
     if (extent.x > 0) {
         cadre_rectangle panel = {margin, top, ceilf(extent.x) + 2 * margin, extent.y + 2 * margin};
         overlay_image(view, &view->quads, panel, colour, (cadre_asset){0});

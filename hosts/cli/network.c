@@ -43,9 +43,6 @@ static bool read_password(cli_network *network, const cli_arguments *arguments,
     if (given && path) {
         return cadre_fail(error, "--password: it cannot be given with --password-file");
     }
-    if (given && !*given) { // Most likely a script's unset variable, and not a wish for none.
-        return cadre_fail(error, "--password: it is empty");
-    }
     network->endpoint.password = given ? given : getenv(PASSWORD_VARIABLE);
     return !path || read_password_file(network, path, error);
 }

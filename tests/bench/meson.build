@@ -10,6 +10,7 @@ bench_families = files(
   'props.c',
   'soldiers.c',
   'even_frames.c',
+  'rollback.c',
 )
 bench_dependencies = [game, blocks, contracts, jansson, view_kernels]
 

@@ -15,6 +15,7 @@ foreach name : [
   'inspect',
   'math_header',
   'migration',
+  'online',
   'input',
   'install',
   'languages',

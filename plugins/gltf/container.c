@@ -8,6 +8,9 @@
 #define GLB_HEADER_SIZE 12
 #define CHUNK_HEADER_SIZE 8
 
+/// The most that one takes. Jansson's allocator is the whole process's, so it cannot be watched.
+#define JANSSON_BYTES_PER_VALUE 256
+
 static bool starts_with(bytes file, const char *text) {
     return file.size >= strlen(text) && memcmp(file.data, text, strlen(text)) == 0;
 }
@@ -108,7 +111,8 @@ static bool check_json_size(reader *r, bytes json) {
         }
     }
     return within_limit(&r->root, NULL, deepest, MAX_JSON_DEPTH, "levels of JSON nesting") &&
-           within_limit(&r->root, NULL, values, MAX_JSON_VALUES, "JSON values");
+           within_limit(&r->root, NULL, values, MAX_JSON_VALUES, "JSON values") &&
+           charge(&r->root, values * JANSSON_BYTES_PER_VALUE + json.size);
 }
 
 static bool looks_like_json(bytes text) {

@@ -11,7 +11,11 @@ bool open_draco(primitive *p, const item *extension) {
     if (!load_view(extension, &packed) || !charge(extension, packed.size)) {
         return false;
     }
-    p->draco = draco_decode(packed.data, packed.size, &cause);
+    allowance memory = allowance_left(extension);
+    p->draco = draco_decode(packed.data, packed.size, &memory, &cause);
+    if (!can_afford(extension, memory.asked)) {
+        return false;
+    }
     if (!p->draco) {
         return refuse(extension, NULL, "%s", cause.message);
     }

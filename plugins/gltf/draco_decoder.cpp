@@ -9,7 +9,29 @@ struct draco_mesh {
     draco::Mesh decoded;
 };
 
-draco_mesh *draco_decode(const uint8_t *data, size_t size, cadre_error *cause) {
+// Draco allocates whatever a stream's counts ask for, and has no hook. So it is linked into this
+// plugin, and the linker sends its `new` and `new[]` here.
+static thread_local allowance *current;
+
+extern "C" void *__real__Znwm(size_t size);
+extern "C" void *__real__Znam(size_t size);
+
+static size_t allowed(size_t size) {
+    if (current && !allowance_take(current, size)) {
+        throw std::bad_alloc();
+    }
+    return size;
+}
+
+extern "C" void *__wrap__Znwm(size_t size) {
+    return __real__Znwm(allowed(size));
+}
+
+extern "C" void *__wrap__Znam(size_t size) {
+    return __real__Znam(allowed(size));
+}
+
+static draco_mesh *decode(const uint8_t *data, size_t size, cadre_error *cause) {
     try {
         draco::DecoderBuffer buffer;
         buffer.Init(reinterpret_cast<const char *>(data), size);
@@ -25,6 +47,13 @@ draco_mesh *draco_decode(const uint8_t *data, size_t size, cadre_error *cause) {
         cadre_fail(cause, "the compressed data is damaged");
     }
     return nullptr;
+}
+
+draco_mesh *draco_decode(const uint8_t *data, size_t size, allowance *memory, cadre_error *cause) {
+    current = memory;
+    draco_mesh *mesh = decode(data, size, cause);
+    current = nullptr;
+    return mesh;
 }
 
 void draco_release(draco_mesh *mesh) {

@@ -1,6 +1,8 @@
 // Draco's decoder, for C. No exception leaves these functions.
 #pragma once
 
+#include "allowance.h"
+
 #include <cadre/error.h>
 
 #ifdef __cplusplus
@@ -15,7 +17,7 @@ typedef struct draco_attribute {
     uint32_t element_size;
 } draco_attribute;
 
-draco_mesh *draco_decode(const uint8_t *data, size_t size, cadre_error *cause);
+draco_mesh *draco_decode(const uint8_t *data, size_t size, allowance *memory, cadre_error *cause);
 void draco_release(draco_mesh *mesh);
 
 uint32_t draco_vertex_count(const draco_mesh *mesh);

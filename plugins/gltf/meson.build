@@ -8,6 +8,7 @@ gltf_sources = files(
   'document.c',
   'extensions.c',
   'files.c',
+  'image_decoder.c',
   'influences.c',
   'materials.c',
   'meshes.c',
@@ -20,6 +21,7 @@ gltf_sources = files(
 )
 meshoptimizer = cc.find_library('meshoptimizer', has_headers: 'meshoptimizer.h', required: false)
 gltf_features = []
+gltf_wrapping = []
 
 # Draco and meshoptimizer's simplifier throw exceptions, which only C++ can catch.
 if has_cpp
@@ -28,16 +30,25 @@ if has_cpp
   gltf_features += declare_dependency(
     compile_args: ['-DWITH_LODS', cc.get_supported_arguments('-fno-sanitize=vptr')],
   )
-  draco = dependency('draco', required: false, include_type: 'system')
+  # Only a Draco that is linked in can be held to our limits: see draco_decoder.cpp.
+  draco = meson.get_compiler('cpp').find_library(
+    'draco',
+    has_headers: 'draco/compression/decode.h',
+    static: true,
+    required: false,
+  )
   if draco.found()
     gltf_sources += files('draco.c', 'draco_decoder.cpp')
     gltf_features += declare_dependency(compile_args: '-DWITH_DRACO', dependencies: draco)
+    gltf_wrapping = declare_dependency(link_args: '-Wl,--wrap=_Znwm,--wrap=_Znam')
   endif
 endif
+
+gltf_dependencies = [jansson, meshoptimizer, stb.as_system(), xxhash] + gltf_features
 
 plugins += {
   'gltf': {
     'sources': gltf_sources,
-    'dependencies': [jansson, meshoptimizer, stb, xxhash] + gltf_features,
+    'dependencies': gltf_dependencies + gltf_wrapping,
   },
 }

@@ -75,9 +75,14 @@ bool within_limit(const item *place, const char *key, uint64_t amount, uint64_t 
     return !place->reader->failed;
 }
 
-static bool can_afford(const item *place, uint64_t size) {
+bool can_afford(const item *place, uint64_t size) {
     return within_limit(place, NULL, place->reader->decoded_bytes + size, MAX_DECODED_BYTES,
                         "decoded bytes");
+}
+
+allowance allowance_left(const item *place) {
+    const reader *r = place->reader;
+    return (allowance){.most = r->failed ? 0 : MAX_DECODED_BYTES - r->decoded_bytes};
 }
 
 bool charge(const item *place, uint64_t size) {

@@ -4,6 +4,7 @@
 // allocation fails, so a step may read several values and then check `failed` once.
 #pragma once
 
+#include "allowance.h"
 #include "ceilings.h"
 
 #include <cadre/affine.h>
@@ -82,7 +83,13 @@ CADRE_PRINTF(3) void warn(const item *place, const char *key, const char *format
 bool within_limit(const item *place, const char *key, uint64_t amount, uint64_t limit,
                   const char *what);
 
-/// Counts bytes that a library is about to allocate against MAX_DECODED_BYTES.
+/// Refuses bytes that would take the model past MAX_DECODED_BYTES.
+bool can_afford(const item *place, uint64_t size);
+
+/// All that it can still afford, for a library's working memory.
+allowance allowance_left(const item *place);
+
+/// As can_afford, and counts them for good.
 bool charge(const item *place, uint64_t size);
 
 /// A zeroed array, or null after an error.

@@ -1,9 +1,8 @@
 // Decodes PNG and JPEG images into textures, and stands in for those that cannot be read.
 #include "buffers.h"
 #include "files.h"
+#include "image_decoder.h"
 #include "materials.h"
-
-#include <stb_image.h>
 
 #define CHECKER_SIDE 8
 
@@ -29,42 +28,53 @@ bool prepare_textures(reader *r) {
     return !r->failed;
 }
 
-/// stb_image knows other formats too, whose decoders a file should not be able to reach.
 static bool is_png_or_jpeg(bytes file) {
     return file.size >= 8 && (memcmp(file.data, "\x89PNG\r\n\x1a\n", 8) == 0 ||
                               memcmp(file.data, "\xff\xd8", 2) == 0);
 }
 
+/// More than any sound image needs, even an interlaced one of 16 bits. Without this bound, a few
+/// pixels could come with gigabytes of compressed zeros.
+static uint64_t most_for(const image_job *job) {
+    return 64 * (job->width + 32ull) * (job->height + 32ull) + 4ull * job->file_size + (1 << 20);
+}
+
 static bool decode(const item *image, bytes file, cadre_texture_desc *texture, cadre_error *cause) {
-    int width, height, channels;
     if (!is_png_or_jpeg(file)) {
         return cadre_fail(cause, "is neither PNG nor JPEG");
     }
-    if (!within_limit(image, NULL, file.size, MAX_FILE_BYTES, "bytes in one image")) {
-        return false;
-    }
-    if (!stbi_info_from_memory(file.data, (int)file.size, &width, &height, &channels)) {
-        return cadre_fail(cause, "its header is damaged");
-    }
-    uint64_t side = (uint64_t)(width > height ? width : height);
-    if (!within_limit(image, NULL, side, MAX_TEXTURE_SIDE, "pixels on a side") ||
+    if (!within_limit(image, NULL, file.size, MAX_FILE_BYTES, "bytes in one image") ||
         !charge(image, file.size)) {
         return false;
     }
-    uint8_t *decoded = stbi_load_from_memory(file.data, (int)file.size, &width, &height, NULL, 4);
-    if (!decoded) {
-        const char *reason = stbi_failure_reason();
-        if (reason && strstr(reason, "mem")) {
-            return refuse(image, NULL, "out of memory");
-        }
-        return cadre_fail(cause, "cannot be decoded (%s)", reason ? reason : "damaged");
+    const cadre_host *host = image->reader->host;
+    image_job job = {host, file.data, (uint32_t)file.size, .memory = allowance_left(image)};
+    if (!image_measure(&job)) {
+        return job.out_of_memory ? refuse(image, NULL, "out of memory")
+                                 : cadre_fail(cause, "its header is damaged");
     }
-    uint64_t size = (uint64_t)width * (uint64_t)height * 4;
+    uint32_t side = job.width > job.height ? job.width : job.height;
+    if (!within_limit(image, NULL, side, MAX_TEXTURE_SIDE, "pixels on a side")) {
+        return false;
+    }
+    bool is_near_the_limit = job.memory.most < most_for(&job);
+    job.memory.most = is_near_the_limit ? job.memory.most : most_for(&job);
+    uint8_t *decoded = image_decode(&job);
+    if (job.out_of_memory) {
+        record_error(image, NULL, "out of memory");
+    } else if (is_near_the_limit) {
+        can_afford(image, job.memory.asked);
+    }
+    if (!decoded) {
+        return cadre_fail(cause, "cannot be decoded (%s)",
+                          allowance_is_exceeded(&job.memory) ? "more data than pixels" : job.fault);
+    }
+    uint64_t size = 4ull * job.width * job.height;
     uint8_t *pixels = allocate(image, FOR_MODEL, size, 1);
     texture->pixels = pixels ? memcpy(pixels, decoded, size) : NULL;
-    texture->width = (uint32_t)width;
-    texture->height = (uint32_t)height;
-    stbi_image_free(decoded);
+    texture->width = job.width;
+    texture->height = job.height;
+    cadre_free(host, decoded);
     return pixels != NULL;
 }
 

@@ -11,7 +11,7 @@ if 'gltf' in plugin_libraries
         'test_refusals.c',
         'test_rigs.c',
       ),
-      'dependencies': plugins['gltf']['dependencies'],
+      'dependencies': gltf_dependencies,
       'plugins': ['gltf'],
     },
   }

@@ -4,6 +4,7 @@
 
 #include <cadre/navigation.h>
 #include <game/json_values.h>
+#include <game/output_file.h>
 
 #include <limits.h>
 #include <unistd.h>
@@ -23,9 +24,7 @@ static bool show_progress(void *user, float done) {
 
 /// Reads the file back, so that the figures are those that a game will see.
 static cli_status summarise(const cadre_navigation *navigation, const cadre_tick *tick,
-                            const cli_arguments *arguments, cadre_error *error) {
-    char path[PATH_MAX];
-    cadre_navmesh_path(cli_operand(arguments, 0), path, sizeof path);
+                            const char *path, const cli_arguments *arguments, cadre_error *error) {
     uint32_t polygons = 0;
     cadre_floor_polygon polygon;
     while (navigation->polygon(navigation->self, tick->level, polygons, &polygon)) {
@@ -51,6 +50,11 @@ static cli_status summarise(const cadre_navigation *navigation, const cadre_tick
 }
 
 static cli_status bake_in(cadre_game *game, const cli_arguments *arguments, cadre_error *error) {
+    char path[PATH_MAX] = "";
+    cadre_navmesh_path(cli_operand(arguments, 0), path, sizeof path);
+    if (!cadre_output_check(path, error)) {
+        return CLI_REFUSED;
+    }
     cadre_navigation navigation;
     cadre_registry_find(cadre_game_registry(game), CADRE_NAVIGATION, &navigation,
                         sizeof navigation);
@@ -61,7 +65,7 @@ static cli_status bake_in(cadre_game *game, const cli_arguments *arguments, cadr
         fputs("\r\033[K", stderr);
     }
     return baked && navigation.prepare(navigation.self, tick->level, error)
-               ? summarise(&navigation, tick, arguments, error)
+               ? summarise(&navigation, tick, path, arguments, error)
                : CLI_REFUSED;
 }
 

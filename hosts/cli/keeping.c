@@ -8,7 +8,6 @@
 #include <game/output_file.h>
 
 #include <inttypes.h>
-#include <sys/stat.h>
 
 const cli_flag cli_keeping_flags[] = {
     {"--load", CLI_TEXT, "FILE", .help = "start from a save"},
@@ -20,14 +19,6 @@ const cli_flag cli_keeping_flags[] = {
     {.name = NULL},
 };
 
-static bool are_one_file(const char *a, const char *b) {
-    struct stat first;
-    struct stat second;
-    return a && b &&
-           (strcmp(a, b) == 0 || (stat(a, &first) == 0 && stat(b, &second) == 0 &&
-                                  first.st_dev == second.st_dev && first.st_ino == second.st_ino));
-}
-
 bool cli_keeping_prepare(cli_keeping *keeping, cadre_error *error) {
     cli_playing *playing = keeping->playing;
     const cli_arguments *arguments = playing->arguments;
@@ -37,10 +28,7 @@ bool cli_keeping_prepare(cli_keeping *keeping, cadre_error *error) {
     }
     const char *save = cli_text(arguments, "--save");
     const char *recording = cli_text(arguments, "--record");
-    if (are_one_file(recording, save) || are_one_file(recording, cli_text(arguments, "--load"))) {
-        return cadre_fail(error, "%s: it cannot be both the save and the replay", recording);
-    }
-    return cadre_save_check(save, error) && cadre_output_check(recording, error);
+    return cadre_output_check(save, error) && cadre_output_check(recording, error);
 }
 
 bool cli_keeping_load(cli_keeping *keeping, cadre_error *error) {

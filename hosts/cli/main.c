@@ -6,6 +6,7 @@
 #include <game/spelling.h>
 
 #include <errno.h>
+#include <signal.h>
 #include <string.h>
 
 /// In the order that --help lists them.
@@ -93,6 +94,7 @@ static cli_status dispatch(char *const *words, uint32_t count, cadre_error *erro
 }
 
 int main(int argc, char **argv) {
+    signal(SIGXFSZ, SIG_IGN); // So that a quota is a failed write, which names its file.
     cadre_error error = {{0}};
     cli_status status = dispatch(argv + 1, argc > 0 ? (uint32_t)argc - 1 : 0, &error);
     if (status != CLI_REFUSED && (fflush(stdout) != 0 || ferror(stdout))) {

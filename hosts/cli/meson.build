@@ -2,6 +2,7 @@
 cli_sources = files(
   'arguments.c',
   'bake.c',
+  'clashes.c',
   'conform.c',
   'crash.c',
   'diff.c',

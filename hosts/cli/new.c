@@ -75,6 +75,18 @@ static void write_renamed(FILE *target, const char *text, const char *name) {
     fputs(text, target);
 }
 
+typedef struct target_path {
+    char text[2 * PATH_MAX];
+} target_path;
+
+static target_path target_of(const project *made, const char *file) {
+    target_path path;
+    bool renamed = strncmp(file, PLACEHOLDER, strlen(PLACEHOLDER)) == 0;
+    snprintf(path.text, sizeof path.text, "%s/%s%s", made->folder, renamed ? made->name : "",
+             renamed ? file + strlen(PLACEHOLDER) : file);
+    return path;
+}
+
 static bool copy_file(const project *made, const char *file, cadre_error *error) {
     char path[2 * PATH_MAX];
     snprintf(path, sizeof path, "%s/%s", made->template, file);
@@ -82,15 +94,13 @@ static bool copy_file(const project *made, const char *file, cadre_error *error)
     if (!source) {
         return cadre_fail(error, "%s: %s", path, strerror(errno));
     }
-    bool renamed = strncmp(file, PLACEHOLDER, strlen(PLACEHOLDER)) == 0;
-    snprintf(path, sizeof path, "%s/%s%s", made->folder, renamed ? made->name : "",
-             renamed ? file + strlen(PLACEHOLDER) : file);
-    FILE *target = cadre_output_open(path, error);
+    target_path copy = target_of(made, file);
+    FILE *target = cadre_output_open(copy.text, error);
     for (char line[1024]; target && fgets(line, sizeof line, source);) {
         write_renamed(target, line, made->name);
     }
     fclose(source);
-    return target && cadre_output_close(target, path, error);
+    return target && cadre_output_close(target, copy.text, error);
 }
 
 static void print_next_commands(const project *made, const char *pkg_config_folder) {
@@ -116,6 +126,10 @@ static bool write_project(project *made, const char *pkg_config_folder, cadre_er
     bool written = cli_visit_installed_plugins(avoid_installed_name, made, error);
     for (uint32_t i = 0; written && i < CADRE_COUNT(template_files); i++) {
         written = copy_file(made, template_files[i], error);
+    }
+    // Half a project would make the next try fail, as a folder that is not empty.
+    for (uint32_t i = 0; !written && i < CADRE_COUNT(template_files); i++) {
+        remove(target_of(made, template_files[i]).text);
     }
     if (written) {
         print_next_commands(made, pkg_config_folder);

@@ -1,6 +1,7 @@
 // From a command's flags to a running game, and from its end to the summary.
 #include "playing.h"
 
+#include "clashes.h"
 #include "crash.h"
 #include "output.h"
 
@@ -52,9 +53,8 @@ const volatile sig_atomic_t *cli_catch_signals(void) {
     sigaction(SIGTERM, &action, NULL);
     action.sa_flags |= (int)SA_RESETHAND; // A second Ctrl-C ends a plugin that hangs.
     sigaction(SIGINT, &action, NULL);
-    // These would end the program without a word, where a failed write names its file.
+    // It would end the program without a word, where a failed write names its file.
     signal(SIGPIPE, SIG_IGN);
-    signal(SIGXFSZ, SIG_IGN);
     return &stop_requested;
 }
 
@@ -162,11 +162,12 @@ bool cli_playing_open_game(cli_playing *playing, cadre_error *error) {
     playing->game_options.registry.profile = record_span;
     cli_crash_catch();
     playing->game = cadre_game_open(&playing->game_options, error);
-    if (playing->game && profile) {
-        playing->profile = cadre_profile_open(profile, error);
-        playing->play_options.profile = playing->profile;
+    if (!playing->game || !cli_check_clashes(playing->arguments, playing->game, error)) {
+        return false;
     }
-    return playing->game && (!profile || playing->profile);
+    playing->profile = profile ? cadre_profile_open(profile, error) : NULL;
+    playing->play_options.profile = playing->profile;
+    return !profile || playing->profile;
 }
 
 static bool show_progress(cadre_driver *driver, cadre_play *play, cadre_error *error) {

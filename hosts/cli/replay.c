@@ -3,6 +3,7 @@
 #include "output.h"
 #include "playing.h"
 
+#include <game/output_file.h>
 #include <game/playback.h>
 #include <game/save.h>
 
@@ -105,7 +106,7 @@ static bool open_replay(replaying *self, const cli_arguments *arguments, cadre_e
 static cli_status replay(const cli_arguments *arguments, cadre_error *error) {
     replaying self = {.playback = {.verifies = cli_has(arguments, "--verify")}};
     bool played = cli_playing_prepare(&self.playing, arguments, error) &&
-                  cadre_save_check(cli_text(arguments, "--save"), error) &&
+                  cadre_output_check(cli_text(arguments, "--save"), error) &&
                   open_replay(&self, arguments, error) && open_game(&self, arguments, error) &&
                   play(&self, arguments, error);
     bool differs = self.playback.verifies && self.playback.divergence.found;

@@ -255,6 +255,10 @@ const char *cadre_game_file(const cadre_game *game) {
     return game->files.paths.items[game->files.count - 1];
 }
 
+const char *cadre_game_file_at(const cadre_game *game, uint32_t index) {
+    return index < game->files.count ? game->files.paths.items[index] : NULL;
+}
+
 uint32_t cadre_game_tick_rate(const cadre_game *game) {
     return game->start.rate;
 }

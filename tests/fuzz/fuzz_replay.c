@@ -95,7 +95,7 @@ static fuzz_path write_replay(cadre_reader input) {
         uint64_t size = cadre_take_number(&input, UINT64_MAX);
         cadre_reader content = cadre_take_part(&input, size < input.size ? size : input.size);
         cadre_bytes packed = convert(kind, content, fuzz_put_compressed);
-        replay_put_record(&file, kind, cadre_reader_of(&packed));
+        (&file, kind, cadre_reader_of(&packed));
         cadre_bytes_free(&packed);
     }
     fuzz_path path = fuzz_write("input.replay", cadre_reader_of(&file));

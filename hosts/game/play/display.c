@@ -2,6 +2,7 @@
 // frames that the view composes.
 #include "session.h"
 
+#include <game/bytes.h>
 #include <game/output_file.h>
 #include <game/spelling.h>
 
@@ -229,19 +230,18 @@ bool display_draw(cadre_play *play, cadre_error *error) {
     return drawn;
 }
 
-static void write_bytes(void *file, void *bytes, int count) {
-    fwrite(bytes, 1, (size_t)count, file);
+static void append(void *png, void *bytes, int count) {
+    cadre_put(png, bytes, (size_t)count);
 }
 
 static bool write_png(const char *path, const uint8_t *pixels, uint32_t width, uint32_t height,
                       cadre_error *error) {
-    FILE *file = cadre_output_open(path, error);
-    if (!file) {
-        return false;
-    }
-    bool encoded = stbi_write_png_to_func(write_bytes, file, (int)width, (int)height, 4, pixels, 0);
-    return cadre_output_close(file, path, error) &&
-           (encoded || cadre_fail(error, "%s: out of memory", path));
+    cadre_bytes png = {0};
+    bool encoded = stbi_write_png_to_func(append, &png, (int)width, (int)height, 4, pixels, 0);
+    bool written = encoded && !png.failed ? cadre_output_replace(path, png.data, png.size, error)
+                                          : cadre_fail(error, "%s: out of memory", path);
+    cadre_bytes_free(&png);
+    return written;
 }
 
 bool display_screenshot(cadre_play *play, const char *path, cadre_error *error) {

@@ -5,11 +5,10 @@
 
 #include <game/image.h>
 #include <game/inputs.h>
+#include <game/output_file.h>
 #include <game/recorder.h>
 
-#include <fcntl.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 /// Keyframes get about this share of the file, and are between these many seconds apart.
 enum {
@@ -42,13 +41,24 @@ static const cadre_world_header *header_of(const cadre_recorder *self) {
     return cadre_world_header_of(cadre_game_world(self->game));
 }
 
+/// An older file of this name stays until the new one has its first state.
+static bool flush(cadre_recorder *self, cadre_error *error) {
+    const cadre_bytes *record = &self->record;
+    if (record->failed) {
+        return cadre_fail(error, "%s: out of memory", self->path);
+    }
+    if (self->file < 0) {
+        self->file = cadre_output_begin(self->path, record->data, record->size, error);
+        return self->file >= 0;
+    }
+    return cadre_output_write(self->file, record->data, record->size) ||
+           cadre_output_refuse(self->path, error);
+}
+
 /// Writes `content` as a record, after whatever is waiting in `record`, and empties both.
 static bool write_record(cadre_recorder *self, record_kind kind, cadre_error *error) {
     record_put(&self->record, kind, cadre_reader_of(&self->content));
-    bool written = !self->record.failed
-                       ? state_file_write(self->file, self->record.data, self->record.size) ||
-                             state_file_refuse(self->path, error)
-                       : cadre_fail(error, "%s: out of memory", self->path);
+    bool written = flush(self, error);
     cadre_bytes_clear(&self->content);
     cadre_bytes_clear(&self->record);
     self->broken |= !written;
@@ -138,7 +148,7 @@ void cadre_recorder_jump(cadre_recorder *recorder) {
 
 void cadre_recorder_note_crash(const cadre_recorder *recorder) {
     if (!recorder->broken && !recorder->jumped) {
-        state_file_write(recorder->file, recorder->crash_record, sizeof recorder->crash_record);
+        cadre_output_write(recorder->file, recorder->crash_record, sizeof recorder->crash_record);
     }
 }
 
@@ -176,16 +186,16 @@ static bool begin_file(cadre_recorder *self, uint32_t viewers, cadre_error *erro
     state_file_put_head(&self->record, &cadre_replay_format);
     cadre_put_number(&self->content, viewers);
     cadre_put_game_reference(&self->content, self->game);
-    return write_record(self, RECORD_GAME, error) && write_state(self, RECORD_JUMP, error);
+    record_put(&self->record, RECORD_GAME, cadre_reader_of(&self->content));
+    cadre_bytes_clear(&self->content);
+    return write_state(self, RECORD_JUMP, error);
 }
 
 cadre_recorder *cadre_recorder_open(const char *path, const cadre_game *game,
                                     cadre_recorder_options options, cadre_error *error) {
     cadre_recorder *self = malloc(sizeof *self);
-    int file = self ? open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666) : -1;
-    if (file < 0) {
-        state_file_refuse(path, error);
-        free(self);
+    if (!self) {
+        cadre_fail(error, "%s: out of memory", path);
         return NULL;
     }
     *self = (cadre_recorder){
@@ -193,7 +203,7 @@ cadre_recorder *cadre_recorder_open(const char *path, const cadre_game *game,
         .path = path,
         .game = game,
         .records_states = options.states,
-        .file = file,
+        .file = -1,
     };
     if (!begin_file(self, options.viewers, error)) {
         cadre_recorder_close(self, &(cadre_error){{0}});
@@ -221,8 +231,8 @@ bool cadre_recorder_close(cadre_recorder *recorder, cadre_error *error) {
     bool ended = recorder->broken
                      ? cadre_fail(error, "%s: the recording is incomplete", recorder->path)
                      : end_file(recorder, error);
-    bool closed =
-        state_file_close(recorder->file) || (ended && state_file_refuse(recorder->path, error));
+    bool closed = recorder->file < 0 || cadre_output_end(recorder->file) ||
+                  (ended && cadre_output_refuse(recorder->path, error));
     cadre_image_free(recorder->last_jump);
     cadre_image_free(recorder->last_state);
     cadre_bytes_free(&recorder->content);

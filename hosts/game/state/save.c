@@ -1,106 +1,10 @@
-// A save is written beside its file and then renamed over it, so there is always a whole one.
-#include "../paths.h"
+// A save is a head, a compressed image and a checksum.
 #include "records.h"
 #include "state_file.h"
 
 #include <game/fingerprint.h>
 #include <game/output_file.h>
 #include <game/save.h>
-
-#include <errno.h>
-#include <fcntl.h>
-#include <stdlib.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
-enum {
-    MAX_LINKS = 40,
-    MAX_ATTEMPTS = 1000,
-};
-
-/// Renaming over a link would replace the link, and leave its file as it was.
-static cadre_path follow_links(const char *path) {
-    cadre_path file = cadre_path_format("%s", path);
-    for (uint32_t i = 0; i < MAX_LINKS; i++) {
-        cadre_path target = {""};
-        if (readlink(file.text, target.text, sizeof target.text - 1) < 0) {
-            break;
-        }
-        file = cadre_path_join(cadre_path_folder(file.text).text, target.text);
-    }
-    return file;
-}
-
-/// Such as a pipe, which must be written to and not replaced.
-static bool is_special(const char *path) {
-    struct stat status;
-    return stat(path, &status) == 0 && !S_ISREG(status.st_mode);
-}
-
-/// Creates an empty file beside another, with that one's permissions; or returns -1.
-static int create_draft(const char *file, cadre_path *draft) {
-    int descriptor = -1;
-    errno = EEXIST;
-    for (uint32_t i = 0; descriptor < 0 && errno == EEXIST && i < MAX_ATTEMPTS; i++) {
-        *draft = cadre_path_format("%s/.cadre-%d-%u.part", cadre_path_folder(file).text,
-                                   (int)getpid(), i);
-        descriptor = open(draft->text, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-    }
-    struct stat status;
-    if (descriptor >= 0 && stat(file, &status) == 0) {
-        fchmod(descriptor, status.st_mode & 0777);
-    }
-    return descriptor;
-}
-
-bool cadre_save_check(const char *path, cadre_error *error) {
-    if (!cadre_output_check(path, error)) {
-        return false;
-    }
-    if (!path || is_special(path)) {
-        return true;
-    }
-    cadre_path draft;
-    int descriptor = create_draft(follow_links(path).text, &draft);
-    if (descriptor < 0) {
-        return state_file_refuse(path, error);
-    }
-    close(descriptor);
-    unlink(draft.text);
-    return true;
-}
-
-static bool fill(int descriptor, const cadre_bytes *bytes) {
-    if (descriptor < 0) {
-        return false;
-    }
-    if (state_file_write(descriptor, bytes->data, bytes->size)) {
-        return state_file_close(descriptor);
-    }
-    int cause = errno;
-    close(descriptor);
-    errno = cause;
-    return false;
-}
-
-static bool replace_file(const char *path, const cadre_bytes *bytes, cadre_error *error) {
-    if (is_special(path)) {
-        return fill(open(path, O_WRONLY | O_CLOEXEC), bytes) || state_file_refuse(path, error);
-    }
-    cadre_path file = follow_links(path);
-    cadre_path draft;
-    int descriptor = create_draft(file.text, &draft);
-    if (!fill(descriptor, bytes) || rename(draft.text, file.text) != 0) {
-        state_file_refuse(path, error);
-        if (descriptor >= 0) {
-            unlink(draft.text);
-        }
-        return false;
-    }
-    // The new name is part of the folder, which has to reach the disk too.
-    int folder = open(cadre_path_folder(file.text).text, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    return folder < 0 || state_file_close(folder) || state_file_refuse(path, error);
-}
 
 static bool put_save(cadre_bytes *bytes, const cadre_game *game, cadre_error *error) {
     cadre_bytes state = {0};
@@ -119,7 +23,7 @@ bool cadre_save_write(const cadre_game *game, const char *path, cadre_error *err
     bool written =
         cadre_output_check(path, error) &&
         (put_save(&bytes, game, error) || cadre_fail(error, "%s: %s", path, error->message)) &&
-        replace_file(path, &bytes, error);
+        cadre_output_replace(path, bytes.data, bytes.size, error);
     cadre_bytes_free(&bytes);
     return written;
 }

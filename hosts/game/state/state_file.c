@@ -2,10 +2,8 @@
 #include "state_file.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 #define MAGIC_SIZE 8
 #define MAX_FILE_SIZE ((size_t)4 << 30)
@@ -54,14 +52,16 @@ static bool read_all(FILE *file, const state_format *format, cadre_bytes *bytes,
                    : cadre_fail(error, "it is %s, not a %s of Cadre's",
                                 bytes->size ? "some other file" : "empty", format->noun);
     }
-    while (read && !feof(file) && bytes->size <= MAX_FILE_SIZE) {
+    struct stat status;
+    bool fits = fstat(fileno(file), &status) != 0 || (size_t)status.st_size <= MAX_FILE_SIZE;
+    while (read && fits && !feof(file)) {
         read = read_more(file, bytes, READ_SIZE);
+        fits = bytes->size <= MAX_FILE_SIZE;
     }
     if (!read) {
-        return cadre_fail(error, "%s", strerror(errno));
+        return cadre_fail(error, "%s", bytes->failed ? "out of memory" : strerror(errno));
     }
-    return bytes->size <= MAX_FILE_SIZE ||
-           cadre_fail(error, "it is larger than the limit of %zu GiB", MAX_FILE_SIZE >> 30);
+    return fits || cadre_fail(error, "it is larger than the limit of %zu GiB", MAX_FILE_SIZE >> 30);
 }
 
 bool state_file_read(const char *path, const state_format *format, cadre_bytes *bytes,
@@ -84,26 +84,4 @@ bool state_file_read(const char *path, const state_format *format, cadre_bytes *
     return version == format->version ||
            cadre_fail(error, "it is a %s of format %u, and this version of Cadre reads format %u",
                       format->noun, version, format->version);
-}
-
-bool state_file_write(int file, const uint8_t *data, size_t size) {
-    while (size > 0) {
-        ssize_t written = write(file, data, size);
-        if (written < 0 && errno != EINTR) {
-            return false;
-        }
-        data += written > 0 ? written : 0;
-        size -= written > 0 ? (size_t)written : 0;
-    }
-    return true;
-}
-
-bool state_file_close(int file) {
-    // A pipe or a terminal has no disk to wait for.
-    bool synced = fsync(file) == 0 || errno == EINVAL;
-    return close(file) == 0 && synced;
-}
-
-bool state_file_refuse(const char *path, cadre_error *error) {
-    return cadre_fail(error, "%s: cannot be written: %s", path, strerror(errno));
 }

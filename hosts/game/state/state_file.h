@@ -1,4 +1,4 @@
-// What the files of saves and replays share: their first bytes, and getting them to and from disk.
+// What the files of saves and replays share: their first bytes, and reading them from disk.
 #pragma once
 
 #include <game/bytes.h>
@@ -20,12 +20,3 @@ bool state_file_is(const char *path, const state_format *format);
 /// Reads a whole file into `bytes`, and gives what follows its magic and version.
 bool state_file_read(const char *path, const state_format *format, cadre_bytes *bytes,
                      cadre_reader *body, cadre_error *error);
-
-/// Writes all of it, or leaves the cause in errno. [a signal handler too]
-bool state_file_write(int file, const uint8_t *data, size_t size);
-
-/// Waits for the disk, and closes the file in any case.
-bool state_file_close(int file);
-
-/// Fails with the cause in errno.
-bool state_file_refuse(const char *path, cadre_error *error);

@@ -55,6 +55,9 @@ const cadre_assets *cadre_game_assets(const cadre_game *game);
 /// The game's file, as messages name it.
 const char *cadre_game_file(const cadre_game *game);
 
+/// That file and those that it extends, the base first; null past the end.
+const char *cadre_game_file_at(const cadre_game *game, uint32_t index);
+
 /// Ticks per second.
 uint32_t cadre_game_tick_rate(const cadre_game *game);
 

@@ -1,10 +1,29 @@
 // Files that a run writes: finding out before the work that it can, and after it that it did.
+// Every message begins with the path.
 #pragma once
 
 #include <cadre/error.h>
 
-/// Leaves a file that exists as it is, and creates none. Null is ignored.
+/// Whether the file and its folder may be written, and the disk has any room. Leaves a file that
+/// exists as it is, and creates none. Null is ignored.
 bool cadre_output_check(const char *path, cadre_error *error);
+
+/// Once it returns true the bytes are on the disk. Until then any file of that name is untouched.
+bool cadre_output_replace(const char *path, const void *bytes, size_t size, cadre_error *error);
+
+/// The same for the beginning of a file. Returns a descriptor to write the rest to, or -1.
+int cadre_output_begin(const char *path, const void *bytes, size_t size, cadre_error *error);
+
+/// Writes all of it, or leaves the cause in errno. [a signal handler too]
+bool cadre_output_write(int file, const void *bytes, size_t size);
+
+/// Waits for the disk, and closes the file in any case; or leaves the cause in errno.
+bool cadre_output_end(int file);
+
+/// Fails with the cause in errno.
+bool cadre_output_refuse(const char *path, cadre_error *error);
+
+// Streams, which someone may follow as they grow.
 
 /// Empties the file. Null on failure.
 FILE *cadre_output_open(const char *path, cadre_error *error);

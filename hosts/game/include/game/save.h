@@ -4,9 +4,6 @@
 #include <game/driver.h>
 #include <game/image.h>
 
-/// Finds out before the work whether a save could be written, and harms no file. Null is ignored.
-bool cadre_save_check(const char *path, cadre_error *error);
-
 /// Once it returns true the save is on the disk. Until then any file of that name is untouched.
 bool cadre_save_write(const cadre_game *game, const char *path, cadre_error *error);
 

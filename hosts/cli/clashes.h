@@ -1,0 +1,8 @@
+// A slip on the command line must not write over a file that the run reads, or also writes.
+#pragma once
+
+#include "arguments.h"
+
+#include <game/game.h>
+
+bool cli_check_clashes(const cli_arguments *arguments, const cadre_game *game, cadre_error *error);

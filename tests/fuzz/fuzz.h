@@ -65,10 +65,19 @@ cadre_game *fuzz_open_game(const char *relative, bool view, cadre_error *failure
 bool fuzz_play(cadre_game *game, uint32_t ticks, cadre_error *error);
 void fuzz_input_for(uint64_t tick, cadre_input inputs[CADRE_MAX_PLAYERS]);
 
-// images.c
+// records.c
 
-/// Appends an image's bytes as cadre_image_compress would, without the time that it takes.
+/// A state as files and packets hold it, from its image; and the other way.
 void fuzz_put_compressed(cadre_bytes *bytes, cadre_reader image);
-
-/// Appends what cadre_image_compress was given, if it had no base.
 void fuzz_put_expanded(cadre_bytes *bytes, cadre_reader compressed);
+
+/// Adds a save or a replay as a seed, without its checksums and with its states expanded.
+void fuzz_add_seed_records(const char *path);
+
+/// The other way. An input that begins with the magic is written as it is.
+fuzz_path fuzz_write_records(const char *relative, const char *magic, cadre_reader input);
+
+// libFuzzer's own mutations, and its hook for ours: binary_mutator.c or json_mutator.c.
+
+size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t capacity);
+size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t capacity, unsigned seed);

@@ -1,50 +1,14 @@
-// Replays. An input is a file, or else its records without checksums and with their states
-// expanded, which are packed here. Whatever opens is read to its end, and its inputs are played.
-#include "../../hosts/game/state/replay_records.h"
+// Replays. Whatever opens is read to its end, and its inputs are played.
 #include "fuzz.h"
 
 #include <game/recorder.h>
 #include <game/replay.h>
 
-#define HEAD "CADREREP\1"
-#define HEAD_SIZE (sizeof HEAD - 1)
 #define MOST_TICKS_PLAYED 4
-
-typedef void state_converter(cadre_bytes *bytes, cadre_reader state);
 
 static cadre_game *game;
 static cadre_snapshot snapshot;
 static cadre_replay *original;
-
-static cadre_bytes convert(record_kind kind, cadre_reader content, state_converter *put_state) {
-    cadre_bytes converted = {0};
-    if (kind == RECORD_JUMP) {
-        cadre_put_number(&converted, cadre_take_number(&content, UINT64_MAX));
-    }
-    bool is_whole_state = kind == RECORD_JUMP || kind == RECORD_KEYFRAME;
-    if (is_whole_state) {
-        put_state(&converted, content);
-    } else {
-        cadre_put(&converted, content.data, content.size);
-    }
-    return converted;
-}
-
-static void add_seeds(const char *path) {
-    cadre_bytes file = fuzz_read(path), seed = {0};
-    cadre_reader records = {file.data + HEAD_SIZE, file.size - HEAD_SIZE, false}, content;
-    for (record_kind kind; replay_take_record(&records, &kind, &content);) {
-        cadre_bytes expanded = convert(kind, content, fuzz_put_expanded);
-        cadre_put_number(&seed, kind);
-        cadre_put_number(&seed, expanded.size);
-        cadre_put(&seed, expanded.data, expanded.size);
-        cadre_bytes_free(&expanded);
-    }
-    fuzz_add_seed(cadre_reader_of(&file));
-    fuzz_add_seed(cadre_reader_of(&seed));
-    cadre_bytes_free(&file);
-    cadre_bytes_free(&seed);
-}
 
 static void record(const char *path, uint32_t ticks, bool states) {
     cadre_world *world = cadre_game_world(game);
@@ -64,7 +28,8 @@ static void record(const char *path, uint32_t ticks, bool states) {
         }
     }
     fuzz_must(cadre_recorder_close(recorder, &error));
-    add_seeds(path);
+    fuzz_add_seed_file(path);
+    fuzz_add_seed_records(path);
 }
 
 void fuzz_start(void) {
@@ -82,25 +47,6 @@ void fuzz_start(void) {
         record(path.text, 3, true);
     }
     fuzz_must(original = cadre_replay_open(path.text, &error));
-}
-
-static fuzz_path write_replay(cadre_reader input) {
-    if (input.size >= HEAD_SIZE && memcmp(input.data, HEAD, HEAD_SIZE - 1) == 0) {
-        return fuzz_write("input.replay", input);
-    }
-    cadre_bytes file = {0};
-    cadre_put(&file, HEAD, HEAD_SIZE);
-    while (input.size) {
-        record_kind kind = (record_kind)cadre_take_number(&input, UINT8_MAX);
-        uint64_t size = cadre_take_number(&input, UINT64_MAX);
-        cadre_reader content = cadre_take_part(&input, size < input.size ? size : input.size);
-        cadre_bytes packed = convert(kind, content, fuzz_put_compressed);
-        (&file, kind, cadre_reader_of(&packed));
-        cadre_bytes_free(&packed);
-    }
-    fuzz_path path = fuzz_write("input.replay", cadre_reader_of(&file));
-    cadre_bytes_free(&file);
-    return path;
 }
 
 static void play(const cadre_input *recorded, const cadre_image *keyframe) {
@@ -133,7 +79,7 @@ static bool read_steps(cadre_replay *replay, cadre_error *error) {
 }
 
 void fuzz_try(cadre_reader input) {
-    fuzz_path path = write_replay(input);
+    fuzz_path path = fuzz_write_records("input.replay", "CADREREP", input);
     cadre_error failure = {{0}};
     cadre_replay *replay = cadre_replay_open(path.text, &failure);
     fuzz_must(cadre_world_restore(cadre_game_world(game), &snapshot, &error));

@@ -4,9 +4,6 @@
 
 #include <cadre/random.h>
 
-size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t capacity);
-size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t capacity, unsigned seed);
-
 static const char *const awkward_values[] = {
     "0",    "1",    "2",     "3",     "4",    "-1",    "255",  "256",   "65536", "4294967295",
     "0.5",  "-0.0", "1e-30", "1e6",   "1e14", "-3e38", "5120", "5121",  "5122",  "5123",

@@ -4,10 +4,14 @@ fuzz_targets = {
   'elf': [],
   'game': ['json_mutator.c'],
   'gltf': ['json_mutator.c', '../unit/gltf/invariants.c'],
-  'navmesh': ['../../plugins/navigation/navmesh.c', '../../plugins/navigation/navmesh_file.c'],
+  'navmesh': [
+    'binary_mutator.c',
+    '../../plugins/navigation/navmesh.c',
+    '../../plugins/navigation/navmesh_file.c',
+  ],
   'packets': ['../unit/online/link.c'],
-  'replay': [],
-  'save': [],
+  'replay': ['binary_mutator.c'],
+  'save': ['binary_mutator.c'],
 }
 
 fuzzed_plugins = [
@@ -42,7 +46,7 @@ endforeach
 fuzz_driver = static_library(
   'fuzz_driver',
   'driver.c',
-  'images.c',
+  'records.c',
   'yard.c',
   c_args: [
     '-DBUILD_FOLDER="@0@"'.format(meson.project_build_root()),

@@ -113,9 +113,12 @@ static bool map(cadre_library *library, const char *path, bool private_copy, cad
     } else if (!realpath(path, name)) {
         return cadre_fail(error, "%s", strerror(errno));
     }
+    errno = 0;
     library->handle = dlopen(name, RTLD_NOW | RTLD_LOCAL);
     if (!library->handle) {
-        const char *reason = dlerror();
+        // Without memory the loader gives some other cause, such as a missing file, or none.
+        const char *reason = errno == ENOMEM ? NULL : dlerror();
+        reason = reason ? reason : "out of memory";
         bool repeats_name = strncmp(reason, name, strlen(name)) == 0;
         return cadre_fail(error, "%s", reason + (repeats_name ? strlen(name) + 2 : 0));
     }

@@ -92,7 +92,10 @@ bool cadre_registry_choose(cadre_registry *registry, const char *interface, cons
     const cadre_host *host = &registry->kernel.host;
     choice made = {host->spell(host, host->intern(host, interface)),
                    host->spell(host, host->intern(host, plugin))};
-    if (index == MAX_CHOICES || !made.interface || !made.plugin) {
+    if (!made.interface || !made.plugin) {
+        return cadre_fail(error, "out of memory");
+    }
+    if (index == MAX_CHOICES) {
         return cadre_fail(error, "cannot choose \"%s\" for \"%s\": the limit is %d choices", plugin,
                           interface, MAX_CHOICES);
     }

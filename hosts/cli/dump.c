@@ -21,7 +21,8 @@ typedef struct dumper {
 static void print_json(dumper *self, const char *before, json_t *value) {
     char *text = cadre_json_exact_text(value);
     self->out_of_memory |= !text;
-    printf("%s%s", before, text ? text : "");
+    fputs(before, stdout);
+    cli_put_json(text ? text : "");
     free(text);
     json_decref(value);
 }

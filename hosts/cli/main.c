@@ -7,6 +7,7 @@
 
 #include <errno.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <string.h>
 
 /// In the order that --help lists them.
@@ -93,7 +94,17 @@ static cli_status dispatch(char *const *words, uint32_t count, cadre_error *erro
     return CLI_DONE;
 }
 
+/// When Jansson's buffer cannot grow, it drops a character and goes on, and then reads past the end
+/// of a string that lacks its quote. It stops safely if its next allocation fails too.
+static void *allocate_json(size_t size) {
+    static _Thread_local bool failed;
+    void *block = failed && errno == ENOMEM ? NULL : malloc(size);
+    failed = !block;
+    return block;
+}
+
 int main(int argc, char **argv) {
+    json_set_alloc_funcs(allocate_json, free);
     signal(SIGXFSZ, SIG_IGN); // So that a quota is a failed write, which names its file.
     cadre_error error = {{0}};
     cli_status status = dispatch(argv + 1, argc > 0 ? (uint32_t)argc - 1 : 0, &error);

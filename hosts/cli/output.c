@@ -55,6 +55,18 @@ void cli_log(void *user, const char *plugin, uint32_t severity, const char *text
                plugin ? ": " : "", text);
 }
 
+void cli_put_json(const char *text) {
+    // Jansson has escaped the controls below a space. The others can only be inside a string.
+    for (; *text; text++) {
+        if (*text != '\n' && is_control(text)) {
+            text += (uint8_t)*text == 0xc2;
+            printf("\\u%04x", (uint8_t)*text);
+        } else {
+            putchar_unlocked(*text);
+        }
+    }
+}
+
 cli_status cli_print_json(json_t *value, cadre_error *error) {
     // With more digits, 0.1 would be written as 0.10000000000000001.
     size_t style = JSON_INDENT(2) | JSON_ENCODE_ANY | JSON_REAL_PRECISION(DBL_DIG);
@@ -64,7 +76,8 @@ cli_status cli_print_json(json_t *value, cadre_error *error) {
         cadre_fail(error, "out of memory");
         return CLI_REFUSED;
     }
-    puts(text);
+    cli_put_json(text);
+    putchar('\n');
     free(text);
     return CLI_DONE;
 }

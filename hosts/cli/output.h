@@ -16,6 +16,9 @@ CADRE_PRINTF(1) void cli_report(const char *format, ...);
 /// A `log` for cadre_registry_options.
 void cli_log(void *user, const char *plugin, uint32_t severity, const char *text);
 
+/// Writes JSON text to stdout, with no newline.
+void cli_put_json(const char *text);
+
 /// Writes a value to stdout and releases it. Null means that there was no memory to build it.
 cli_status cli_print_json(json_t *value, cadre_error *error);
 

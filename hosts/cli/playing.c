@@ -23,7 +23,7 @@ const cli_flag cli_display_flags[] = {
     {"--renderer", CLI_TEXT, "vulkan|gl|null|PATH", .help = "the plugin that draws"},
     {"--sound", CLI_TEXT, "on|off", "whether to play it (on in a window, off when headless)",
      .choices = CADRE_NAMES("on", "off")},
-    {"--threads", CLI_INTEGER, "N", "for parallel work (one for each processor)", 1, 256, NULL},
+    {"--threads", CLI_INTEGER, "N", "for parallel work (one for each processor)", 1, 64, NULL},
     {"--simd", CLI_TEXT, "scalar|auto", "whether to use vector instructions (auto)",
      .choices = CADRE_NAMES("scalar", "auto")},
     {"--size", CLI_TEXT, "WxH", .help = "of the picture, in pixels (1280x720)"},

@@ -34,8 +34,8 @@ static char *blank_comment(char *slash) {
     return end - 1;
 }
 
-/// Returns the start of a comment that is never closed, or null.
-static const char *blank_comments_and_trailing_commas(char *text) {
+/// Returns the start of a comment that is never closed, or null. It counts the values on the way.
+static const char *blank_comments_and_trailing_commas(char *text, uint32_t *values) {
     char *comma = NULL;
     char previous = ',';
     for (char *next = text; *next; next++) {
@@ -50,6 +50,7 @@ static const char *blank_comments_and_trailing_commas(char *text) {
                 *comma = ' ';
             }
             comma = *next == ',' && !strchr(",:[{", previous) ? next : NULL;
+            *values += strchr(",[{", *next) != NULL;
             previous = *next;
             next = *next == '"' ? skip_string(next) : next;
         }
@@ -92,6 +93,7 @@ static const char *advice(const json_error_t *failure, const char *text, const c
         {"near '''", "; texts and keys take plain double quotes"},
         {"near '\xe2\x80", "; texts and keys take plain double quotes"},
         {"near '\xc2\xa0", "; that is a no-break space"},
+        {"near '`'", "; leave Markdown's ``` lines out"},
         {"near '#'", "; a comment begins with //"},
         {"near 'True'", "; write true"},
         {"near 'False'", "; write false"},
@@ -131,16 +133,23 @@ static void explain(const json_error_t *failure, const char *text, cadre_error *
 
 json_t *cadre_json_parse(const char *text, const char *file, uint32_t line, cadre_error *error) {
     char *strict = strdup(text);
-    const char *unclosed = strict ? blank_comments_and_trailing_commas(strict) : NULL;
+    uint32_t values = 0;
+    const char *unclosed = strict ? blank_comments_and_trailing_commas(strict, &values) : NULL;
     json_error_t failure = {0};
     errno = 0;
     json_t *value = NULL;
     if (unclosed) {
         failure.line = (int)lines_before(strict, unclosed) + 1;
         cadre_fail(error, "this comment is never closed");
+    } else if (values > CADRE_MAX_JSON_VALUES) {
+        cadre_fail(error, "more JSON values than the limit of %u", CADRE_MAX_JSON_VALUES);
     } else {
         value =
             strict ? json_loads(strict, JSON_REJECT_DUPLICATES | JSON_DECODE_ANY, &failure) : NULL;
+        if (errno == ENOMEM) { // Jansson may have gone on without some characters.
+            json_decref(value);
+            value = NULL;
+        }
         if (!value) {
             explain(&failure, strict ? strict : text, error);
         }

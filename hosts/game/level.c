@@ -76,6 +76,19 @@ static bool add_entity(level *self, uint32_t index, json_t *properties, const ch
     return find_model(self, index, has_own_name, &mention->node_model, error);
 }
 
+/// Otherwise the node would be scenery, with no word of why.
+static void warn_of_letter_case(const level *self, json_t *properties, const char *place) {
+    const char *key;
+    json_t *value;
+    json_object_foreach (properties, key, value) {
+        if (strcasecmp(key, "type") == 0) {
+            cadre_warn(self->game->host,
+                       "%s.%s: letter case matters here: only \"type\" makes an entity", place,
+                       key);
+        }
+    }
+}
+
 static bool read_node(level *self, uint32_t index, cadre_error *error) {
     const cadre_node *node = &self->model->nodes[index];
     if (node->properties) {
@@ -85,6 +98,9 @@ static bool read_node(level *self, uint32_t index, cadre_error *error) {
         json_t *properties = cadre_json_parse(node->properties, place.text, 0, error);
         self->taken[index] = json_object_get(properties, "type") != NULL;
         self->any_taken |= self->taken[index];
+        if (!self->taken[index] && self->gathers) {
+            warn_of_letter_case(self, properties, place.text);
+        }
         bool read = properties && (!self->taken[index] || !self->gathers ||
                                    add_entity(self, index, properties, place.text, error));
         json_decref(properties);

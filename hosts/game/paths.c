@@ -141,9 +141,9 @@ bool cadre_path_explain_absence(const char *folder, const char *path, cadre_erro
         return cadre_fail(error, "%.500s: %s", whole.text, strerror(errno));
     }
     if (find_nearest(folder, path, &nearest)) {
-        cadre_fail(error, "%s: no such file; %sdid you mean \"%s\"?", whole.text,
+        cadre_fail(error, "%s: no such file; %sdid you mean \"%s\"?%s", whole.text,
                    strcasecmp(nearest.text, path) == 0 ? "letter case matters here: " : "",
-                   nearest.text);
+                   nearest.text, cadre_spelling_remark(path, nearest.text));
         return true;
     }
     const char *advice = "";

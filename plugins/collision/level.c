@@ -1,30 +1,40 @@
 // Gathers the solid triangles of a model at rest, in world space.
 #include "level.h"
 
+#include <errno.h>
 #include <jansson.h>
+#include <strings.h>
 
 /// False if there was no memory to read the properties.
-static bool read_solid(const char *properties, bool *solid) {
+static bool read_solid(const cadre_host *host, const cadre_node *node, bool *solid) {
     *solid = true;
-    if (!properties) {
+    if (!node->properties) {
         return true;
     }
-    json_error_t error;
-    json_t *object = json_loads(properties, JSON_DECODE_INT_AS_REAL | JSON_ALLOW_NUL, &error);
-    json_t *value = json_object_get(object, "solid");
-    // Blender writes a boolean as an integer.
-    *solid = !json_is_false(value) && !(json_is_number(value) && json_number_value(value) == 0);
-    bool read = object || json_error_code(&error) != json_error_out_of_memory;
+    errno = 0;
+    json_t *object = json_loads(node->properties, JSON_DECODE_INT_AS_REAL | JSON_ALLOW_NUL, NULL);
+    bool read = errno != ENOMEM;
+    const char *key;
+    json_t *value;
+    json_object_foreach (object, key, value) {
+        // Blender writes a boolean as an integer.
+        if (strcmp(key, "solid") == 0 && (json_is_boolean(value) || json_is_number(value))) {
+            *solid = json_is_true(value) || json_number_value(value) != 0;
+        } else if (strcasecmp(key, "solid") == 0) {
+            cadre_warn(host, "%s.%s: ignored: write \"solid\" in lower case, and make it a boolean",
+                       node->name, key);
+        }
+    }
     json_decref(object);
     return read;
 }
 
-static bool mark_solid_nodes(const cadre_model *model, bool *solid) {
+static bool mark_solid_nodes(const cadre_host *host, const cadre_model *model, bool *solid) {
     for (uint32_t i = 0; i < model->node_count; i++) {
         uint32_t index = model->node_order[i];
         const cadre_node *node = &model->nodes[index];
         bool may_be_solid = node->parent == CADRE_NO_INDEX || solid[node->parent];
-        if (may_be_solid && !read_solid(node->properties, &solid[index])) {
+        if (may_be_solid && !read_solid(host, node, &solid[index])) {
             return false;
         }
     }
@@ -72,13 +82,15 @@ static bool is_sound(const cadre_triangle *t) {
 }
 
 static bool gather_triangles(const cadre_host *host, const cadre_model *model, const bool *solid,
-                             cadre_solid_level *level) {
+                             cadre_solid_level *level, cadre_error *error) {
     uint64_t most = 0;
     for (uint32_t p = 0; p < model->part_count; p++) {
         most += solid_indices(model, &model->parts[p], solid).index_count / 3;
     }
-    cadre_triangle *triangles =
-        most <= MAX_TRIANGLES ? cadre_allocate(host, most, sizeof *triangles) : NULL;
+    if (most > MAX_TRIANGLES) {
+        return cadre_fail(error, "more solid triangles than the limit of %u", MAX_TRIANGLES);
+    }
+    cadre_triangle *triangles = cadre_allocate(host, most, sizeof *triangles);
     if (!triangles) {
         return false;
     }
@@ -103,12 +115,14 @@ static bool gather_triangles(const cadre_host *host, const cadre_model *model, c
     return true;
 }
 
-prepared_level *level_prepare(const cadre_host *host, const cadre_model *model) {
+prepared_level *level_prepare(const cadre_host *host, const cadre_model *model,
+                              cadre_error *error) {
+    cadre_fail(error, "there is not enough memory to make it solid");
     prepared_level *level = cadre_allocate(host, 1, sizeof *level);
     bool *solid = cadre_allocate(host, model->node_count, sizeof *solid);
     bool prepared =
-        level && solid && mark_solid_nodes(model, solid) &&
-        gather_triangles(host, model, solid, &level->solid) &&
+        level && solid && mark_solid_nodes(host, model, solid) &&
+        gather_triangles(host, model, solid, &level->solid, error) &&
         hierarchy_build(&level->tree, host, level->solid.triangles, level->solid.triangle_count);
     cadre_free(host, solid);
     if (!prepared) {

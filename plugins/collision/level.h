@@ -13,6 +13,6 @@ struct prepared_level {
     prepared_level *next;
 };
 
-/// Null if there is no memory.
-prepared_level *level_prepare(const cadre_host *host, const cadre_model *model);
+/// Null on failure. The message names no file.
+prepared_level *level_prepare(const cadre_host *host, const cadre_model *model, cadre_error *error);
 void level_free(const cadre_host *host, prepared_level *level);

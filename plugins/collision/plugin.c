@@ -28,8 +28,8 @@ static prepared_level *find_level(context *c, cadre_asset asset) {
     return level;
 }
 
-/// Null if there is no memory.
-static const prepared_level *level_of(context *c, cadre_asset asset) {
+/// Null on failure.
+static const prepared_level *level_of(context *c, cadre_asset asset, cadre_error *error) {
     prepared_level *level = find_level(c, asset);
     if (level) {
         return level;
@@ -41,11 +41,14 @@ static const prepared_level *level_of(context *c, cadre_asset asset) {
     pthread_mutex_lock(&c->preparing);
     level = find_level(c, asset);
     if (!level) {
-        level = level_prepare(c->host, model);
+        level = level_prepare(c->host, model, error);
         if (level) {
             level->asset = asset;
             level->next = c->levels;
             c->levels = level;
+        } else {
+            const char *path = c->assets.path(c->assets.self, asset);
+            cadre_fail(error, "%s: %s", path ? path : "the level", error->message);
         }
     }
     pthread_mutex_unlock(&c->preparing);
@@ -53,22 +56,17 @@ static const prepared_level *level_of(context *c, cadre_asset asset) {
 }
 
 static const cadre_solid_level *solid_level(void *self, cadre_asset asset, cadre_error *error) {
-    context *c = self;
-    const prepared_level *level = level_of(c, asset);
-    if (!level) {
-        const char *path = c->assets.path(c->assets.self, asset);
-        cadre_fail(error, "%s: there is not enough memory to make it solid",
-                   path ? path : "the level");
-    }
+    const prepared_level *level = level_of(self, asset, error);
     return level ? &level->solid : NULL;
 }
 
 /// False, with an empty level in its place, if the level cannot be prepared.
 static bool look_around(context *c, cadre_asset asset, const cadre_tick *tick,
                         const cadre_filter *filter, surroundings *around) {
-    const prepared_level *level = level_of(c, asset);
+    cadre_error error;
+    const prepared_level *level = level_of(c, asset, &error);
     if (!level && !atomic_exchange(&c->warned, true)) {
-        cadre_warn(c->host, "there is not enough memory to make the level solid");
+        cadre_warn(c->host, "%s", error.message);
     }
     *around = (surroundings){level ? level : &empty_level, c->walker,
                              filter && filter->level_only ? NULL : tick,

@@ -2,6 +2,7 @@
 #include "files.h"
 #include "steps.h"
 
+#include <errno.h>
 #include <strings.h>
 
 #define EXPORT_ADVICE "open it in Blender and use File > Export > glTF 2.0"
@@ -162,12 +163,15 @@ bool read_container(reader *r) {
         return false;
     }
     json_error_t problem;
+    errno = 0;
     r->root.json = json_loadb((const char *)json.data, json.size, 0, &problem);
+    // Without memory Jansson blames the text, or goes on without some of it.
+    if (errno == ENOMEM || (!r->root.json && !problem.text[0])) {
+        return refuse(&r->root, NULL, "out of memory for its JSON");
+    }
     if (!r->root.json) {
-        // Jansson gives no text when an allocation fails.
-        return problem.text[0] ? refuse(&r->root, NULL, "JSON line %d, column %d: %s", problem.line,
-                                        problem.column, problem.text)
-                               : refuse(&r->root, NULL, "out of memory for its JSON");
+        return refuse(&r->root, NULL, "JSON line %d, column %d: %s", problem.line, problem.column,
+                      problem.text);
     }
     return check_version(r);
 }

@@ -31,11 +31,11 @@ static bool plan_grid(oven *work, cadre_error *error) {
     float columns = floorf(size.x / side) + 1;
     float rows = floorf(size.z / side) + 1;
     if (columns * rows > NAVMESH_MAX_TILES) {
-        return cadre_fail(
-            error,
-            "%.0f m by %.0f m is too large to bake: give distant scenery the property "
-            "\"solid\": false, or raise the navigation setting cell_size",
-            (double)size.x, (double)size.z);
+        return cadre_fail(error,
+                          "%.0f m by %.0f m is too large to bake, past the limit of %d tiles: give "
+                          "distant scenery the property "
+                          "\"solid\": false, or raise the navigation setting cell_size",
+                          (double)size.x, (double)size.z, NAVMESH_MAX_TILES);
     }
     work->header.x = bounds.min.x;
     work->header.z = bounds.min.z;

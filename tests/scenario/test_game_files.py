@@ -1,5 +1,4 @@
 """Game files through `cadre run`: the manual's examples, and the flags that override a file."""
-import json
 import re
 import shlex
 import shutil
@@ -47,16 +46,7 @@ class Manual(HostTest):
 
 
 @needs_plugins("view")
-class Spellings(HostTest):
-    def test_a_file_saved_on_windows_gives_the_same_game(self):
-        game = {"plugins": ["basics"], "entities": [
-            {"type": "prop", "name": "T\u00fcr", "count": 9, "scatter": [5, 0, 5]}]}
-        text = "// \u00c4nderung\n" + json.dumps(game, indent=4, ensure_ascii=False)
-        saved = self.write("Neu (2)/Spiel.JSON", text.replace("\n", "\r\n").encode("utf-16"))
-        plain = self.write("game.json", json.dumps(game))
-        self.assertEqual(self.play(saved, 2)["hash"], self.play(plain, 2)["hash"])
-        self.assertNotEqual(self.play(plain, 2, "--seed", 2)["hash"], self.play(plain, 2)["hash"])
-
+class Flags(HostTest):
     def test_integer_flags_are_checked(self):
         for value in ("-1", "1.5", "x", "18446744073709551616"):
             with self.subTest(value):

@@ -7,6 +7,7 @@
 #include <jansson.h>
 
 #define CADRE_MAX_TEXT_FILE_SIZE (64u << 20)
+#define CADRE_MAX_JSON_VALUES (1u << 23) ///< Each may take a hundred times its text in memory.
 
 /// A file's text as UTF-8, with "\n" ending its lines and no byte-order mark. Free it with `free`.
 /// Null on failure, with a message that begins with the path.

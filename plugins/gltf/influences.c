@@ -15,12 +15,14 @@ static void insert(cadre_influence *influence, uint16_t joint, float weight) {
     }
 }
 
-/// A vertex without weights follows joint 0.
+/// A vertex without weights follows joint 0. A weight that rounds to 0 loses its joint, since only
+/// joints with weight are checked against the skin, while renderers read all four.
 static void normalise(cadre_influence *influence) {
     float *weights = influence->weights;
     float sum = weights[0] + weights[1] + weights[2] + weights[3];
     for (int i = 0; i < 4; i++) {
         weights[i] = sum > 0 ? weights[i] / sum : (float)(i == 0);
+        influence->joints[i] = weights[i] > 0 ? influence->joints[i] : 0;
     }
 }
 

@@ -101,6 +101,21 @@ START_TEST(the_four_strongest_weights_are_kept_and_sum_to_one) {
 }
 END_TEST
 
+START_TEST(a_weight_that_rounds_to_nothing_leaves_no_joint_behind) {
+    fixture *f = open_fixture();
+    set(f, "nodes", "[{'mesh': 0, 'skin': 0}, {}, {}]");
+    set(f, "skins", "[{'joints': [1, 2]}]");
+    add_accessor(f, "VEC4", UINT8, 3, (const uint8_t[12]){1, 99}, 12);
+    add_accessor(f, "VEC4", FLOAT, 3, (const float[12]){1e14f, 1e-37f}, 48);
+    set(f, PRIMITIVE "attributes", "{'POSITION': 0, 'JOINTS_0': 1, 'WEIGHTS_0': 2}");
+    const cadre_influence *influence = load_document(f)->meshes[0]->influences;
+    const uint16_t kept[] = {1, 0, 0, 0};
+    ck_assert_mem_eq(influence->joints, kept, sizeof kept);
+    assert_floats(influence->weights, 1, 0, 0, 0);
+    close_fixture(f);
+}
+END_TEST
+
 START_TEST(a_mirroring_matrix_survives_and_a_shear_warns) {
     fixture *f = open_fixture();
     set(f, "nodes/0/matrix", "[0, 2, 0, 0, 3, 0, 0, 0, 0, 0, 4, 0, 5, 6, 7, 1]");
@@ -214,6 +229,7 @@ void add_rig_tests(Suite *suite) {
     add_test(suite, each_skin_has_its_own_order_and_identical_skins_share_bones);
     add_test(suite, a_joint_with_a_rigid_mesh_or_a_singular_bind_gets_another_bone);
     add_test(suite, the_four_strongest_weights_are_kept_and_sum_to_one);
+    add_test(suite, a_weight_that_rounds_to_nothing_leaves_no_joint_behind);
     add_test(suite, a_mirroring_matrix_survives_and_a_shear_warns);
     add_test(suite, only_the_default_scene_is_drawn_and_has_properties);
     add_test(suite, a_very_deep_hierarchy_needs_no_stack);

@@ -227,7 +227,9 @@ static bool load_model(viewer *self, const cli_arguments *arguments, cadre_error
     }
     self->model = assets->model(assets->self, self->asset);
     if (!self->model) {
-        return cadre_fail(error, "%s: not a model; expected a .glb or .gltf file", self->path);
+        return cadre_fail(
+            error, "%s: expected a .glb or .gltf file, as from Blender's File > Export > glTF 2.0",
+            self->path);
     }
     cadre_registry_find(cadre_game_registry(self->game), CADRE_ANIMATION, &self->animation,
                         sizeof self->animation);

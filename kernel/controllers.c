@@ -68,6 +68,9 @@ static bool add_command(cadre_world *world, const cadre_layout *declared, cadre_
         return cadre_fail(error, "command %s is larger than the limit of %d bytes", layout->name,
                           CADRE_MAX_COMMAND_SIZE);
     }
+    if (world->commands.count == CADRE_MAX_COMMAND_TYPES) {
+        return cadre_fail(error, "more than %d commands are declared", CADRE_MAX_COMMAND_TYPES);
+    }
     const cadre_layout *twin = controllers_command(world, cadre_name_of(layout->name));
     if (twin) {
         return cadre_fail(error, "command %s is already declared", layout->name);

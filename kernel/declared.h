@@ -5,9 +5,6 @@
 
 #include "arena.h"
 
-#define MAX_RECORD_SIZE (1u << 20)
-#define MAX_NESTING 16
-
 typedef struct declared_layout {
     cadre_layout layout; // First: every layout that the kernel hands out is one of these.
     uint32_t alignment;

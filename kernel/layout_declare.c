@@ -86,6 +86,9 @@ static bool copy_enumerators(declaring how, cadre_field *field) {
     while (field->enumerators[count].name) {
         count++;
     }
+    if (count > CADRE_MAX_ENUMERATORS) {
+        return cadre_fail(how.error, "it has more than %d enumerators", CADRE_MAX_ENUMERATORS);
+    }
     cadre_enumerator *copies = arena_allocate(how.memory, (count + 1) * sizeof *copies);
     for (size_t i = 0; copies && i < count; i++) {
         cadre_enumerator declared = field->enumerators[i];
@@ -190,10 +193,14 @@ static const cadre_layout *declare(declaring how, const cadre_layout *layout) {
         cadre_fail(how.error, "a layout has no name, or no table of fields");
         return NULL;
     }
-    if (++how.depth > MAX_NESTING || layout->size > MAX_RECORD_SIZE ||
+    if (layout->field_count > CADRE_MAX_FIELDS) {
+        cadre_fail(how.error, "%s has more than %d fields", layout->name, CADRE_MAX_FIELDS);
+        return NULL;
+    }
+    if (++how.depth > CADRE_MAX_NESTING || layout->size > CADRE_MAX_RECORD_SIZE ||
         layout->field_count > layout->size) {
         cadre_fail(how.error, "%s is past the limit of %u bytes, a field to a byte, or %d levels",
-                   layout->name, MAX_RECORD_SIZE, MAX_NESTING);
+                   layout->name, CADRE_MAX_RECORD_SIZE, CADRE_MAX_NESTING);
         return NULL;
     }
     declared_layout *declared = arena_allocate(how.memory, sizeof *declared);

@@ -137,6 +137,10 @@ bool cadre_path_explain_absence(const char *folder, const char *path, cadre_erro
         const char *kind = cadre_path_is_folder(whole.text) ? "a folder" : "a device or a pipe";
         return cadre_fail(error, "%s: this is %s, not a file", whole.text, kind);
     }
+    if (errno == ENAMETOOLONG && strlen(whole.text) >= PATH_MAX) {
+        return cadre_fail(error, "%.60s...: the path is longer than the limit of %d bytes",
+                          whole.text, PATH_MAX - 1);
+    }
     if (errno != ENOENT) {
         return cadre_fail(error, "%.500s: %s", whole.text, strerror(errno));
     }

@@ -111,6 +111,10 @@ class Games(LimitTest):
         prefabs = {f"p{i}": {"type": f"p{i + 1}"} for i in range(count)}
         return self.running(self.game(prefabs={**prefabs, f"p{count}": {"type": "prop"}}))
 
+    @passes("a path, in")
+    def test_path(self, size):
+        return self.running(self.game({"type": "prop", "model": ("a/" * size)[:size - 5] + "a.glb"}))
+
     @passes("plugins, with")
     def test_plugins(self, count):
         source = '#include <cadre/plugin.h>\nCADRE_PLUGIN("plugin###", "1")'
@@ -183,6 +187,28 @@ class Plugins(LimitTest):
     @passes("structs inside")
     def test_nesting(self, depth):
         return self.going("nesting", depth)
+
+    @passes("fields in a struct")
+    def test_fields(self, count):
+        return self.going("fields", count)
+
+    @passes("enumerators of")
+    def test_enumerators(self, count):
+        return self.going("enumerators", count)
+
+    @passes("kinds of command")
+    def test_command_types(self, count):
+        return self.going("commands", count)
+
+    def test_the_most_that_can_be_declared_is_saved_and_loaded(self):
+        self.environment = dict(os.environ)
+        run = self.going("", 0)
+        for excess, amount in (("fields", 4096), ("enumerators", 4096), ("commands", 4096),
+                               ("nesting", 16), ("actions", 32)):
+            with self.subTest(excess):
+                self.environment.update(EXCESS=excess, AMOUNT=str(amount))
+                self.succeed(*run, "--save", "most.save", env=self.environment)
+                self.assertEqual(self.ask(*run, "--load", "most.save", env=self.environment)["ticks"], 2)
 
     @passes("actions")
     def test_actions(self, count):
@@ -269,7 +295,7 @@ class Models(LimitTest):
 
     @passes("indices")
     def test_indices(self, count):
-        return "inspect", self.model({"indices": 1}, [zeros("VEC3", 3), zeros("SCALAR", count, 5121)])
+        return "inspect", self.model({"indices": 1, "mode": 0}, [zeros("VEC3", 3), zeros("SCALAR", count, 5121)])
 
     @passes("primitives, counted")
     def test_primitives(self, count):

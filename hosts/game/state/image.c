@@ -2,12 +2,13 @@
 #include "image_parts.h"
 #include "records.h"
 
+#include <kernel/layout.h>
+
 #include <stdlib.h>
 #include <xxhash.h>
 
 enum {
     MAX_TABLES = 4096 + 64, ///< The most types, and room for the kernel's own.
-    MAX_COMMAND_TYPES = 4096,
 };
 
 static int compare_names(const void *name, const void *item) {
@@ -54,7 +55,7 @@ static void take_tables(cadre_image *image, cadre_reader *reader) {
 }
 
 static void take_commands(cadre_image *image, cadre_reader *reader) {
-    uint32_t count = (uint32_t)cadre_take_number(reader, MAX_COMMAND_TYPES);
+    uint32_t count = (uint32_t)cadre_take_number(reader, CADRE_MAX_COMMAND_TYPES);
     image->commands = cadre_layout_store_allocate(&image->store, count, sizeof(void *), reader);
     while (!reader->failed && image->command_count < count) {
         const cadre_layout *layout = cadre_take_layout(reader, &image->store);

@@ -8,10 +8,6 @@
 _Static_assert(CADRE_KIND_STRUCT == 20, "files hold these numbers, so a new kind goes at the end");
 
 enum {
-    MAX_RECORD_SIZE = 1 << 20,
-    MAX_NESTING = 16,
-    MAX_FIELDS = 4096,
-    MAX_ENUMERATORS = 4096,
     MAX_STORE_SIZE = 64 << 20,
 };
 
@@ -77,7 +73,7 @@ static const cadre_layout *take_layout(cadre_reader *reader, cadre_layout_store 
                                        uint32_t depth);
 
 static const cadre_enumerator *take_enumerators(cadre_reader *reader, cadre_layout_store *store) {
-    uint64_t count = cadre_take_number(reader, MAX_ENUMERATORS);
+    uint64_t count = cadre_take_number(reader, CADRE_MAX_ENUMERATORS);
     cadre_enumerator *all =
         count ? cadre_layout_store_allocate(store, count + 1, sizeof *all, reader) : NULL;
     for (uint64_t i = 0; all && i < count; i++) {
@@ -92,9 +88,9 @@ static cadre_field take_field(cadre_reader *reader, cadre_layout_store *store, u
     const char *renamed_from = cadre_take_text(reader);
     field.renamed_from = *renamed_from ? renamed_from : NULL;
     field.kind = (uint32_t)cadre_take_number(reader, CADRE_KIND_STRUCT);
-    field.offset = (uint32_t)cadre_take_number(reader, MAX_RECORD_SIZE);
-    field.element_size = (uint32_t)cadre_take_number(reader, MAX_RECORD_SIZE);
-    field.capacity = (uint32_t)cadre_take_number(reader, MAX_RECORD_SIZE);
+    field.offset = (uint32_t)cadre_take_number(reader, CADRE_MAX_RECORD_SIZE);
+    field.element_size = (uint32_t)cadre_take_number(reader, CADRE_MAX_RECORD_SIZE);
+    field.capacity = (uint32_t)cadre_take_number(reader, CADRE_MAX_RECORD_SIZE);
     field.items_offset = (uint32_t)cadre_take_number(reader, sizeof(uint64_t));
     field.enumerators = take_enumerators(reader, store);
     if (field.kind == CADRE_KIND_STRUCT) {
@@ -120,10 +116,10 @@ static bool is_sound(const cadre_field *field, uint32_t record_size) {
 
 static const cadre_layout *take_layout(cadre_reader *reader, cadre_layout_store *store,
                                        uint32_t depth) {
-    reader->failed |= depth > MAX_NESTING;
+    reader->failed |= depth > CADRE_MAX_NESTING;
     cadre_layout read = {.name = cadre_take_text(reader)};
-    read.size = (uint32_t)cadre_take_number(reader, MAX_RECORD_SIZE);
-    read.field_count = (uint32_t)cadre_take_number(reader, MAX_FIELDS);
+    read.size = (uint32_t)cadre_take_number(reader, CADRE_MAX_RECORD_SIZE);
+    read.field_count = (uint32_t)cadre_take_number(reader, CADRE_MAX_FIELDS);
     cadre_layout *layout = cadre_layout_store_allocate(store, 1, sizeof *layout, reader);
     cadre_field *fields =
         cadre_layout_store_allocate(store, read.field_count, sizeof *fields, reader);

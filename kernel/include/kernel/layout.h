@@ -6,6 +6,13 @@
 
 #include <cadre/host.h>
 
+// Saves are read within the same limits, so that whatever can be declared can be loaded again.
+#define CADRE_MAX_RECORD_SIZE (1u << 20)
+#define CADRE_MAX_NESTING 16
+#define CADRE_MAX_FIELDS 4096
+#define CADRE_MAX_ENUMERATORS 4096
+#define CADRE_MAX_COMMAND_TYPES 4096
+
 /// "float", "vec3" and so on.
 const char *cadre_kind_name(uint32_t kind);
 

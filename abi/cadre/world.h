@@ -48,7 +48,10 @@ typedef struct cadre_level_entry {
     cadre_asset previous;
 } cadre_level_entry;
 
-static const cadre_field cadre_level_entry_fields[] = {CADRE_FIELD(cadre_level_entry, previous)};
+// Spelled out, since C++17 has no designated initialisers.
+static const cadre_field cadre_level_entry_fields[] = {
+    {sizeof(cadre_field), CADRE_KIND_ASSET, "previous", offsetof(cadre_level_entry, previous),
+     sizeof(cadre_asset), 0, 0, NULL, NULL, NULL, NULL, NULL, 0, 0, 0}};
 static const cadre_layout cadre_level_entered =
     CADRE_LAYOUT("cadre.level_entered", cadre_level_entry, cadre_level_entry_fields);
 

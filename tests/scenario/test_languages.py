@@ -1,4 +1,4 @@
-"""One small entity plugin, built by other compilers and in C++."""
+"""One small entity plugin, built by other compilers and in C++; and the headers on their own."""
 import subprocess
 
 from host import SOURCE, HostTest
@@ -23,3 +23,10 @@ class Languages(HostTest):
 
     def test_tcc_plugin_plays_the_same_game_as_cc(self):
         self.assertEqual(self.swing("pendulum.c", "tcc"), self.swing("pendulum.c", "cc"))
+
+    def test_headers_stand_alone_as_c11_and_compile_as_cpp17(self):
+        lines = [f"#include <cadre/{header.name}>\n" for header in (SOURCE / "abi/cadre").glob("*.h")]
+        strictly = ["-Wall", "-Wextra", "-Wpedantic", "-Werror", "-fsyntax-only", f"-I{SOURCE}/abi"]
+        alone = [self.write(f"{number}.c", line) for number, line in enumerate(lines)]
+        subprocess.run(["cc", "-std=c11", *strictly, *alone], check=True)
+        subprocess.run(["c++", "-std=c++17", *strictly, self.write("all.cpp", "".join(lines))], check=True)

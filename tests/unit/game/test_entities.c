@@ -105,7 +105,8 @@ START_TEST(set_gives_the_game_that_an_edit_would) {
     uint64_t set = hash_of((cadre_game_options){
         .sets = CADRE_NAMES("fox.i8=2", "a.001.u32=3", "a.001.home.wait=4", "a.001.word=bare",
                             "a.001.label=\"x=y\"", "b.count=2", "prop.spin=[0,1,0]")});
-    write_game("'entities': [{'type': 'specimen', 'name': 'a.001', 'i8': 2, 'u32': 3,"
+    write_game("'prefabs': {'fox': {'type': 'specimen', 'i8': 2}},"
+               " 'entities': [{'type': 'fox', 'name': 'a.001', 'u32': 3,"
                " 'home': {'wait': 4}, 'word': 'bare', 'label': 'x=y'},"
                " {'type': 'prop', 'name': 'b', 'count': 2, 'spin': [0, 1, 0]}]");
     ck_assert_uint_eq(set, hash_of((cadre_game_options){0}));

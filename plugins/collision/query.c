@@ -175,6 +175,37 @@ static void visit_triangles(box_cast *cast, const hierarchy_leaf *leaf) {
     }
 }
 
+static float longest_of(cadre_vec3 sides) {
+    return cadre_max(sides.x, cadre_max(sides.y, sides.z));
+}
+
+static void halve(cadre_box box, cadre_box halves[2]) {
+    cadre_vec3 half = cadre_box_half(box);
+    float longest = longest_of(half);
+    cadre_vec3 cut = half.x == longest   ? cadre_vec3_of(longest, 0, 0)
+                     : half.z == longest ? cadre_vec3_of(0, 0, longest)
+                                         : cadre_vec3_of(0, longest, 0);
+    halves[0] = (cadre_box){box.min, cadre_sub(box.max, cut)};
+    halves[1] = (cadre_box){cadre_add(box.min, cut), box.max};
+}
+
+/// Halving never thins a heap of bodies on one spot: it would only double the searches each time.
+static bool is_heap(const capsule_search *s, const cadre_box halves[2], const cadre_entity *found) {
+    if (longest_of(cadre_box_half(halves[0])) > longest_of(s->cast.half)) {
+        return false;
+    }
+    uint32_t in_both = 0;
+    for (uint32_t i = 0; i < BODIES_PER_SEARCH; i++) {
+        cadre_body body;
+        if (cadre_body_of(s->around->tick, found[i], &body)) {
+            cadre_box bounds = cadre_body_bounds(&body);
+            in_both +=
+                cadre_box_overlaps(bounds, halves[0]) && cadre_box_overlaps(bounds, halves[1]);
+        }
+    }
+    return in_both > BODIES_PER_SEARCH / 2;
+}
+
 /// A box with more bodies than one search returns is searched again in halves.
 static void visit_bodies(capsule_search *s, cadre_box box, uint32_t splits) {
     const surroundings *around = s->around;
@@ -183,14 +214,13 @@ static void visit_bodies(capsule_search *s, cadre_box box, uint32_t splits) {
     cadre_entity found[BODIES_PER_SEARCH];
     uint32_t count = cadre_search(around->tick, query, found, BODIES_PER_SEARCH);
     if (count == BODIES_PER_SEARCH && splits < MAX_SEARCH_SPLITS) {
-        cadre_vec3 half = cadre_box_half(box);
-        float longest = cadre_max(half.x, cadre_max(half.y, half.z));
-        cadre_vec3 cut = half.x == longest   ? cadre_vec3_of(longest, 0, 0)
-                         : half.z == longest ? cadre_vec3_of(0, 0, longest)
-                                             : cadre_vec3_of(0, longest, 0);
-        visit_bodies(s, (cadre_box){box.min, cadre_sub(box.max, cut)}, splits + 1);
-        visit_bodies(s, (cadre_box){cadre_add(box.min, cut), box.max}, splits + 1);
-        return;
+        cadre_box halves[2];
+        halve(box, halves);
+        if (!is_heap(s, halves, found)) {
+            visit_bodies(s, halves[0], splits + 1);
+            visit_bodies(s, halves[1], splits + 1);
+            return;
+        }
     }
     for (uint32_t i = 0; i < count; i++) {
         cadre_body body;

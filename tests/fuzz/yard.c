@@ -7,6 +7,9 @@
 
 #include <glob.h>
 
+/// Entities. In a heap each meets all the others, which is slow enough to be taken for a hang.
+#define MOST_PLAYED 200
+
 static void copy_files(const char *pattern) {
     glob_t found;
     fuzz_expect(glob(fuzz_source_path(pattern).text, 0, NULL, &found) == 0);
@@ -83,7 +86,8 @@ static bool show(cadre_game *game, uint32_t sync, cadre_error *error) {
 bool fuzz_play(cadre_game *game, uint32_t ticks, cadre_error *error) {
     cadre_world *world = cadre_game_world(game);
     bool played = show(game, CADRE_SYNC_JUMP, error);
-    for (uint32_t i = 0; played && i < ticks; i++) {
+    for (uint32_t i = 0; played && i < ticks && cadre_world_entity_count(world) <= MOST_PLAYED;
+         i++) {
         cadre_input inputs[CADRE_MAX_PLAYERS];
         fuzz_input_for(cadre_world_header_of(world)->tick, inputs);
         played = cadre_world_update(world, inputs, error) && show(game, CADRE_SYNC_STEP, error);

@@ -372,6 +372,12 @@ class Levels(LimitTest):
     def test_distance(self, metres):
         return "bake", self.floor(10, translation=[metres - 10, 0, 0])
 
+    @needs_plugins("soldier", "view")
+    def test_hundreds_of_characters_on_one_spot_are_no_hang(self):
+        heap = {"type": "soldier", "count": 300, "position": [3, 0, 3]}
+        game = self.game(heap, plugins=["soldier"], level=self.floor(20))
+        self.assertEqual(self.ask(*self.running(game), preexec_fn=cap)["entities"], 300)
+
 
 class Table(HostTest):
     def test_every_row_is_tried(self):

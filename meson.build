@@ -1,7 +1,7 @@
 project(
   'cadre',
   'c',
-  version: '0.1.0',
+  version: '1.0.0',
   meson_version: '>=1.0.0',
   # Release means -O3; gcc 12 does not vectorise a plain update loop at -O2.
   default_options: ['buildtype=release', 'c_std=c17', 'cpp_std=c++17', 'warning_level=3'],

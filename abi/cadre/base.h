@@ -3,6 +3,7 @@
 // Rules for the whole ABI:
 // - A struct that starts with `size` can grow, at its end only. Whoever fills one sets `size` to
 //   its sizeof; a reader treats a missing tail as zero. Any other struct never changes.
+// - A new member begins past the old sizeof, since an older plugin's padding may hold anything.
 // - Zero is the default of every member and the null value of every id.
 // - A pointer is borrowed for the call unless its comment says otherwise.
 // - Units are metres, seconds and radians; +Y is up; models face +Z and cameras look along -Z.
@@ -13,8 +14,8 @@
 #include <stdint.h>
 
 /// A host runs plugins built for its own major version, whatever their minor version.
-#define CADRE_ABI_MAJOR 0
-#define CADRE_ABI_MINOR 1
+#define CADRE_ABI_MAJOR 1
+#define CADRE_ABI_MINOR 0
 
 #define CADRE_COUNT(array) ((uint32_t)(sizeof(array) / sizeof((array)[0])))
 

@@ -46,7 +46,7 @@ struct cadre_host {
     uint32_t (*convert)(const cadre_layout *from, const void *source, const cadre_layout *to,
                         void *target);
 
-    // A host may be too old to have the slots from here on: test them with CADRE_HAS.
+    // A host need not have the slots from here on: test them with CADRE_HAS.
 
     void (*profile)(const cadre_host *host, const char *span); ///< See cadre_span.
 };

@@ -105,7 +105,9 @@ struct cadre_scene_api {
     // Questions
     bool (*locate)(const cadre_scene *, cadre_entity, cadre_name joint, cadre_transform *);
     bool (*snapped)(const cadre_scene *, cadre_entity);
-    bool (*action)(const cadre_scene *, cadre_name action, float *value, uint8_t *presses);
+    bool (*action)(const cadre_scene *, cadre_name action, float *value);
+    bool (*pressed)(const cadre_scene *, cadre_name action);
+    const char *(*bindings)(const cadre_scene *, cadre_name action);
     uint32_t (*read_event)(const cadre_scene *, const cadre_event *, const cadre_layout *, void *);
     bool (*to_screen)(const cadre_scene *, const cadre_vec3 *point, cadre_vec2 *pixel);
     void (*to_ray)(const cadre_scene *, const cadre_vec2 *pixel, cadre_ray *);
@@ -121,15 +123,12 @@ struct cadre_scene_api {
     // The overlay
     void (*image)(const cadre_scene *, const cadre_rectangle *, const cadre_vec4 *, cadre_asset);
     void (*text)(const cadre_scene *, const cadre_text_style *, const char *text);
-    // More questions
-    const char *(*bindings)(const cadre_scene *, cadre_name action);
     // The pointer
     const cadre_pointer *(*pointer)(const cadre_scene *);
     void (*show_cursor)(const cadre_scene *);
     uint32_t (*widget)(const cadre_scene *, const cadre_rectangle *, uint32_t kind);
     bool (*pick)(const cadre_scene *, const cadre_ray *, uint32_t targets, cadre_hit *);
     bool (*issue)(const cadre_scene *, const cadre_layout *command, const void *payload);
-    bool (*pressed)(const cadre_scene *, cadre_name action);
 };
 
 // Questions
@@ -157,17 +156,8 @@ static inline bool cadre_snapped(const cadre_scene *scene, cadre_entity entity) 
 /// cadre_action_value's units. `otherwise` if nobody plays it here, as in a replay.
 static inline float cadre_live_value(const cadre_scene *scene, const char *action,
                                      float otherwise) {
-    uint8_t presses;
-    scene->api->action(scene, cadre_name_of(action), &otherwise, &presses);
+    scene->api->action(scene, cadre_name_of(action), &otherwise);
     return otherwise;
-}
-
-/// A wrapping total of a button's presses: it differs from the last frame's after a tap.
-static inline uint8_t cadre_live_presses(const cadre_scene *scene, const char *action) {
-    float value;
-    uint8_t presses = 0;
-    scene->api->action(scene, cadre_name_of(action), &value, &presses);
-    return presses;
 }
 
 /// Whether a button has gone down since the last frame, as a menu's hot key does.

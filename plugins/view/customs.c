@@ -143,7 +143,7 @@ void customs_deliver(view_context *view, const cadre_event *event) {
 bool customs_aim(view_context *view, uint32_t game_view, cadre_camera *camera) {
     const camera_claim *claims = view->customs.cameras;
     uint32_t player = view->game_views[game_view].shown.player;
-    uint32_t watchers = CADRE_COUNT(view->customs.cameras) - 1;
+    uint32_t watchers = (uint32_t)__builtin_ctz(CADRE_WATCHERS);
     custom *own = located(view, claims[player < watchers ? player : watchers].entity);
     own = own || player < watchers ? own : located(view, claims[0].entity);
     if (!own) {

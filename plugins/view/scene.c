@@ -56,7 +56,7 @@ static const char *bindings(const cadre_scene *scene, cadre_name name) {
     return slot >= 0 && game_view_of(scene)->bindings ? game_view_of(scene)->bindings[slot] : "";
 }
 
-static bool action(const cadre_scene *scene, cadre_name name, float *value, uint8_t *presses) {
+static bool action(const cadre_scene *scene, cadre_name name, float *value) {
     uint32_t kind = 0;
     int32_t slot = live_slot(scene, name, &kind);
     if (slot < 0) {
@@ -65,7 +65,6 @@ static bool action(const cadre_scene *scene, cadre_name name, float *value, uint
     const cadre_input *input = game_view_of(scene)->input;
     float stored = input->values[slot];
     *value = kind >= CADRE_ACTION_YAW ? stored * (CADRE_PI / 32768) : stored / CADRE_ACTION_FULL;
-    *presses = input->presses[slot];
     return true;
 }
 

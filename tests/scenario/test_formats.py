@@ -51,7 +51,7 @@ class AsDocumented(PilotTest, WalkerTest):
 
 
 class Frozen(PilotTest):
-    """The files in format_1 were written by version 0.1.0, and are never written again."""
+    """The files in format_1 are never written again."""
 
     def setUp(self):
         super().setUp()

@@ -76,7 +76,6 @@ static void destroy(const cadre_scene *scene, cadre_representation *self) {
 static void aim(const cadre_scene *scene, cadre_representation *self, cadre_camera *camera) {
     (void)self;
     camera->rotation = cadre_quat_about(V(0, 1, 0), cadre_live_value(scene, "look", 0.25f));
-    ((script *)scene->self)->calls = cadre_live_presses(scene, "fire");
 }
 
 static void sync_hud(const cadre_scene *scene, void *state, const cadre_tick *now) {
@@ -245,7 +244,7 @@ START_TEST(the_best_claim_aims_the_camera_by_live_input_every_frame) {
     ck_assert_float_le(degrees_between(camera->rotation, cadre_quat_about(V(0, 1, 0), 0.25f)),
                        1e-3f);
 
-    cadre_input input = {.presses = {3}};
+    cadre_input input = {0};
     s->views[0].input = &input;
     for (int step = 1; step <= 16; step++) {
         input.values[1] = (int16_t)(step * 1024);
@@ -253,7 +252,6 @@ START_TEST(the_best_claim_aims_the_camera_by_live_input_every_frame) {
         ck_assert_float_eq_tol(degrees_between(camera->rotation, cadre_quat_identity()),
                                (float)step * 360 / 64, 1e-2f);
     }
-    ck_assert_uint_eq(own->calls, 3);
     studio_close(s);
 }
 

@@ -79,6 +79,9 @@ static bool read_scalar(reader *in, const cadre_field *field, bool whole, char *
 
 static bool read_struct(reader *in, const cadre_layout *layout, char *record) {
     bool more = expect(in, '{');
+    if (more && take(in, '}')) {
+        return true;
+    }
     for (char name[256]; more && read_word(in, false, name, sizeof name);) {
         const cadre_field *member = cadre_layout_field(layout, name);
         if (!member) {

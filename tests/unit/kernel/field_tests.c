@@ -54,7 +54,7 @@ static const cadre_field everything_fields[] = {
     CADRE_TEXT_FIELD(everything, motto, .initial = "go on"),
     CADRE_FIELD(everything, whole, .layout = &part_layout),
     CADRE_ARRAY_FIELD(everything, pair, .initial = "[-1, 1]"),
-    CADRE_LIST_FIELD(everything, parts, .layout = &part_layout, .initial = "[{flag: 4}]"),
+    CADRE_LIST_FIELD(everything, parts, .layout = &part_layout, .initial = "[{flag: 4}, {}]"),
     CADRE_FIELD(everything, shape, .initial = "{form: capsule, half: [1, 2, 1], solid: true}"),
     CADRE_FIELD(everything, track),
     CADRE_FIELD(everything, controller),
@@ -73,8 +73,8 @@ START_TEST(every_kind_starts_with_its_initial_value) {
     ck_assert(all->file.hash == cadre_name_of("models/a.glb").hash);
     ck_assert_str_eq(all->motto, "go on");
     ck_assert(all->whole.weight == 2.5f && all->pair[0] == -1 && all->pair[1] == 1);
-    ck_assert(all->parts.count == 1 && all->parts.items[0].flag == 4);
-    ck_assert(all->parts.items[0].weight == 2.5f);
+    ck_assert(all->parts.count == 2 && all->parts.items[0].flag == 4);
+    ck_assert(all->parts.items[0].weight == 2.5f && all->parts.items[1].weight == 2.5f);
     ck_assert(all->shape.form == CADRE_FORM_CAPSULE && all->shape.solid && all->shape.half.y == 2);
     close_world(&opened);
 }
@@ -92,7 +92,7 @@ START_TEST(hash_ignores_padding_unused_items_and_the_spelling_of_nan) {
     memcpy(&all->single, &(uint32_t){0xffc01234}, sizeof all->single);
     all->precise = -all->precise;
     all->motto[7] = 'x';
-    all->parts.items[1].flag = 9;
+    all->parts.items[2].flag = 9;
     all->controller.actions[5].value = 1; // No plugin declares this action.
     ck_assert(cadre_world_hash(opened.world) == hash);
     assert_refused(cadre_world_check_finite(opened.world, &error),

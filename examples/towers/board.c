@@ -9,8 +9,8 @@
 #define WHOLE_HEIGHT 27.0f ///< Metres that a view must span to show all of the board.
 #define WHOLE_WIDTH 42.0f
 #define HUD_SHIFT 1.4f ///< Metres by which the board makes way for the lower bar.
-#define ZOOM_PER_NOTCH 0.88f
-#define MOST_NOTCHES 9
+#define ZOOM_PER_NOTCH 0.2f
+#define MOST_NOTCHES 10
 #define ARROW_SPACING 1.6f
 
 static void steer(const cadre_scene *scene, screen *self, float height) {
@@ -32,7 +32,7 @@ static void steer(const cadre_scene *scene, screen *self, float height) {
 static void orbit(cadre_camera *camera, cadre_vec3 focus, float yaw, float elevation,
                   float height) {
     cadre_vec3 back = cadre_rotate(cadre_quat_yaw_pitch(yaw, elevation), (cadre_vec3){0, 0, 1});
-    camera->position = cadre_add_scaled(focus, back, height / 2 / tanf(FOV / 2));
+    camera->position = cadre_add_scaled(focus, back, height / 2 / cadre_tan(FOV / 2));
     cadre_camera_look_at(camera, focus);
     camera->fov = FOV;
     camera->height = height;
@@ -49,10 +49,10 @@ void board_aim(const cadre_scene *scene, void *state, cadre_camera *camera) {
     float whole =
         cadre_max(WHOLE_HEIGHT, WHOLE_WIDTH * viewport.height / cadre_max(viewport.width, 1));
     if (!self->in_menu) {
-        steer(scene, self, whole * powf(ZOOM_PER_NOTCH, self->zoom));
+        steer(scene, self, whole / (1 + ZOOM_PER_NOTCH * self->zoom));
     }
     cadre_vec3 focus = {self->focus.x, 0, self->focus.z + HUD_SHIFT};
-    orbit(camera, focus, 0, ELEVATION, whole * powf(ZOOM_PER_NOTCH, self->zoom));
+    orbit(camera, focus, 0, ELEVATION, whole / (1 + ZOOM_PER_NOTCH * self->zoom));
     camera->fov = self->flat ? 0 : FOV;
 }
 
@@ -74,7 +74,7 @@ static void draw_route(const cadre_scene *scene, const route *way) {
             cadre_draw_model(scene, (cadre_model_draw){.model = marker_asset(scene, MARKER_ARROW),
                                                        .position = cadre_add_scaled(at, UP, 0.05f),
                                                        .rotation = cadre_quat_facing(leg.direction),
-                                                       .tint = {0.5f, 0.1f, 0.03f, 0.45f}});
+                                                       .tint = {1, 0.85f, 0.6f, 0.4f}});
             along += ARROW_SPACING;
         }
         along -= leg.length;

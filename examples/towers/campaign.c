@@ -47,7 +47,8 @@ bool may_travel(const cadre_tick *tick) {
 static void travel(const cadre_tick *tick, const cadre_message *message) {
     campaign *self = message->state;
     uint32_t to = ((const travel_order *)message->payload)->stage;
-    if (to < self->stages.count && to <= self->unlocked && may_travel(tick)) {
+    bool exists = to < self->stages.count && self->stages.items[to].level.hash;
+    if (exists && to <= self->unlocked && may_travel(tick)) {
         self->score = self->stage == 0 ? 0 : self->score;
         self->stage = to;
         cadre_change_level(tick, self->stages.items[to].level);

@@ -13,12 +13,12 @@ static const cadre_layout wave_layout = CADRE_LAYOUT("wave", wave, wave_fields);
 
 static const cadre_field fields[] = {
     CADRE_FIELD(siege, controller),
-    CADRE_LIST_FIELD(siege, waves, .layout = &wave_layout),
+    CADRE_LIST_FIELD(siege, waves, .layout = &wave_layout, .initial = "[{}]"),
     CADRE_FIELD(siege, endless, .doc = "Repeats its waves, takes no commands and cannot be lost"),
     CADRE_FIELD(siege, outcome,
                 .enumerators = CADRE_ENUM({"undecided", UNDECIDED}, {"won", WON}, {"lost", LOST})),
     CADRE_FIELD(siege, gold, .initial = "130"),
-    CADRE_FIELD(siege, lives, .initial = "15"),
+    CADRE_FIELD(siege, lives, .initial = "20"),
     CADRE_FIELD(siege, wave),
     CADRE_FIELD(siege, to_spawn),
     CADRE_FIELD(siege, countdown),
@@ -48,7 +48,7 @@ static void send_attacker(const cadre_tick *tick, siege *self) {
     self->to_spawn--;
     self->countdown =
         self->to_spawn ? current->interval : self->waves.items[self->wave % self->waves.count].wait;
-    if (lair_count) {
+    if (lair_count && current->attacker.hash) {
         cadre_vec3 from = cadre_locate(tick, lairs[self->to_spawn % lair_count]).position;
         cadre_entity sent =
             cadre_spawn(tick, (cadre_spawn_desc){.prefab = current->attacker, .position = from});

@@ -14,6 +14,7 @@ foreach name : [
   'game_files',
   'inspect',
   'math_header',
+  'menus',
   'migration',
   'online',
   'input',
@@ -36,6 +37,7 @@ foreach name : [
   'skirmish',
   'sound',
   'state_keys',
+  'towers',
   'window',
 ]
   test(

@@ -7,6 +7,7 @@ suites += {
       'test_game_views.c',
       'test_interpolation.c',
       'test_kernels.c',
+      'test_pointer.c',
       'test_poses.c',
       'test_rendering.c',
       'test_scene.c',

@@ -12,6 +12,7 @@ void add_tests(Suite *suite) {
     add_game_view_tests(suite);
     add_rendering_tests(suite);
     add_scene_tests(suite);
+    add_pointer_tests(suite);
     add_text_tests(suite);
 }
 

@@ -107,6 +107,7 @@ void add_attachment_tests(Suite *suite);
 void add_game_view_tests(Suite *suite);
 void add_interpolation_tests(Suite *suite);
 void add_kernel_tests(Suite *suite);
+void add_pointer_tests(Suite *suite);
 void add_pose_tests(Suite *suite);
 void add_rendering_tests(Suite *suite);
 void add_scene_tests(Suite *suite);

@@ -65,7 +65,8 @@ def measure(players, soldiers, seconds):
 def main():
     print(f"load {os.getloadavg()[0]:.1f} on {os.cpu_count()} processors\n"
           "| players | soldiers | to a player, B/s | from a player, B/s | to join, KB "
-          "| server, CPU ms/s | matches per core | server, MB | client, CPU ms/s |\n" + "|---" * 9 + "|")
+          "| server, CPU ms/s | matches per core | server, MB | client, CPU ms/s |")
+    print("|---" * 9 + "|")
     seconds, *chosen = map(int, sys.argv[1:] or [60])
     for players, soldiers in [chosen] if chosen else MATCHES:
         measure(players, soldiers, seconds)

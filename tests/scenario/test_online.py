@@ -139,7 +139,7 @@ class SmallGames(OnlineTest):
         server = self.serve(game, 2)
         flawed = self.join(self.bad_link(server), game, "--bot", FLAWED="1")
         sound = self.join(self.bad_link(server, 1), game, "--bot")
-        flawed.wait_for(r'desync at tick 20: counter "tally" \S+ total: 41 against 40 on the server')
+        flawed.wait_for(re.escape(re.search(r"cadre: warning: desync.*", MANUAL.read_text())[0]))
         server.process.terminate()
         summaries = self.agree(server, flawed, sound, repairs=1)
         self.assertEqual([summary["repairs"] for summary in summaries], [1, 1, 0])

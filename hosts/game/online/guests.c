@@ -158,6 +158,8 @@ static bool hear_intents(cadre_server *server, guest *sender, const intents_mess
     }
     sender->acknowledged_tick = later(sender->acknowledged_tick, heard->received_tick);
     if (heard->states_taken == sender->states_sent) {
+        // A state that was long on its way takes a client back behind what it had acknowledged.
+        sender->acknowledged_tick = heard->received_tick;
         sender->request = (state_request)heard->request;
         sender->differs_at = heard->differs_at;
     }

@@ -3,7 +3,8 @@
 
 #include <cadre/error.h>
 
-/// How long inputs are kept. A client that is further behind starts again from a whole state.
+/// How long inputs are kept. A server keeps its ticks' for longer, and a client that is behind all
+/// of them starts again from a whole state.
 #define HISTORY_SECONDS 16
 
 typedef struct history {

@@ -30,6 +30,7 @@ static bool open_histories(cadre_server *server, cadre_error *error) {
             return false;
         }
     }
+    length += STATE_TIME_LIMIT_SECONDS * server->rate;
     if (!history_init(&server->records, length, sizeof(cadre_bytes), error)) {
         return false;
     }

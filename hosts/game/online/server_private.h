@@ -12,6 +12,9 @@
 /// A player whose input is this stale counts as absent, and the game's AI may take over.
 #define ABSENCE_SECONDS 2
 
+/// How long a client may take to receive a state. The ticks since then are kept for it.
+#define STATE_TIME_LIMIT_SECONDS 60
+
 /// One player's place in the match.
 typedef struct seat {
     bool taken;

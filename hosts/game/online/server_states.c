@@ -8,7 +8,7 @@
 #define RECENT_SECONDS 4
 #define RECENT_BYTES ((uint64_t)64 << 20)
 #define STATE_INTERVAL_NS CADRE_NS_PER_SECOND ///< Between two states for one client.
-#define STATE_TIME_LIMIT_NS (60 * CADRE_NS_PER_SECOND)
+#define STATE_TIME_LIMIT_NS (STATE_TIME_LIMIT_SECONDS * CADRE_NS_PER_SECOND)
 
 bool states_open(cadre_server *server, cadre_error *error) {
     return history_init(&server->states.snapshots, RECENT_SECONDS * prediction_window(server->rate),

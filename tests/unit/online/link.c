@@ -109,6 +109,10 @@ cadre_transport link_add_client(simulated_link *link) {
     return open_end(link, client);
 }
 
+void link_hold_up(link_end *client, uint64_t seconds) {
+    client->last_reliable_ns[1] = client->link->now_ns + seconds * 1000000000;
+}
+
 void link_free(simulated_link *link) {
     for (link_end *end = link->ends; end < link->ends + MAX_LINK_ENDS; end++) {
         free(end->lent);

@@ -36,4 +36,7 @@ cadre_transport link_server(simulated_link *link);
 /// It is connecting already. Its `self` is its link_end.
 cadre_transport link_add_client(simulated_link *link);
 
+/// No more reliable messages reach this client for a while, as behind a large one.
+void link_hold_up(link_end *client, uint64_t seconds);
+
 void link_free(simulated_link *link);

@@ -85,4 +85,5 @@ float x_of(const machine *at, uint32_t runner);
 
 void add_desync_tests(Suite *suite);
 void add_guard_tests(Suite *suite);
+void add_mishap_tests(Suite *suite);
 void add_seat_tests(Suite *suite);

@@ -14,7 +14,14 @@ online_match = declare_dependency(
 
 suites += {
   'online': {
-    'sources': files('match.c', 'test_desyncs.c', 'test_guards.c', 'test_online.c', 'test_seats.c'),
+    'sources': files(
+      'match.c',
+      'test_desyncs.c',
+      'test_guards.c',
+      'test_mishaps.c',
+      'test_online.c',
+      'test_seats.c',
+    ),
     'dependencies': [online_match],
     'plugins': ['animation', 'basics', 'gltf', 'render_null', 'spatial_bvh', 'view'],
     'depends': [tag_plugin],

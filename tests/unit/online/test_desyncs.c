@@ -58,6 +58,24 @@ START_TEST(a_desync_that_is_reported_late_is_repaired_by_a_whole_state) {
 }
 END_TEST
 
+/// From well within the ticks that a client keeps, to far beyond them.
+static const uint64_t repair_seconds[] = {5, 15, 16, 17, 40};
+
+START_TEST(a_client_goes_on_from_a_repair_however_long_it_was_on_its_way) {
+    match *played = match_open((match_options){.players = 1, .ticks = 800, .round_trip = 0.1});
+    visitor *flawed = match_join(played, never_rest, NULL);
+    flawed->at.tag->glitch_tick = 100;
+    match_run_to(played, 98);
+    link_hold_up(flawed->end, repair_seconds[_i]);
+    match_run_to(played, 790);
+    ck_assert_uint_gt(tick_of(&flawed->at), 790);
+    match_finish(played);
+    ck_assert_str_eq(strstr(flawed->at.log, "desync"), NAMED "\n");
+    ck_assert_int_eq(flawed->at.tag->shots_heard, counter_of(&played->at, "shots"));
+    match_close(played);
+}
+END_TEST
+
 START_TEST(a_client_that_always_differs_gets_one_repair_a_second_and_plays_on) {
     match *played = match_open((match_options){.players = 1, .ticks = 300, .round_trip = 0.1});
     visitor *flawed = match_join(played, never_rest, NULL);
@@ -77,5 +95,7 @@ void add_desync_tests(Suite *suite) {
     add_loop_test(suite, a_flipped_bit_is_named_and_repaired_by_a_delta_and_nothing_else_is, 2);
     add_test(suite, a_desync_in_the_last_tick_is_repaired_before_the_client_leaves);
     add_test(suite, a_desync_that_is_reported_late_is_repaired_by_a_whole_state);
+    add_loop_test(suite, a_client_goes_on_from_a_repair_however_long_it_was_on_its_way,
+                  CADRE_COUNT(repair_seconds));
     add_test(suite, a_client_that_always_differs_gets_one_repair_a_second_and_plays_on);
 }

@@ -43,7 +43,7 @@ static void intend(rogue *self) {
 
 /// The match is under way, with an idle player 0.
 static rogue connect_rogue(void) {
-    rogue self = {.played = match_open((match_options){.players = 1, .ticks = 400})};
+    rogue self = {.played = match_open((match_options){.players = 1, .ticks = 10000})};
     match_join(self.played, idle_hands, NULL);
     match_run_to(self.played, 5);
     self.transport = link_add_client(&self.played->link);
@@ -61,6 +61,9 @@ static rogue seat_rogue(void) {
 }
 
 static void expect_an_undisturbed_match(rogue *self) {
+    match_pass(self->played, 2);
+    cadre_server_end_match(self->played->server);
+    self->played->options.ticks = tick_of(&self->played->at);
     match_finish(self->played);
     cadre_client_statistics counted = cadre_client_count(self->played->visitors[0].client);
     ck_assert_uint_eq(counted.stalls + counted.repairs, 0);
@@ -169,8 +172,8 @@ END_TEST
 
 START_TEST(a_client_that_is_behind_all_the_history_is_sent_the_state) {
     rogue self = seat_rogue();
-    for (int i = 0; i < 170; i++) {
-        ck_assert(i > 150 || self.states == 1);
+    for (int i = 0; i < 770; i++) {
+        ck_assert(i > 750 || self.states == 1);
         intend(&self);
     }
     ck_assert_uint_eq(self.states, 2);

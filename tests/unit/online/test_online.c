@@ -273,5 +273,6 @@ void add_tests(Suite *suite) {
     add_seat_tests(suite);
     add_desync_tests(suite);
     add_guard_tests(suite);
+    add_mishap_tests(suite);
     add_test(suite, sixteen_players_on_a_bad_link_have_one_hash_after_ten_thousand_ticks);
 }

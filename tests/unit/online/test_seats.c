@@ -41,6 +41,22 @@ START_TEST(a_player_and_a_spectator_join_late) {
 }
 END_TEST
 
+START_TEST(a_state_that_takes_most_of_a_minute_is_sent_once_and_its_client_catches_up) {
+    match *played = match_open((match_options){.players = 1, .ticks = 950, .round_trip = 0.3});
+    match_join(played, NULL, NULL);
+    match_run_to(played, 15);
+    visitor *slow = _i ? match_watch(played) : match_join(played, NULL, NULL);
+    link_hold_up(slow->end, 50);
+    match_pass(played, 45);
+    ck_assert(!cadre_client_count(slow->client).joined);
+    match_run_to(played, 940);
+    ck_assert_uint_gt(tick_of(&slow->at), 940 - 15);
+    ck_assert_ptr_null(strstr(played->at.log, "too far behind"));
+    match_finish(played);
+    match_close(played);
+}
+END_TEST
+
 START_TEST(a_silent_player_stalls_nobody_and_is_absent_until_it_speaks_again) {
     match *played = match_open((match_options){.players = 2, .ticks = 200, .round_trip = 0.1});
     visitor *steady = match_join(played, idle_hands, &(uint32_t){0});
@@ -131,6 +147,8 @@ END_TEST
 void add_seat_tests(Suite *suite) {
     add_test(suite, the_match_starts_when_enough_players_are_ready);
     add_test(suite, a_player_and_a_spectator_join_late);
+    add_loop_test(suite, a_state_that_takes_most_of_a_minute_is_sent_once_and_its_client_catches_up,
+                  2);
     add_test(suite, a_silent_player_stalls_nobody_and_is_absent_until_it_speaks_again);
     add_test(suite, a_crashed_player_gets_its_seat_back_but_a_live_one_keeps_it);
     add_test(suite, both_ends_give_up_after_ten_seconds_of_silence);

@@ -56,7 +56,8 @@ MEADOW = Board("meadow", GRASS, DIRT, STONE, PINE, "TTT.R..", """
     T~~........###..T
     TT....R.......TTT""")
 
-CANYON = Board("canyon", srgb(0xD9B473), srgb(0x9A6A48), srgb(0xB5653F), srgb(0x6B8043), "RRRT...", """
+CANYON = Board("canyon", srgb(0xD9B473), srgb(0x9A6A48), srgb(0xB5653F), srgb(0x6B8043),
+               "RRRT...", """
     RR....R.....T..RR
     S#######........R
     .......#..######.
@@ -85,7 +86,8 @@ def _bank(side: Vec, colour: Colour) -> Mesh:
 
 def _tree(chance: Random, board: Board) -> Mesh:
     size, colour = chance.uniform(0.85, 1.25), board.leaves * chance.uniform(0.8, 1.5)
-    tiers = [lathe([(radius * size, y * size), (0, (y + 1.3) * size)], 6, colour * (1 + y / 4), OPEN)
+    tiers = [lathe([(radius * size, y * size), (0, (y + 1.3) * size)], 6,
+                   colour * (1 + y / 4), OPEN)
              for radius, y in ((0.95, 0.45), (0.72, 1.15), (0.48, 1.8))]
     return join([lathe([(0.2, 0), (0.15, 0.7)], 4, TIMBER, OPEN), *tiers])
 

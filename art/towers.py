@@ -49,7 +49,8 @@ def archers() -> Scene:
     bow = join(rod(Vec(0, 0.4, 0.5), Vec(0.75 * side, 0.4, 0.2), 0.07, 4, DANGER)
                + rod(Vec(0.75 * side, 0.4, 0.2), Vec(0, 0.42, -0.35), 0.025, 3, CANVAS)
                for side in (-1, 1))
-    stock = block(Y * 0.28, Vec(0.2, 0.16, 1.35), TIMBER) + lathe([(0.28, 0), (0.12, 0.3)], 6, STEEL)
+    stock = (block(Y * 0.28, Vec(0.2, 0.16, 1.35), TIMBER)
+             + lathe([(0.28, 0), (0.12, 0.3)], 6, STEEL))
     return _tower(base, bow + stock, 1.73)
 
 
@@ -84,7 +85,8 @@ def gate() -> Scene:
     doors = []
     for name, side in ("left", -1), ("right", 1):
         planks = join(block(Vec(-side * (0.15 + 0.3 * index), 0.05, 0),
-                            Vec(0.28, 1.4 + 0.12 * index, 0.16), PLANKS * (0.8 + 0.15 * (index % 2)))
+                            Vec(0.28, 1.4 + 0.12 * index, 0.16),
+                            PLANKS * (0.8 + 0.15 * (index % 2)))
                       for index in range(3))
         bands = join(block(Vec(-side * 0.45, y, 0), Vec(0.9, 0.14, 0.22), GUNMETAL)
                      for y in (0.35, 1.05))
@@ -96,12 +98,13 @@ def _attacker(skin: Colour, cloth: Colour, girth: float, horn: Mesh, weapon: Mes
     hip = 0.45
     leg = (block(Y * -hip, Vec(0.2, hip, 0.2), skin * 0.7)
            + block(Vec(0, -hip, 0.07), Vec(0.24, 0.13, 0.36), LEATHER))
-    trunk = lathe([(girth, -0.08), (girth * 0.9, 0.15), (girth * 1.1, 0.45), (girth * 0.5, 0.62)], 6,
-                  [cloth, cloth * 0.7, skin])
+    trunk = lathe([(girth, -0.08), (girth * 0.9, 0.15), (girth * 1.1, 0.45), (girth * 0.5, 0.62)],
+                  6, [cloth, cloth * 0.7, skin])
     face = join(block(Vec(0.11 * side, 0.0, 0.25), Vec(0.1, 0.09, 0.08), WARNING)
                 + horn.moved(at(0.2 * side, 0.08, 0, roll=-55 * side)) for side in (-1, 1))
     head = (ball(0.29, skin) + face).moved(at(0, 0.82, 0.08))
-    arms = join(rod(Vec(girth * side, 0.48, 0), Vec((girth + 0.14) * side, 0.15, 0.22), 0.09, 4, skin)
+    arms = join(rod(Vec(girth * side, 0.48, 0), Vec((girth + 0.14) * side, 0.15, 0.22),
+                    0.09, 4, skin)
                 for side in (-1, 1))
     body = trunk + head + arms + weapon.moved(at(-girth - 0.14, 0.1, 0.22, pitch=35))
     return Scene([Node("body", body, at(0, hip, 0)), Node("left_leg", leg, at(0.16, hip, 0)),

@@ -1,4 +1,4 @@
-"""A window with no screen: a test makes its devices' events and sees its picture, frame by frame."""
+"""A window with no screen: a test makes its events and sees its picture, frame by frame."""
 import json
 import os
 import subprocess
@@ -46,7 +46,8 @@ static bool draw(void *self, const cadre_frame *frame, cadre_error *error) {
     for (const cadre_draw *d = view->blended; d < view->blended + view->blended_count; d++) {
         for (uint32_t i = 0; i < d->instance_count; i++, comma = ",") {
             const cadre_instance *it = &frame->instances[d->first_instance + i];
-            printf("%s{\"x\": %.2f, \"z\": %.2f, \"width\": %.2f, \"tint\": [%.2f, %.2f, %.2f, %.2f]}",
+            printf("%s{\"x\": %.2f, \"z\": %.2f, \"width\": %.2f, "
+                   "\"tint\": [%.2f, %.2f, %.2f, %.2f]}",
                    comma, it->world.m[0][3], it->world.m[2][3], it->world.m[0][0],
                    it->tint[0] / 65535., it->tint[1] / 65535., it->tint[2] / 65535.,
                    it->tint[3] / 65535.);
@@ -110,7 +111,8 @@ class DevicesTest(HostTest):
         if not DevicesTest.library:
             DevicesTest.library = self.compile_plugin("fake_devices", FAKE_DEVICES).read_bytes()
         self.write("fake_devices.so", self.library)
-        self.write("game.json", json.dumps({**game, "providers": {"cadre.platform": "fake_devices"}}))
+        game = {**game, "providers": {"cadre.platform": "fake_devices"}}
+        self.write("game.json", json.dumps(game))
 
     def start(self, *arguments):
         reading, writing = os.pipe()
@@ -140,10 +142,10 @@ class DevicesTest(HostTest):
 
     def wait(self, ticks):
         end = self.frame()["tick"] + ticks
-        for _ in range(200 * ticks):
-            if (frame := self.frame())["tick"] >= end:
-                return frame
-        self.fail("time stands still")
+        while (frame := self.frame()) and frame["tick"] < end:
+            pass
+        self.assertTrue(frame, "the game has ended, or its time has stood still")
+        return frame
 
     def is_paused(self):
         return self.frame()["time"] == self.do()["time"]

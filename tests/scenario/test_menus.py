@@ -4,8 +4,8 @@ import math
 import re
 import shutil
 
-from fake_devices import (BACKSPACE, COMMA, CONTROL, ESCAPE, LEFT_BUTTON, PAD_A, PAD_ADDED, PAD_DOWN,
-                          PAD_START, SPACE, TEXT, DevicesTest, click, event, move, tap)
+from fake_devices import (BACKSPACE, COMMA, CONTROL, ESCAPE, LEFT_BUTTON, PAD_A, PAD_ADDED,
+                          PAD_DOWN, PAD_START, SPACE, TEXT, DevicesTest, click, event, move, tap)
 from host import SOURCE
 from pilot import PILOT
 
@@ -85,8 +85,8 @@ class Example(DevicesTest):
         self.do(tap(ESCAPE), click(SAVE), click(NAME), typed("../x"), click(SAVE))
         self.do(click(NAME), *[tap(BACKSPACE)] * 4, typed("y"), click(SAVE))
         self.end()
-        self.assertEqual({str(path.relative_to(self.folder)) for path in self.folder.rglob("*.save")},
-                         {"end.save", "saves/quick.save", "saves/y.save"})
+        saves = {str(path.relative_to(self.folder)) for path in self.folder.rglob("*.save")}
+        self.assertEqual(saves, {"end.save", "saves/quick.save", "saves/y.save"})
 
     def test_a_pad_hops_past_disabled_buttons_to_quit(self):
         self.open()

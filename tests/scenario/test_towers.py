@@ -7,8 +7,8 @@ import subprocess
 
 import test_window
 from fake_devices import (CONTROL, ESCAPE, KEY_1, PAD_A, PAD_ADDED, PAD_DOWN, PAD_LEFT_X, PAD_START,
-                          PAD_UP, PAD_X, PATIENCE, RIGHT_BUTTON, WHEEL_UP, DevicesTest, click, event, move,
-                          tap)
+                          PAD_UP, PAD_X, PATIENCE, RIGHT_BUTTON, WHEEL_UP, DevicesTest, click,
+                          event, move, tap)
 from host import BUILD, SOURCE, HostTest, needs_plugins
 from installed import InstalledTest
 from watched_game import WatchTest
@@ -18,9 +18,9 @@ WALKTHROUGH = "--input", TOWERS / "walkthrough.jsonl"
 needs_towers = needs_plugins("towers", "navigation", "collision", "gltf")
 
 # Pixels of a picture of 1280 by 720.
-MEADOW, NEXT_LEVEL, MENU = (240, 296), (640, 380), (1224, 22)
-ARCHERS, CANNON, CALL, UPGRADE, SELL = (95, 680), (275, 680), (1165, 680), (666, 616), (816, 616)
-RESUME, SLOT, SAVE, LOAD, LENS, RESTART, TO_START, QUIT = ((680, 212 + 56 * row) for row in range(8))
+MEADOW, LOAD, NEXT_LEVEL, MENU = (240, 296), (240, 464), (640, 380), (1224, 22)
+ARCHERS, CANNON, UPGRADE, SELL = (95, 680), (275, 680), (666, 616), (816, 616)
+RESUME, SLOT, SAVE, LENS, TO_START, QUIT = ((680, 212 + 56 * row) for row in (0, 1, 2, 4, 6, 7))
 
 
 def cell(x, z, y=0, flat=False):
@@ -98,7 +98,8 @@ class Rules(Towers):
             self.assertEqual(first["position"][2] < 0, north)
 
     def test_nobody_is_stuck_whenever_the_gate_shuts(self):
-        crowd = "--set", 'meadow.waves=[{"attacker": "goblin", "count": 60, "wait": 0, "interval": 0}]'
+        wave = {"attacker": "goblin", "count": 60, "wait": 0, "interval": 0}
+        crowd = "--set", f"meadow.waves={json.dumps([wave])}"
         before, after = (self.meadow(time, order(8, "shut_gate"), flags=crowd)["attacker"]
                          for time in (10, 11))
         self.assertEqual(len(after), 60)
@@ -204,7 +205,7 @@ class Screens(Towers, DevicesTest):
         self.assertTrue(self.is_paused())
         self.do(click(TO_START))
         self.wait(2)
-        self.do(click((240, 464)), tap(ESCAPE))
+        self.do(click(LOAD), tap(ESCAPE))
         self.end(click(QUIT))
         self.assertEqual(cells(self.state()["tower"]).keys(), {(0, 1)})
 
@@ -235,7 +236,8 @@ class Online(Towers, DevicesTest):
         return process
 
     def serve(self, game, *flags):
-        server = self.launch("serve", game, "--port", 0, "--players", 2, "--save", "end.save", *flags)
+        server = self.launch("serve", game, "--port", 0, "--players", 2, "--save", "end.save",
+                             *flags)
         return server, re.search(r"127\.0\.0\.1:\d+", server.stderr.readline())[0]
 
     def summary(self, process):
@@ -277,9 +279,9 @@ class RealClicks(Towers, test_window.WindowTest):
     def click(self, *pixels):
         for x, y in pixels:
             self.x.do("mousemove", "--window", self.window, round(x / 2), round(y / 2), "click", 1)
-        self.settle(12 + 3 * len(pixels))
+        self.settle(50 + 3 * len(pixels))  # Dozens of older frames may be waiting in the pipe.
 
-    def test_the_meadow_is_won_with_the_mouse_alone(self):
+    def test_the_meadow_is_won_by_clicks(self):
         # With gold for all its towers at the start, no click depends on how fast the test runs.
         self.start("run", "towers", "--renderer", "null", "--fps", 1000, "--save", "end.save",
                    "--set", "meadow.gold=500")
@@ -287,7 +289,8 @@ class RealClicks(Towers, test_window.WindowTest):
         self.click(MEADOW)
         self.after_ticks()
         places = [(4, 0), (4, 2), (2, 1), (2, 3)]
-        self.click(CANNON, cell(*places[0]), ARCHERS, *(cell(*place) for place in places[1:]), ARCHERS)
+        self.click(CANNON, cell(*places[0]), ARCHERS, *(cell(*place) for place in places[1:]),
+                   ARCHERS)
         self.after_ticks(15 * 10)
         for place in places:
             self.click(cell(*place, y=0.3), UPGRADE)

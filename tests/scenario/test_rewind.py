@@ -1,6 +1,9 @@
 """Rewind in a real window, and the loop that it is for: see a bug, rewind, mend it, watch again."""
-from host import SOURCE
+import json
+
+from host import SOURCE, needs_plugins
 from pilot import CAMERA, position
+from test_level_change import TRAVELLER
 from watched_game import LibraryBuilder
 from window import WindowTest
 
@@ -32,15 +35,25 @@ class Rewind(WindowTest, LibraryBuilder):
             self.x.do("key", *[key] * abs(start - end))
             start = self.still()["tick"]
 
+    def hold_back_until(self, condition):
+        self.x.do("keydown", "BackSpace")
+        self.addCleanup(self.x.do, "keyup", "BackSpace")
+        self.until(condition)
+        reached = self.still()
+        self.x.do("keyup", "BackSpace")
+        return reached
+
+    def fields(self, save):
+        return next(e["fields"] for e in self.ask("dump", save)["entities"] if e["name"] == "pilot")
+
     def rebuild(self, *flags):
         self.replace("runner.so", self.build(*flags, source=RUNNER))
 
     def test_holding_the_key_goes_back_and_enter_brings_the_same_fall_again(self):
         self.start_runner("--record", "a.replay", "--synctest")
         _, fallen = self.fall()
-        self.x.do("keydown", "BackSpace")
-        self.assertEqual(position(self.until(lambda frame: frame["tick"] == 0)), [0, 0, 0])
-        self.x.do("keyup", "BackSpace", "key", "Return")
+        self.assertEqual(position(self.hold_back_until(lambda f: f["tick"] == 0)), [0, 0, 0])
+        self.x.do("key", "Return")
         self.until(lambda frame: frame["tick"] == fallen["tick"])
         self.assertEqual(position(self.still())[1], -1)
         self.x.do("key", "comma")
@@ -84,18 +97,46 @@ class Rewind(WindowTest, LibraryBuilder):
         self.assertEqual((mended["steps"], mended["stops"]), (steps, steps - 7))  # 7/15 m is short.
         self.assertEqual(self.ask("replay", "a.replay", "--headless")["hash"], played["hash"])
 
-    def fields(self, save):
-        return next(e["fields"] for e in self.ask("dump", save)["entities"] if e["name"] == "pilot")
+    def test_the_history_ends_where_it_has_entities_that_the_new_build_does_not_know(self):
+        self.write("runner.so", self.build("-DDUSTY", source=RUNNER))
+        self.game({"type": "dust"}, plugins=["runner"])
+        self.start("run", "game.json", "--renderer", "null", "--watch")
+        self.until(lambda frame: frame["tick"] > 15)
+        self.replace("game.json", '{"plugins": ["runner"]}')
+        self.rebuild()
+        self.until(lambda frame: "runner.so at tick" in self.errors.read_text())
+        reached = self.hold_back_until(lambda frame: "cannot rewind" in self.errors.read_text())
+        self.assertEqual(reached["tick"], 15)
+        self.close(r"(.*reloaded.*\n)+.*cannot rewind to tick 0: .*dust.*\n")
+
+    @needs_plugins("gltf")
+    def test_it_goes_back_into_the_level_before_even_after_a_reload(self):
+        def drawn(frame):
+            return {entity["name"] for entity in frame["views"][0]["drawn"]} - {"me"}
+
+        for name in "ab":
+            self.write(f"{name}.gltf", json.dumps({
+                "asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}],
+                "nodes": [{"name": name, "extras": {"type": "prop"}}]}))
+        self.write("traveller.so", self.build(source=TRAVELLER))
+        self.game(CAMERA, {"type": "traveller", "name": "me", "to": "b.gltf", "at": 3},
+                  plugins=["basics", "traveller"], level="a.gltf", levels=["b.gltf"])
+        self.start("run", "game.json", "--renderer", "null", "--watch")
+        self.until(lambda frame: drawn(frame) == {"b"})
+        self.replace("traveller.so", self.build(source=TRAVELLER) + b"another build")
+        self.until(lambda frame: "reloaded" in self.errors.read_text())
+        self.assertEqual(drawn(self.hold_back_until(lambda frame: frame["tick"] == 0)), {"a"})
+        self.x.do("key", "Return")
+        self.until(lambda frame: drawn(frame) == {"b"})
+        played = self.close(r".*reloaded.*\n")
+        self.assertEqual(played["hash"], self.play("game.json", played["ticks"])["hash"])
 
     def test_the_flag_sets_how_far_it_goes(self):
-        self.start_runner("--rewind", 1)
+        self.start_runner("--rewind", 1, "--rewind-memory", 1)
         self.until(lambda frame: frame["tick"] > 20)
         self.x.do("key", "comma", "period")  # The step shows a tick that was made early.
         oldest = self.still()["tick"] - 15
-        self.x.do("keydown", "BackSpace")
-        self.addCleanup(self.x.do, "keyup", "BackSpace")
-        self.until(lambda frame: frame["tick"] <= oldest)
-        self.assertEqual(self.still()["tick"], oldest)
+        self.assertEqual(self.hold_back_until(lambda f: f["tick"] <= oldest)["tick"], oldest)
         self.close()
 
     def test_it_can_be_turned_off_and_needs_a_window(self):

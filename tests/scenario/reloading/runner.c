@@ -49,6 +49,17 @@ static const cadre_entity_vtable runner_type = {
     .update = update,
 };
 
+#ifdef DUSTY
+static void settle(const cadre_tick *tick, const cadre_batch *batch) {
+    cadre_destroy(tick, batch->ids[0]);
+}
+
+static const cadre_entity_vtable dust_type = {CADRE_STATELESS_TYPE("dust"), .update = settle};
+#define TYPES &runner_type, &dust_type
+#else
+#define TYPES &runner_type
+#endif
+
 #ifdef MENDED
 #define ACTIONS                                                                                    \
     {"brake", CADRE_ACTION_BUTTON, "key:b"}, {                                                     \
@@ -63,5 +74,5 @@ static const cadre_entity_vtable runner_type = {
 #define SIGNATURE "runner"
 #endif
 
-CADRE_PLUGIN(SIGNATURE, "1.0.0", .entity_types = CADRE_LIST(&runner_type),
+CADRE_PLUGIN(SIGNATURE, "1.0.0", .entity_types = CADRE_LIST(TYPES),
              .actions = CADRE_ACTIONS(ACTIONS))

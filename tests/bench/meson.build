@@ -11,6 +11,7 @@ bench_families = files(
   'soldiers.c',
   'even_frames.c',
   'rollback.c',
+  'reload.c',
 )
 bench_dependencies = [game, blocks, contracts, jansson, view_kernels]
 

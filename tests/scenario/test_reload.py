@@ -113,7 +113,8 @@ class Plugins(WatchTest):
 
     def test_a_file_is_loaded_once_and_only_when_it_is_whole(self):
         self.start()
-        library, second, third = self.folder / "unit.so", *map(self.build, ["-DBUILD=2", "-DBUILD=3"])
+        library = self.folder / "unit.so"
+        second, third = self.build("-DBUILD=2"), self.build("-DBUILD=3")
         half = len(second) // 2
         for content, reason in [(b"", "empty"), (second[:half], "cut short"),
                                 (second[:half].ljust(len(second), b"\0"), "partly written")]:
@@ -170,7 +171,8 @@ class Plugins(WatchTest):
         self.write("unit.so", self.build("-g"))
         source = (self.folder / "sources/built.c").read_text()
         self.game({"type": "unit"}, plugins=["unit"])
-        commands = ["set breakpoint pending on", "break mended", "run", "print units->age > 0", "kill"]
+        commands = ["set breakpoint pending on", "break mended", "run", "print units->age > 0",
+                    "kill"]
         gdb = ["gdb", "-nx", "-batch", *(f"--eval-command={line}" for line in commands), "--args"]
         self.watch(runner=gdb)
         if "ptrace" in self.expect(("build 1 ticks", "ptrace")):

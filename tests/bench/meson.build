@@ -10,6 +10,7 @@ bench_families = files(
   'props.c',
   'soldiers.c',
   'even_frames.c',
+  'start.c',
   'rollback.c',
   'reload.c',
 )

@@ -51,6 +51,7 @@ typedef struct bench_race {
     uint32_t steps;                                ///< In a round; 0 for 1.
     uint32_t rounds;                               ///< 0 for as many as fit in about a second.
     bool wall_clock; ///< For work on several threads. Otherwise time is the process's CPU time.
+    bool own_thread; ///< Only the caller's CPU time, where a driver's threads work beside it.
 } bench_race;
 
 /// Sets the result's two costs.

@@ -8,6 +8,8 @@ bench_families = files(
   'rays.c',
   'paths.c',
   'props.c',
+  'draw.c',
+  'frames.c',
   'soldiers.c',
   'even_frames.c',
   'start.c',

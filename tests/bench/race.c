@@ -25,7 +25,9 @@ static double time_side(const bench_race *race, void (*side)(void *data)) {
     if (!side) {
         return 0;
     }
-    clockid_t clock = race->wall_clock ? CLOCK_MONOTONIC : CLOCK_PROCESS_CPUTIME_ID;
+    clockid_t clock = race->wall_clock   ? CLOCK_MONOTONIC
+                      : race->own_thread ? CLOCK_THREAD_CPUTIME_ID
+                                         : CLOCK_PROCESS_CPUTIME_ID;
     double start = seconds_on(clock);
     side(race->data);
     return seconds_on(clock) - start;

@@ -81,9 +81,11 @@ class Headless(HostTest):
         (self.folder / "libvulkan.so.1").symlink_to(shim)
         old = self.write("a.png", "old")
         self.refuse("run", self.game(), "--headless", "--ticks", 9, "--renderer", "vulkan",
-                    "--size", "16x16", "--screenshot", old, saying="the device was lost",
+                    "--size", "16x16", "--screenshot", old, "--record", "a.replay",
+                    saying="the device was lost",
                     env={**os.environ, "LD_LIBRARY_PATH": self.folder, "SHIM_LOST_AFTER": "5"})
         self.assertEqual(old.read_text(), "old")
+        self.assertGreater(self.ask("replay", "a.replay", "--verify")["ticks"], 0)
 
 
 @needs_plugins("render_vulkan", "render_gl")

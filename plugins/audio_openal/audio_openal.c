@@ -23,7 +23,7 @@ static bool open_audio(void *self, const cadre_host *host, cadre_error *error) {
 static void close_audio(void *self) {
     audio_context *audio = self;
     device_close(audio);
-    cadre_free(audio->host, audio->recordings);
+    recordings_close(audio);
 }
 
 static bool load(void *self, cadre_asset file, cadre_error *error) {

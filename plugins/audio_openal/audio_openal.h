@@ -78,6 +78,8 @@ const recording *recording_load(audio_context *audio, cadre_asset file, cadre_er
 /// The same, but a failure is a warning, once for each file.
 const recording *recording_for(audio_context *audio, cadre_asset file);
 
+void recordings_close(audio_context *audio);
+
 // voices.c
 
 void voices_play(void *self, const cadre_sound *given);

@@ -2,6 +2,7 @@
 // card is no error: the game is silent. A card that is unplugged is sought again.
 #include "audio_openal.h"
 
+#include <dlfcn.h>
 #include <fcntl.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -45,6 +46,8 @@ static void open_device(audio_context *audio) {
         audio->mixer = alcCreateContext(audio->device, loopback ? loopback_format : NULL);
     }
     restore_stderr(real);
+    // ALSA would abandon its configuration each time that it was unloaded with us.
+    dlopen("libasound.so.2", RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
 }
 
 static void create_voices(audio_context *audio) {

@@ -123,3 +123,11 @@ const recording *recording_for(audio_context *audio, cadre_asset file) {
     }
     return found && found->seconds > 0 ? found : NULL;
 }
+
+void recordings_close(audio_context *audio) {
+    cadre_free(audio->host, audio->recordings);
+    // Only this frees the decoder's hint. If SDL was started, whoever started it does so.
+    if (!SDL_WasInit(0)) {
+        SDL_Quit();
+    }
+}

@@ -353,7 +353,8 @@ END_TEST
 static bool unplugged;
 
 /// The plugin finds this before OpenAL's own, and asks it only whether the device is connected.
-__attribute__((visibility("default"))) void alcGetIntegerv(void *device, int name, int count, int *values);
+__attribute__((visibility("default"))) void alcGetIntegerv(void *device, int name, int count,
+                                                           int *values);
 void alcGetIntegerv(void *device, int name, int count, int *values) {
     (void)device, (void)name, (void)count;
     *values = !unplugged;

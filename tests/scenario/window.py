@@ -10,14 +10,17 @@ import time
 import unittest
 
 from host import BUILD, needs_plugins
+from installed import is_sanitized
 from pilot import PilotTest
 from x_server import XServer
 
 PATIENCE = 60
 
 # Vulkan's layers complain on stdout, and OpenGL's debug output on stderr.
-CHECKED = {"VK_INSTANCE_LAYERS": "VK_LAYER_KHRONOS_validation", "CADRE_GL_DEBUG": "1",
-           "VK_LAYER_ENABLES": "VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT"}
+CHECKED = {"VK_INSTANCE_LAYERS": "VK_LAYER_KHRONOS_validation", "CADRE_GL_DEBUG": "1"}
+# This check leaks through operator new, and to suppress that would hide our own C++'s leaks too.
+if not is_sanitized():
+    CHECKED["VK_LAYER_ENABLES"] = "VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT"
 DEBUG_NOTE = "cadre: render_gl: OpenGL's debug output is on\n"
 
 

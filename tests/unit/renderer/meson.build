@@ -7,7 +7,6 @@ studio = declare_dependency(
     'materials.c',
     'studio.c',
     'views.c',
-    c_args: get_option('b_sanitize').contains('address') ? ['-DSANITIZED'] : [],
     dependencies: [harness, stb],
     build_by_default: false,
   ),

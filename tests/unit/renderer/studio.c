@@ -6,12 +6,14 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-// The layers' check of hazards between submits leaks, by a path that no suppression can name.
-#ifdef SANITIZED
-#define ACROSS_SUBMITS ""
-#else
-#define ACROSS_SUBMITS ",VALIDATION_CHECK_ENABLE_SYNCHRONIZATION_VALIDATION_QUEUE_SUBMIT"
-#endif
+// Synchronisation validation leaks, and LeakSanitizer cannot see past operator new to name it. None
+// of our own code in these programs is C++.
+// NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
+const char *__lsan_default_suppressions(void);
+const char *__lsan_default_suppressions(void) {
+    return "leak:libstdc++.so\n";
+}
+// NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
 
 static void switch_validation_on(void) {
     test_path settings = scratch_path("vk_layer_settings.txt");
@@ -20,7 +22,8 @@ static void switch_validation_on(void) {
     fprintf(file, "khronos_validation.debug_action = VK_DBG_LAYER_ACTION_LOG_MSG\n"
                   "khronos_validation.report_flags = info,warn,perf,error\n"
                   "khronos_validation.enables = "
-                  "VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT" ACROSS_SUBMITS "\n"
+                  "VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT,"
+                  "VALIDATION_CHECK_ENABLE_SYNCHRONIZATION_VALIDATION_QUEUE_SUBMIT\n"
                   "khronos_validation.log_filename = stdout\n");
     fclose(file);
     // A log file of the layer's own would be emptied by each new instance.

@@ -28,10 +28,19 @@ static bool check_keys(json_t *line, cadre_error *error) {
     return true;
 }
 
+/// It quotes the value, which shows a number that was written as a text.
+static bool refuse(const char *key, const json_t *given, const char *wanted, cadre_error *error) {
+    if (!given) {
+        return cadre_fail(error, "%s: expected %s", key, wanted);
+    }
+    cadre_json_refuse(given, wanted, error);
+    return cadre_fail(error, "%s: %s", key, error->message);
+}
+
 static bool read_time(script_event *event, json_t *time, uint32_t rate, cadre_error *error) {
     event->time = json_number_value(time);
     if (!json_is_number(time) || event->time < 0 || event->time > MAX_SECONDS) {
-        return cadre_fail(error, "time: expected seconds, from 0 to %.0f", MAX_SECONDS);
+        return refuse("time", time, "seconds, from 0 to 1e9", error);
     }
     // A time on a boundary, such as 0.2 at 15 Hz, may have been rounded up when it was read.
     const double rounding = 1e-6;
@@ -41,10 +50,12 @@ static bool read_time(script_event *event, json_t *time, uint32_t rate, cadre_er
 
 static bool read_player(script_event *event, json_t *player, uint32_t player_count,
                         cadre_error *error) {
-    json_int_t index = json_integer_value(player);
-    if ((player && !json_is_integer(player)) || index < 0 || index >= CADRE_MAX_GAME_VIEWS) {
-        return cadre_fail(error, "player: expected a whole number from 0 to %d",
-                          CADRE_MAX_GAME_VIEWS - 1);
+    double index = json_number_value(player);
+    if ((player && !json_is_number(player)) || index != floor(index) || index < 0 ||
+        index >= CADRE_MAX_GAME_VIEWS) {
+        char wanted[40];
+        snprintf(wanted, sizeof wanted, "a whole number from 0 to %d", CADRE_MAX_GAME_VIEWS - 1);
+        return refuse("player", player, wanted, error);
     }
     event->player = (uint32_t)index;
     return event->player < player_count ||
@@ -57,13 +68,13 @@ static bool read_value(script_event *event, json_t *given, uint32_t kind, cadre_
     bool is_number = json_is_number(given) || json_is_boolean(given);
     event->is_button = kind == CADRE_ACTION_BUTTON;
     if (event->is_button && (!is_number || (value != 0 && value != 1))) {
-        return cadre_fail(error, "value: expected 0 or 1 for a button");
+        return refuse("value", given, "0 or 1 for a button", error);
     }
     if (kind == CADRE_ACTION_AXIS && (!is_number || fabs(value) > 1)) {
-        return cadre_fail(error, "value: expected a number from -1 to 1 for an axis");
+        return refuse("value", given, "a number from -1 to 1 for an axis", error);
     }
     if (!is_number || fabs(value) > FLT_MAX) {
-        return cadre_fail(error, "value: expected an angle in radians");
+        return refuse("value", given, "an angle in radians", error);
     }
     event->value = cadre_action_quantise(kind, (float)value);
     return true;

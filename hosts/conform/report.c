@@ -4,6 +4,7 @@
 #include <game/output_file.h>
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 json_t *conform_report_create(uint64_t seed) {
@@ -96,11 +97,7 @@ static size_t put_suite(FILE *file, const json_t *checks, size_t first) {
     return end;
 }
 
-bool conform_report_write_junit(const json_t *report, const char *path, cadre_error *error) {
-    FILE *file = cadre_output_open(path, error);
-    if (!file) {
-        return false;
-    }
+static void put_report(FILE *file, const json_t *report) {
     const json_t *checks = json_object_get(report, "checks");
     fprintf(file,
             "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
@@ -110,5 +107,19 @@ bool conform_report_write_junit(const json_t *report, const char *path, cadre_er
         next = put_suite(file, checks, next);
     }
     fputs("</testsuites>\n", file);
-    return cadre_output_close(file, path, error);
+}
+
+bool conform_report_write_junit(const json_t *report, const char *path, cadre_error *error) {
+    char *text = NULL;
+    size_t size = 0;
+    FILE *memory = open_memstream(&text, &size);
+    if (memory) {
+        put_report(memory, report);
+    }
+    bool whole = memory && !ferror(memory);
+    whole &= memory && fclose(memory) == 0 && text;
+    bool written = whole ? cadre_output_replace(path, text, size, error)
+                         : cadre_fail(error, "%s: out of memory", path);
+    free(text);
+    return written;
 }

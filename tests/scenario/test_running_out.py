@@ -91,6 +91,11 @@ class Outputs(InTheYard):
                 self.refuse_harmlessly("bake", "yard.gltf", saying=["yard.navmesh", words],
                                        **room_for(size))
 
+    def test_a_disk_that_fills_leaves_the_older_report(self):
+        self.write("old", "precious")
+        self.refuse_harmlessly("conform", "basics", "--only", "plugin.opens", "--junit", "old",
+                               saying="old: cannot be written", **room_for(100))
+
     def test_half_a_project_is_removed(self):
         self.refuse_harmlessly("new", "rover", saying="cannot be written", **room_for(1000))
         self.succeed("new", "rover")

@@ -3,8 +3,9 @@ import json
 import re
 import shutil
 import unicodedata
+from xml.etree import ElementTree
 
-from host import SOURCE, HostTest, needs_plugins
+from host import BUILD, SOURCE, HostTest, needs_plugins
 
 YARD = SOURCE / "tests/fuzz/yard/yard.gltf"
 MODEL = "Meine Modelle/T\u00fcr (2).gltf"
@@ -132,6 +133,15 @@ class Names(HostTest):
             {"asset": {"version": "2.0"}, "materials": [{"name": NASTY}], "nodes": [{"name": NASTY}]}))
         self.assertEqual(json.loads(self.output_of("inspect", model, "--json"))["materials"], [NASTY])
         self.assertIn("\\x1b[2J", self.output_of("inspect", model))
+
+    def test_so_does_a_library_in_a_report(self):
+        name = NASTY.replace("\\", "") + ".so"
+        self.write(name, (BUILD / "plugins/basics.so").read_bytes())
+        command = "conform", f"./{name}", "--only", "plugin.opens"
+        self.assertIn("\\x1b[2J", self.output_of(*command, "--junit", "report.xml"))
+        self.assertIn(name, json.loads(self.output_of(*command, "--json"))["checks"][0]["path"])
+        suite, = ElementTree.parse(self.folder / "report.xml").getroot()
+        self.assertIn(name.replace("\x1b[2J\x7f", "\\x1b[2J\\x7f"), suite.get("file"))
 
     def test_a_project_is_named_in_plain_letters(self):
         self.output_of("new", NASTY)

@@ -1,4 +1,4 @@
-"""Passes each limit in docs/limits.md, under a cap on memory and time. The numbers come from there."""
+"""Passes each limit that docs/limits.md states, under a cap on memory and time."""
 import base64
 import ctypes
 import json
@@ -13,7 +13,8 @@ from installed import is_sanitized
 
 SANITIZED = is_sanitized()
 UNITS = {"MiB": 1 << 20, "GiB": 1 << 30}
-ROWS = dict(re.findall(r"^\|[^|]*\| (.*) \| (\d.*) \|$", (SOURCE / "docs/limits.md").read_text(), re.M))
+MANUAL = (SOURCE / "docs/limits.md").read_text().partition("\n## ")[0]
+ROWS = dict(re.findall(r"^\|[^|]*\| (.*) \| (\d.*) \|$", MANUAL, re.M))
 TRIED = set()
 
 
@@ -30,7 +31,8 @@ def passes(what):
     TRIED.add(row)
     number, _, unit = ROWS[row].replace(",", "").partition(" ")
     limit = int(float(number)) * UNITS.get(unit, 1)
-    named = rf"(limit|at most|to|more than|within|below|past)\D{{0,12}}({limit}|{re.escape(ROWS[row])})\b"
+    figure = f"{limit}|{re.escape(ROWS[row])}"
+    named = rf"(limit|at most|to|more than|within|below|past)\D{{0,12}}({figure})\b"
 
     def decorate(method):
         def test(self):
@@ -113,7 +115,8 @@ class Games(LimitTest):
 
     @passes("a path, in")
     def test_path(self, size):
-        return self.running(self.game({"type": "prop", "model": ("a/" * size)[:size - 5] + "a.glb"}))
+        path = ("a/" * size)[:size - 5] + "a.glb"
+        return self.running(self.game({"type": "prop", "model": path}))
 
     @passes("plugins, with")
     def test_plugins(self, count):
@@ -143,7 +146,8 @@ class Games(LimitTest):
     def test_sound(self, size):
         self.environment["ALSOFT_DRIVERS"] = "null"
         sounds = [{"name": "rifle", "file": self.sparse("long.wav", "RIFF", size)}]
-        game = self.game(plugins=["combat_effects"], settings={"combat_effects": {"sounds": sounds}})
+        game = self.game(plugins=["combat_effects"],
+                         settings={"combat_effects": {"sounds": sounds}})
         return self.running(game, "--sound", "on")
 
     @passes("threads")
@@ -161,7 +165,8 @@ class Games(LimitTest):
     @passes("one state, decompressed")
     def test_state(self, size):
         frame = b"\x28\xb5\x2f\xfd\xe0" + struct.pack("<Q", size) + b"\1\0\0"
-        return "dump", self.write("bomb.save", b"CADRESAV\1" + record(9, bytes(8) + frame) + record(8, b""))
+        return "dump", self.write("bomb.save",
+                                  b"CADRESAV\1" + record(9, bytes(8) + frame) + record(8, b""))
 
     @passes("its file")
     def test_replay(self, size):
@@ -208,7 +213,8 @@ class Plugins(LimitTest):
             with self.subTest(excess):
                 self.environment.update(EXCESS=excess, AMOUNT=str(amount))
                 self.succeed(*run, "--save", "most.save", env=self.environment)
-                self.assertEqual(self.ask(*run, "--load", "most.save", env=self.environment)["ticks"], 2)
+                loaded = self.ask(*run, "--load", "most.save", env=self.environment)
+                self.assertEqual(loaded["ticks"], 2)
 
     @passes("actions")
     def test_actions(self, count):
@@ -295,7 +301,8 @@ class Models(LimitTest):
 
     @passes("indices")
     def test_indices(self, count):
-        return "inspect", self.model({"indices": 1, "mode": 0}, [zeros("VEC3", 3), zeros("SCALAR", count, 5121)])
+        return "inspect", self.model({"indices": 1, "mode": 0},
+                                     [zeros("VEC3", 3), zeros("SCALAR", count, 5121)])
 
     @passes("primitives, counted")
     def test_primitives(self, count):
@@ -304,7 +311,8 @@ class Models(LimitTest):
 
     @passes("triangles, counted")
     def test_triangles(self, count):
-        return "inspect", self.model({"indices": 1}, [zeros("VEC3", 3), zeros("SCALAR", 3 << 14, 5121)],
+        return "inspect", self.model({"indices": 1},
+                                     [zeros("VEC3", 3), zeros("SCALAR", 3 << 14, 5121)],
                                      nodes=[{"mesh": 0}] * ((count >> 14) + 1))
 
     @passes("vertices times")
@@ -318,13 +326,15 @@ class Models(LimitTest):
 
     @passes("morph targets of all")
     def test_all_morphs(self, count):
-        return "inspect", self.model({"targets": [{}] * 1024}, nodes=[{"mesh": 0}] * (count // 1024 + 1))
+        return "inspect", self.model({"targets": [{}] * 1024},
+                                     nodes=[{"mesh": 0}] * (count // 1024 + 1))
 
     @passes("numbers in all clips")
     def test_keys(self, count):
         clip = {"samplers": [{"input": 1, "output": 0}],
                 "channels": [{"sampler": 0, "target": {"node": 0, "path": "scale"}}]}
-        return "inspect", self.model((), [zeros("VEC3", 3), zeros("SCALAR", count)], animations=[clip])
+        return "inspect", self.model((), [zeros("VEC3", 3), zeros("SCALAR", count)],
+                                     animations=[clip])
 
     @passes("the size of any number")
     def test_magnitude(self, size):
@@ -332,7 +342,8 @@ class Models(LimitTest):
 
     def textured(self, width, rows):
         def chunk(kind, data):
-            return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
+            checksum = struct.pack(">I", zlib.crc32(kind + data))
+            return struct.pack(">I", len(data)) + kind + data + checksum
 
         png = (b"\x89PNG\r\n\x1a\n" + chunk(b"IHDR", struct.pack(">2I5B", width, 1, 8, 6, 0, 0, 0))
                + chunk(b"IDAT", zlib.compress(rows, 1)) + chunk(b"IEND", b""))
@@ -361,7 +372,8 @@ class Levels(LimitTest):
 
     @passes("solid triangles")
     def test_triangles(self, count):
-        return "bake", self.model({"indices": 1}, [zeros("VEC3", 3), zeros("SCALAR", 3 << 14, 5121)],
+        return "bake", self.model({"indices": 1},
+                                  [zeros("VEC3", 3), zeros("SCALAR", 3 << 14, 5121)],
                                   nodes=[{"mesh": 0}] * ((count >> 14) + 1))
 
     @passes("navmesh tiles")

@@ -59,7 +59,8 @@ class Outputs(InTheYard):
     def test_a_disk_that_fills_leaves_the_older_screenshot(self):
         self.write("old", "precious")
         self.refuse_harmlessly("run", "props.json", "--headless", "--ticks", 0, "--size", "32x32",
-                               "--screenshot", "old", saying="old: cannot be written", **room_for(40))
+                               "--screenshot", "old", saying="old: cannot be written",
+                               **room_for(40))
 
     def test_a_stream_that_fills_the_disk_ends_the_run(self):
         for flag in ("--record", "--trace"):
@@ -75,7 +76,8 @@ class Outputs(InTheYard):
         self.write("base/game.json", '{"extends": "../props.json"}')
         self.play("base", 0, "--save", "kept.save")
         for flags in (("--trace", "base/game.json"), ("--save", "props.json"),
-                      ("--profile", "./yard.gltf"), ("--input", "input.jsonl", "--record", "input.jsonl"),
+                      ("--profile", "./yard.gltf"),
+                      ("--input", "input.jsonl", "--record", "input.jsonl"),
                       ("--load", "kept.save", "--trace", "kept.save"),
                       ("--trace", "new", "--profile", "base/../new")):
             with self.subTest(flags):
@@ -102,14 +104,16 @@ class Outputs(InTheYard):
 
 
 @needs_plugins("gltf", "view")
-@unittest.skipIf(is_sanitized(), "the sanitizer has an allocator of its own, and reserves terabytes")
+@unittest.skipIf(is_sanitized(),
+                 "the sanitizer has an allocator of its own, and reserves terabytes")
 class Memory(InTheYard):
     def test_any_allocation_may_fail(self):
         shim = self.compile_plugin("shim", (SOURCE / "tests/scenario/failing_malloc.c").read_text())
 
         def run(failing):
             return self.call("run", "props.json", "--headless", "--ticks", 2, "--threads", 1,
-                             env={**os.environ, "LD_PRELOAD": str(shim), "FAILING_ALLOCATION": str(failing)})
+                             env={**os.environ, "LD_PRELOAD": str(shim),
+                                  "FAILING_ALLOCATION": str(failing)})
 
         whole = run(0)
         self.assertGreater(whole.stderr.count("L"), 10)
@@ -127,5 +131,6 @@ class Memory(InTheYard):
     def test_a_game_that_is_too_large_for_the_machine_says_so(self):
         self.write("old", "precious")
         game = self.game({"type": "prop", "count": 16000000})
-        self.refuse_harmlessly("run", game, *HOURS, "--threads", 1, "--save", "old", saying="out of memory",
-                               preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (256 << 20,) * 2))
+        self.refuse_harmlessly(
+            "run", game, *HOURS, "--threads", 1, "--save", "old", saying="out of memory",
+            preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (256 << 20,) * 2))

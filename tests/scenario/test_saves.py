@@ -199,5 +199,6 @@ class Writing(HostTest):
         endless = "run", "game.json", "--headless"
         self.refuse(*endless, "--save", "absent/a.save", saying="absent/a.save")
         self.refuse(*endless, "--record", "absent/a.replay", saying="absent/a.replay")
-        self.refuse(*endless, "--load", self.slot, "--record", self.slot, saying="both --load and --record")
+        self.refuse(*endless, "--load", self.slot, "--record", self.slot,
+                    saying="both --load and --record")
         self.assertEqual(self.slot.read_bytes(), self.old)

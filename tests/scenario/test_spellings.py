@@ -28,7 +28,8 @@ class Games(HostTest):
 
     def test_every_way_of_saving_gives_the_same_game(self):
         clean = self.play(self.write("game.json", GAME), 2)["hash"]
-        self.assertNotEqual(self.play(self.write("game.json", GAME.replace("0.5", "1")), 2)["hash"], clean)
+        self.assertNotEqual(self.play(self.write("game.json", GAME.replace("0.5", "1")), 2)["hash"],
+                            clean)
         everything = "// \u00c4nderung\r\n" + GAME.replace("/", "\\\\").replace("\n", "\r\n")
         for name, content in {
             "mark": GAME.encode("utf-8-sig"),
@@ -36,7 +37,7 @@ class Games(HostTest):
             "crlf": GAME.replace("\n", "\r\n"),
             "cr": GAME.replace("\n", "\r"),
             "tabs": GAME.replace("  ", "\t"),
-            "comments": "// one\n" + GAME.replace('"entities"', '/* two\n*/ "entities"') + "// three",
+            "comments": "// a\n" + GAME.replace('"entities"', '/* b\n*/ "entities"') + "// c",
             "commas": re.sub(r"\n( *[]}])", r",\n\1", GAME),
             "backslashes": GAME.replace("/", "\\\\"),
             "dots": GAME.replace(MODEL, f"./Meine Modelle/../{MODEL}"),
@@ -49,7 +50,8 @@ class Games(HostTest):
 
     def test_what_is_ambiguous_gets_its_cause(self):
         for old, new, words in (
-            ("20", '"20"', "tick_rate: expected a number, not the text \"20\"; leave the quotes out"),
+            ("20", '"20"',
+             "tick_rate: expected a number, not the text \"20\"; leave the quotes out"),
             ("0.5", '"0,5"', "write decimals with a point"),
             ("0.5", "0,5", "decimals take a point"),
             ("20", "20,5", "decimals take a point"),
@@ -73,10 +75,12 @@ class Games(HostTest):
                     saying="save the file as UTF-8")
 
     def test_another_format_gets_advice_wherever_a_model_is_named(self):
-        for name, content in (("a.fbx", "Kaydara FBX Binary"), ("a.OBJ", "o Cube"), ("a.blend", b"\x28\xb5")):
+        for name, content in (("a.fbx", "Kaydara FBX Binary"), ("a.OBJ", "o Cube"),
+                              ("a.blend", b"\x28\xb5")):
             self.write(name, content)
             game = self.game({"type": "prop", "model": name})
-            for command in (("run", game, "--headless"), ("run", game, "--headless", "--level", name),
+            for command in (("run", game, "--headless"),
+                            ("run", game, "--headless", "--level", name),
                             ("view", name, "--headless"), ("inspect", name)):
                 with self.subTest(command):
                     self.refuse(*command, saying=[name, "File > Export > glTF 2.0"])
@@ -93,7 +97,8 @@ class Models(HostTest):
         self.write("Wood 1.PNG", "")
         done = self.call("inspect", model)
         self.assertEqual(done.returncode, 0)
-        self.assertRegex(done.stderr, 'images.0.: .*"Wood 1.PNG" differs in letter case; using a placeholder')
+        self.assertRegex(done.stderr,
+                         'images.0.: .*"Wood 1.PNG" differs in letter case; using a placeholder')
 
     def test_a_property_in_another_letter_case_warns(self):
         level = self.yard(nodes=[{"name": "Crate", "mesh": 0, "extras": {"Type": "prop"}}])
@@ -104,7 +109,8 @@ class Models(HostTest):
     def test_solid_as_a_text_or_in_another_letter_case_warns(self):
         for key, value in (("solid", "false"), ("Solid", 0)):
             with self.subTest(key):
-                level = self.yard(nodes=[{"name": "Lawn", "mesh": 0, "scale": [4, 1, 4], "extras": {key: value}}])
+                level = self.yard(nodes=[{"name": "Lawn", "mesh": 0, "scale": [4, 1, 4],
+                                          "extras": {key: value}}])
                 self.assertIn(f"Lawn.{key}: ignored", self.call("bake", level).stderr)
 
 
@@ -120,8 +126,10 @@ class Names(HostTest):
         game = self.game({"type": "prop", "name": NASTY})
         frame, = self.trace(game, 0, "--save", "a.save")
         self.assertEqual(frame["views"][0]["drawn"][0]["name"], NASTY)
-        self.assertEqual(json.loads(self.output_of("dump", "a.save", "--json"))["entities"][0]["name"], NASTY)
-        self.play(self.game({"type": "prop", "name": NASTY, "position": [1, 0, 0]}), 0, "--save", "b.save")
+        dumped = json.loads(self.output_of("dump", "a.save", "--json"))
+        self.assertEqual(dumped["entities"][0]["name"], NASTY)
+        moved = self.game({"type": "prop", "name": NASTY, "position": [1, 0, 0]})
+        self.play(moved, 0, "--save", "b.save")
         json.loads(self.output_of("diff", "a.save", "b.save", "--json"))
         for command in (("dump", "a.save"), ("diff", "a.save", "b.save"), ("run", NASTY), (NASTY,),
                         ("run", self.game({"type": NASTY}), "--headless")):
@@ -130,8 +138,10 @@ class Names(HostTest):
 
     def test_so_does_a_material(self):
         model = self.write(f"{NASTY}.gltf".replace("\\", ""), json.dumps(
-            {"asset": {"version": "2.0"}, "materials": [{"name": NASTY}], "nodes": [{"name": NASTY}]}))
-        self.assertEqual(json.loads(self.output_of("inspect", model, "--json"))["materials"], [NASTY])
+            {"asset": {"version": "2.0"}, "materials": [{"name": NASTY}],
+             "nodes": [{"name": NASTY}]}))
+        self.assertEqual(json.loads(self.output_of("inspect", model, "--json"))["materials"],
+                         [NASTY])
         self.assertIn("\\x1b[2J", self.output_of("inspect", model))
 
     def test_so_does_a_library_in_a_report(self):
@@ -148,4 +158,5 @@ class Names(HostTest):
         odd = {path.name: path.read_text() for path in (self.folder / NASTY).iterdir()}
         shutil.rmtree(self.folder / NASTY)
         self.succeed("new", "a_b_c_d_2j_s")
-        self.assertEqual(odd, {path.name: path.read_text() for path in (self.folder / "a_b_c_d_2j_s").iterdir()})
+        self.assertEqual(odd, {path.name: path.read_text()
+                               for path in (self.folder / "a_b_c_d_2j_s").iterdir()})

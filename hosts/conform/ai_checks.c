@@ -214,5 +214,5 @@ const conform_check ai_checks[] = {
     {"ai.vanishing", "A mind survives its target, or anything else that it knows of, vanishing.",
      "Test cadre_exists, or what cadre_look_up returns, each time that it uses a remembered id.",
      ASPECT_AI, CADRE_NAMES("ai.contract", "plugin.runs"), .run = check_vanishing},
-    {NULL},
+    {0},
 };

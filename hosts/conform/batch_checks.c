@@ -197,5 +197,5 @@ const conform_check batch_checks[] = {
      "Keep indices below batch->count, leave ids alone, and change other entities by message.",
      ASPECT_ENTITIES, CADRE_NAMES("entity.random_values", "entity.random_messages"),
      .run = check_writes},
-    {NULL},
+    {0},
 };

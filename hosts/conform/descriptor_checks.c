@@ -252,5 +252,5 @@ const conform_check descriptor_checks[] = {
      "Make the others static, or compile with -fvisibility=hidden. An exported name may be bound "
      "to another library's, which changes what the plugin calls.",
      .run = check_exports},
-    {NULL},
+    {0},
 };

@@ -189,5 +189,5 @@ const conform_check determinism_checks[] = {
      "Move what the plugin remembers from its context into an entity's fields. The context may "
      "hold only what can be worked out from those again, and `restored` must drop it.",
      ASPECT_ENTITIES, CADRE_NAMES("entity.undeclared"), .run = check_resume},
-    {NULL},
+    {0},
 };

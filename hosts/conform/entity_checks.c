@@ -221,5 +221,5 @@ const conform_check entity_checks[] = {
      ASPECT_ENTITIES,
      CADRE_NAMES("entity.defaults", "entity.random_values", "entity.random_messages"),
      .run = check_finite},
-    {NULL},
+    {0},
 };

@@ -116,5 +116,5 @@ const conform_check field_checks[] = {
      "Use tick->number, cadre_random_for, and cadre_sin and the rest of <cadre/math.h>. View code "
      "has scene->time, and may use those too or move to a plugin of its own.",
      ASPECT_ENTITIES, .run = check_imports},
-    {NULL},
+    {0},
 };

@@ -189,5 +189,5 @@ const conform_check lifetime_checks[] = {
      "Use cadre_span, test a late member with CADRE_HAS, or copy the struct with cadre_read_sized, "
      "which makes a missing tail zero.",
      .builds_on = CADRE_NAMES("plugin.runs"), .run = check_older_host},
-    {NULL},
+    {0},
 };

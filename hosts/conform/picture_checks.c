@@ -284,5 +284,5 @@ const conform_check picture_checks[] = {
      "Light and blend in linear colours and encode them as sRGB, as <cadre/shaders/> does. A "
      "renderer with a style of its own need not pass.",
      ASPECT_RENDERER, CADRE_NAMES("renderer.coverage"), .optional = true, .run = check_look},
-    {NULL},
+    {0},
 };

@@ -165,5 +165,5 @@ const conform_check renderer_checks[] = {
     {"renderer.pointers", "A renderer keeps no pointer that it is given.",
      "Copy vertices, pixels, names and frames before the call returns.", ASPECT_RENDERER,
      CADRE_NAMES("renderer.restarts"), .run = check_pointers},
-    {NULL},
+    {0},
 };

@@ -272,5 +272,5 @@ const conform_check representation_checks[] = {
      "Copy what it needs in `sync`, and keep no pointer to an entity. Test self->gone, an event's "
      "payload, and what cadre_look_up and cadre_shown return.",
      ASPECT_VIEW_CODE, CADRE_NAMES("plugin.runs"), .run = check_death},
-    {NULL},
+    {0},
 };

@@ -131,5 +131,5 @@ const conform_check spatial_checks[] = {
      "A query writes at most `capacity` keys, and returns how many it found all the same.",
      "Count every key, and store one only while the count is below `capacity`.", ASPECT_SPATIAL,
      CADRE_NAMES("spatial.queries"), .run = check_short_buffers},
-    {NULL},
+    {0},
 };

@@ -15,6 +15,8 @@ bench_families = files(
   'start.c',
   'rollback.c',
   'reload.c',
+  'serving.c',
+  '../unit/online/link.c',
 )
 bench_dependencies = [game, blocks, contracts, jansson, view_kernels]
 

@@ -20,6 +20,7 @@ static void post(simulated_link *link, uint32_t client, bool to_client, uint32_t
     link_end *connection = &link->ends[client];
     link_end *receiver = to_client ? connection : link->ends;
     receiver->bytes_received += size;
+    receiver->messages_received++;
     receiver->largest_received =
         size > receiver->largest_received ? size : receiver->largest_received;
     if (delivery == CADRE_UNRELIABLE && (connection->cut || is_unlucky(link))) {

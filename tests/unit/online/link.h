@@ -15,8 +15,8 @@ typedef struct link_end {
     parcel *lent;
     bool cut;    ///< Unreliable messages to and from it are lost, and reliable ones held up.
     bool closed; ///< A client's connection.
-    uint64_t last_reliable_ns[2]; ///< To the server, and from it.
-    uint64_t bytes_received;
+    uint64_t last_reliable_ns[2];               ///< To the server, and from it.
+    uint64_t bytes_received, messages_received; ///< With those that were lost.
     uint32_t largest_received;
 } link_end;
 

@@ -28,6 +28,13 @@ install_subdir(
   install_dir: home / 'share/cadre',
 )
 install_subdir(root / 'docs', install_dir: home / 'share/doc/cadre')
+foreach name : ['embed', 'fireworks']
+  install_subdir(
+    root / 'examples' / name,
+    exclude_directories: 'build',
+    install_dir: home / 'share/doc/cadre/examples',
+  )
+endforeach
 install_data(root / 'README.md', install_dir: home / 'share/doc/cadre')
 install_data('cadre.bash', rename: 'cadre', install_dir: home / 'share/bash-completion/completions')
 

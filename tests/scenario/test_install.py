@@ -34,12 +34,20 @@ class Installed(InstalledTest):
         self.shell(re.search(r"`(meson test .*)`", printed)[1] + " --print-errorlogs")
         self.assertTrue((self.folder / "Kim's Game (2)/build/kim_s_game_2.so").exists())
 
+    def make_the_tutorials_edit(self, text, source):
+        old, new = re.search(r"change\s`(.*?)` to `(.*?)`", text).groups()
+        self.assertIn(old, source.read_text())
+        source.write_text(source.read_text().replace(old, new))
+        self.shell(re.search(r"`(meson test .*?)`", text)[1] + " --print-errorlogs")
+
     def test_tutorial_works_to_the_letter(self):
         text = (SOURCE / "docs/tutorial.md").read_text()
         for file, language, code in re.findall(r"(?:`(\S+)`:\n\n)?```(\w+)\n(.*?)```", text, re.S):
             if language == "sh":
                 output = self.shell(code)
             else:
+                if file.endswith(".c"):
+                    self.make_the_tutorials_edit(text, self.folder / file)
                 self.write(file, code)
         summary, _ = json.JSONDecoder().raw_decode(output)
         self.assertGreater(summary["counters"]["turret_bursts"], 0)
@@ -51,7 +59,7 @@ class Installed(InstalledTest):
         self.assertGreater(json.loads(output)["counters"]["hits"], 3)
 
     def test_embedding_example_builds_and_runs(self):
-        shutil.copytree(SOURCE / "examples/embed", self.folder / "embed")
+        shutil.copytree(self.prefix / "share/doc/cadre/examples/embed", self.folder / "embed")
         self.build_project("embed")
         self.assertEqual(self.shell("embed/build/embed --headless"), "7 entities\n")  # The camera and 6 crates.
 

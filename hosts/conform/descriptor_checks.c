@@ -186,7 +186,7 @@ static void check_offered_slots(const cadre_offer *offer) {
     const slot *required = interface_named(offer->interface).required;
     for (; required && required->name; required++) {
         void (*function)(void) = NULL;
-        if (required->offset + sizeof function <= size) {
+        if (offer->table && required->offset + sizeof function <= size) {
             memcpy(&function, (const char *)offer->table + required->offset, sizeof function);
         }
         if (!function) {

@@ -28,4 +28,4 @@ class ConformTest(HostTest):
 
     def those(self, result, checks):
         """The details, by name, of the checks that have one result."""
-        return {name: check["detail"] for name, check in checks.items() if check["result"] == result}
+        return {name: each["detail"] for name, each in checks.items() if each["result"] == result}

@@ -9,9 +9,13 @@ from host import SOURCE, needs_plugins
 
 class Command(ConformTest):
     def test_hang_is_a_result_and_what_builds_on_it_is_skipped(self):
-        checks = self.conform(library("entities"), "--only", "plugin.r*", "--timeout", 3,
-                              fault="hangs")
-        self.assertRegex(checks["plugin.runs"]["detail"], "hung.* 3 s in the update of walker")
+        for limit in (1, 8, 60):  # A busy machine may not get as far as the update in time.
+            checks = self.conform(library("entities"), "--only", "plugin.r*", "--timeout", limit,
+                                  fault="hangs")
+            detail = self.those("failed", checks).get("plugin.runs", "")
+            if "in the update" in detail:
+                break
+        self.assertRegex(detail, f"hung.* {limit} s in the update of walker")
         self.assertEqual(self.those("skipped", checks),
                          {"plugin.reloads": "plugin.runs has to pass first"})
 
@@ -50,7 +54,8 @@ class Command(ConformTest):
         self.assertNotEqual(first, other)
 
     def test_game_gives_the_plugin_its_entities(self):
-        game = self.game({"type": "walker", "name": "giant", "mass": 0}, plugins=[library("entities")])
+        game = self.game({"type": "walker", "name": "giant", "mass": 0},
+                         plugins=[library("entities")])
         flags = library("entities"), "--only", "entity.defaults"
         self.assertEqual(self.those("failed", self.conform(*flags, fault="divides_by_zero")), {})
         checks = self.conform(*flags, "--game", game, fault="divides_by_zero")
@@ -78,7 +83,8 @@ class Command(ConformTest):
 
     @needs_plugins("navigation")
     def test_commands_in_the_manual_pass(self):
-        commands = re.findall(r"^cadre (conform .*)", (SOURCE / "docs/conformance.md").read_text(), re.M)
+        manual = (SOURCE / "docs/conformance.md").read_text()
+        commands = re.findall(r"^cadre (conform .*)", manual, re.M)
         self.assertTrue(commands)
         for command in commands:
             self.succeed(*command.split())

@@ -18,7 +18,8 @@ class Installed(InstalledTest):
     def test_man_page_and_completion_know_every_command(self):
         page = (self.prefix / "share/man/man1/cadre.1").read_text().replace("\\", "")
         complete = (f". {self.prefix}/share/bash-completion/completions/cadre\n"
-                    'COMP_WORDS=(cadre run); COMP_CWORD=%d; _cadre cadre %s; echo "${COMPREPLY[@]}"')
+                    'COMP_WORDS=(cadre run); COMP_CWORD=%d; _cadre cadre %s\n'
+                    'echo "${COMPREPLY[@]}"')
         commands = re.findall(r"^  (\w+)", self.shell("cadre --help"), re.M)
         self.assertEqual(self.shell(complete % (1, "''")).split()[2:], commands)
         self.assertEqual(self.shell(complete % (2, "--hea")), "--headless\n")
@@ -61,7 +62,8 @@ class Installed(InstalledTest):
     def test_embedding_example_builds_and_runs(self):
         shutil.copytree(self.prefix / "share/doc/cadre/examples/embed", self.folder / "embed")
         self.build_project("embed")
-        self.assertEqual(self.shell("embed/build/embed --headless"), "7 entities\n")  # The camera and 6 crates.
+        # The camera and 6 crates.
+        self.assertEqual(self.shell("embed/build/embed --headless"), "7 entities\n")
 
     def test_cadre_is_a_subproject_and_a_server_needs_no_screen_or_sound(self):
         self.shell("cadre new rover")
@@ -86,4 +88,5 @@ class New(HostTest):
     def test_name_that_is_taken_or_unusable_is_changed(self):
         for folder, name in (("basics", "my_basics"), ("test", "my_test"), ('"\n', "my_plugin")):
             self.succeed("new", folder)
-            self.assertIn(f'CADRE_PLUGIN("{name}"', (self.folder / folder / f"{name}.c").read_text())
+            source = (self.folder / folder / f"{name}.c").read_text()
+            self.assertIn(f'CADRE_PLUGIN("{name}"', source)

@@ -25,8 +25,9 @@ class Languages(HostTest):
         self.assertEqual(self.swing("pendulum.c", "tcc"), self.swing("pendulum.c", "cc"))
 
     def test_headers_stand_alone_as_c11_and_compile_as_cpp17(self):
-        lines = [f"#include <cadre/{header.name}>\n" for header in (SOURCE / "abi/cadre").glob("*.h")]
+        lines = [f"#include <cadre/{header.name}>\n" for header in SOURCE.glob("abi/cadre/*.h")]
         strictly = ["-Wall", "-Wextra", "-Wpedantic", "-Werror", "-fsyntax-only", f"-I{SOURCE}/abi"]
         alone = [self.write(f"{number}.c", line) for number, line in enumerate(lines)]
         subprocess.run(["cc", "-std=c11", *strictly, *alone], check=True)
-        subprocess.run(["c++", "-std=c++17", *strictly, self.write("all.cpp", "".join(lines))], check=True)
+        together = self.write("all.cpp", "".join(lines))
+        subprocess.run(["c++", "-std=c++17", *strictly, together], check=True)

@@ -298,7 +298,8 @@ class RealClicks(Towers, test_window.WindowTest):
         self.x.do("type", " 2]")
         self.click(SAVE, RESUME)
         self.assertEqual(cells(self.state("towers 2].save")["tower"]).keys(), set(places))
-        self.until(lambda frame: frame["tick"] > 15 * 200)
+        while self.next_frame()["tick"] < 15 * 200:
+            self.after_ticks(15)
         self.click(NEXT_LEVEL)
         self.after_ticks()
         counters = self.close()["counters"]

@@ -24,10 +24,11 @@ static void *grow(void *block, size_t old_size, size_t size) {
 #define STB_IMAGE_IMPLEMENTATION
 #endif
 
-// Its arithmetic on a damaged JPEG overflows, which spoils only that picture.
+// Its arithmetic on a damaged JPEG overflows, which spoils only that picture, and it copies an
+// empty first chunk of a PNG to a null pointer. AddressSanitizer still watches it.
 #ifdef __clang__
-#pragma clang attribute push(__attribute__((no_sanitize("shift", "signed-integer-overflow"))),     \
-                             apply_to = function)
+#define HARMLESS "shift", "signed-integer-overflow", "pointer-overflow", "nonnull-attribute"
+#pragma clang attribute push(__attribute__((no_sanitize(HARMLESS))), apply_to = function)
 #endif
 #include <stb_image.h>
 #ifdef __clang__

@@ -340,12 +340,13 @@ class Models(LimitTest):
     def test_magnitude(self, size):
         return "inspect", self.model(nodes=[{"translation": [size * 1.001, 0, 0]}])
 
-    def textured(self, width, rows):
+    def textured(self, width, rows, empty_chunks=0):
         def chunk(kind, data):
             checksum = struct.pack(">I", zlib.crc32(kind + data))
             return struct.pack(">I", len(data)) + kind + data + checksum
 
         png = (b"\x89PNG\r\n\x1a\n" + chunk(b"IHDR", struct.pack(">2I5B", width, 1, 8, 6, 0, 0, 0))
+               + chunk(b"IDAT", b"") * empty_chunks
                + chunk(b"IDAT", zlib.compress(rows, 1)) + chunk(b"IEND", b""))
         return self.model(images=[{"uri": data_uri(png)}], textures=[{"source": 0}],
                           materials=[{"emissiveTexture": {"index": 0}}])
@@ -356,6 +357,10 @@ class Models(LimitTest):
 
     def test_the_widest_texture_loads(self):
         done = self.call("inspect", self.textured(16384, bytes(1 + 4 * 16384)), preexec_fn=cap)
+        self.assertEqual((done.returncode, done.stderr), (0, ""))
+
+    def test_a_texture_may_begin_with_an_empty_chunk(self):
+        done = self.call("inspect", self.textured(1, bytes(5), empty_chunks=1), preexec_fn=cap)
         self.assertEqual((done.returncode, done.stderr), (0, ""))
 
     def test_one_pixel_cannot_expand_to_megabytes(self):

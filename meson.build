@@ -44,12 +44,19 @@ subdir('examples')
 subdir('plugins')
 subdir('hosts')
 
+# AddressSanitizer lets a plugin throw an exception only if C++'s library was there from the start.
+sanitizer_links = []
+if has_cpp and get_option('b_sanitize').contains('address')
+  sanitizer_links = ['-Wl,--push-state,--no-as-needed,-lstdc++,--pop-state']
+endif
+
 # It finds plugins/ and games/ beside itself.
 cadre = executable(
   'cadre',
   cli_sources,
   c_args: '-DCADRE_VERSION="@0@"'.format(meson.project_version()),
   dependencies: cli_dependencies,
+  link_args: sanitizer_links,
   install: true,
 )
 

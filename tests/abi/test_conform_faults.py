@@ -6,7 +6,7 @@ from host import SOURCE
 
 # The check, the library, its fault, and words that the failure must have.
 FAULTS = [
-    ("plugin.loads", "lifetime", "newer_major", "ABI 1.1"),
+    ("plugin.loads", "lifetime", "newer_major", "but this host has ABI"),
     ("plugin.loads", "lifetime", "crashes_when_loaded", "while loading the library"),
     ("plugin.versions", "lifetime", "no_version", "version is empty"),
     ("plugin.versions", "lifetime", "unversioned_interface", '"test.greeting"'),

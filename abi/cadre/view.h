@@ -50,8 +50,9 @@ typedef struct cadre_frame_request {
     float dt;         ///< Game time since the last frame; 0 while paused.
     uint32_t view_count;
     const cadre_game_view_desc *const *views;
-    const char *text;    ///< Lines for the top left corner, such as statistics; or null.
-    const char *notice;  ///< Lines that the player must see, such as a failed reload; or null.
+    const char *text;   ///< Lines for the top left corner, such as statistics; or null.
+    const char *notice; ///< Lines that the player must see, such as a failed reload; or null.
+    bool notice_warns;
     uint32_t quad_count; ///< The host's own overlay, such as a graph.
     const cadre_quad *quads;
     const cadre_session *session; ///< Or null.

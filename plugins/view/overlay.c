@@ -171,6 +171,7 @@ void overlay_compose(view_context *view, const cadre_frame_request *request) {
     for (uint32_t i = 0; i < request->quad_count; i++) {
         (void)ARRAY_PUSH(&view->memory, &view->quads, request->quads[i]);
     }
-    draw_panel(view, request, request->text, false, (cadre_vec4){0, 0, 0, 0.8f});
-    draw_panel(view, request, request->notice, true, (cadre_vec4){0.25f, 0.01f, 0.01f, 0.92f});
+    const cadre_vec4 plain = {0, 0, 0, 0.8f}, red = {0.25f, 0.01f, 0.01f, 0.92f};
+    draw_panel(view, request, request->text, false, plain);
+    draw_panel(view, request, request->notice, true, request->notice_warns ? red : plain);
 }

@@ -55,6 +55,7 @@ static void name_differences(cadre_client *client, const cadre_image *theirs) {
                    tick);
     }
     cadre_play_notify(client->play, 5, "desync at tick %" PRIu64 " repaired", tick);
+    cadre_play_stress_notice(client->play);
 }
 
 /// Null if the delta does not fit this client's state after all.

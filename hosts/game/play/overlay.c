@@ -169,4 +169,5 @@ void overlay_fill(cadre_play *play, cadre_frame_request *request) {
         request->text = text;
     }
     request->notice = overlay->notice_seconds > 0 ? overlay->notice : NULL;
+    request->notice_warns = overlay->notice_warns;
 }

@@ -183,4 +183,9 @@ void cadre_play_notify(cadre_play *play, double seconds, const char *format, ...
     vsnprintf(play->overlay.notice, sizeof play->overlay.notice, format, arguments);
     va_end(arguments);
     play->overlay.notice_seconds = seconds;
+    play->overlay.notice_warns = false;
+}
+
+void cadre_play_stress_notice(cadre_play *play) {
+    play->overlay.notice_warns = true;
 }

@@ -63,6 +63,7 @@ typedef struct play_overlay {
     char statistics[1024];
     char text[8192];
     char notice[1024];
+    bool notice_warns;
     double notice_seconds; ///< Left to show it.
     cadre_quad quads[GRAPH_FRAMES + 1];
 } play_overlay;

@@ -149,6 +149,9 @@ static void announce(cadre_reloader *self, const revision *revisions, uint32_t c
     self->game->host->log(self->game->host, CADRE_LOG_NOTE, line.message);
     cadre_play_notify(self->play, losses->count ? LOSS_SECONDS : GOOD_NEWS_SECONDS, "%s%s%s",
                       line.message, losses->count ? "\n" : "", losses->first.message);
+    if (losses->count) {
+        cadre_play_stress_notice(self->play);
+    }
     self->counts.reloads++;
 }
 
@@ -164,6 +167,7 @@ static void show_refusals(cadre_reloader *self, bool has_other_news) {
     }
     if (first || (self->driver.caption && !has_other_news)) {
         cadre_play_notify(self->play, first ? INFINITY : 0, "%s", notice.message);
+        cadre_play_stress_notice(self->play);
     }
     snprintf(self->caption, sizeof self->caption, "still running the old %.200s\n",
              first ? basename(first) : "");

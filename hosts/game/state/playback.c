@@ -253,6 +253,7 @@ static void tell_of_divergence(const cadre_playback *self, cadre_play *play) {
                      self->divergence.tick);
     if (play) {
         cadre_play_notify(play, NOTICE_SECONDS, "%s", report.first.message);
+        cadre_play_stress_notice(play);
     }
 }
 

@@ -41,6 +41,7 @@ static const cadre_host *host_of(const cadre_play *play) {
 static void tell_failure(cadre_play *play, const cadre_error *cause) {
     cadre_warn(host_of(play), "%s", cause->message);
     cadre_play_notify(play, BAD_NEWS_SECONDS, "%s", cause->message);
+    cadre_play_stress_notice(play);
 }
 
 static void save(const char *path, cadre_play *play) {
@@ -61,6 +62,9 @@ static bool load(const char *path, cadre_play *play, cadre_error *error) {
     }
     cadre_play_notify(play, report.count ? BAD_NEWS_SECONDS : GOOD_NEWS_SECONDS, "Loaded %s",
                       report.count ? report.first.message : path);
+    if (report.count) {
+        cadre_play_stress_notice(play);
+    }
     return cadre_play_jump(play, error);
 }
 

@@ -76,6 +76,16 @@ START_TEST(a_full_atlas_starts_again_and_old_textures_are_destroyed) {
     studio_close(s);
 }
 
+START_TEST(only_a_notice_that_warns_is_red) {
+    studio *s = studio_open((studio_options){0});
+    start(s);
+    s->request.notice = "Saved";
+    ck_assert_float_eq(show(s, 0)->quads[0].colour.x, 0);
+    s->request.notice_warns = true;
+    ck_assert_float_gt(show(s, 0)->quads[0].colour.x, 0.1f);
+    studio_close(s);
+}
+
 START_TEST(a_long_notice_wraps_within_the_screen) {
     studio *s = studio_open((studio_options){0});
     start(s);
@@ -111,6 +121,7 @@ START_TEST(a_file_that_is_no_font_is_one_warning) {
 void add_text_tests(Suite *suite) {
     add_test(suite, text_is_measured_and_aligned);
     add_test(suite, a_full_atlas_starts_again_and_old_textures_are_destroyed);
+    add_test(suite, only_a_notice_that_warns_is_red);
     add_test(suite, a_long_notice_wraps_within_the_screen);
     add_test(suite, a_file_that_is_no_font_is_one_warning);
 }

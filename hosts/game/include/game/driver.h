@@ -102,6 +102,9 @@ bool cadre_play_use_renderer(cadre_play *play, const char *renderer, cadre_error
 /// Shows a message for some seconds of real time, in place of the last; INFINITY keeps it.
 CADRE_PRINTF(3) void cadre_play_notify(cadre_play *play, double seconds, const char *format, ...);
 
+/// Marks the notice that was just given as bad news.
+void cadre_play_stress_notice(cadre_play *play);
+
 /// Whether an event is this key or button going down.
 static inline bool cadre_is_press(const cadre_device_event *event, uint32_t control) {
     return event->kind == CADRE_DEVICE_CONTROL && event->control == control && event->value > 0;

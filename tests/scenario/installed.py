@@ -33,4 +33,5 @@ class InstalledTest(HostTest):
 
     def build_project(self, folder):
         self.shell(f"meson setup {folder}/build {folder} -Dwerror=true -Dwarning_level=2\n"
-                   f"meson compile -C {folder}/build", PKG_CONFIG_PATH=self.prefix / "lib/pkgconfig")
+                   f"meson compile -C {folder}/build",
+                   PKG_CONFIG_PATH=self.prefix / "lib/pkgconfig")

@@ -13,7 +13,7 @@ SPAWN, ENEMY_SPAWN = (-37, 0, 0), (-25, 0, 0.55)
 
 
 def seen(frame, name, view=0):
-    return next((entity for entity in frame["views"][view]["drawn"] if entity["name"] == name), None)
+    return next((each for each in frame["views"][view]["drawn"] if each["name"] == name), None)
 
 
 def is_down(frame, name, view=0):
@@ -56,7 +56,8 @@ class Playing(WindowTest):
         self.photograph("2_prompt")
 
         # Only a gunner turns the gun, which ends up pointing along -Z.
-        self.x.do("key", "e", "mousemove_relative", "--", -round(math.pi / 2 / RADIANS_PER_COUNT), 0)
+        self.x.do("key", "e", "mousemove_relative", "--",
+                  -round(math.pi / 2 / RADIANS_PER_COUNT), 0)
         self.until(lambda frame: seen(frame, "gun")["joints"]["muzzle"][2] < -0.98)
         self.photograph("3_gun")
         self.x.do("mousedown", 1)

@@ -42,4 +42,5 @@ class Sound(HostTest):
         self.write("audio_openal.so", (BUILD / "plugins/audio_openal.so").read_bytes()[:32])
         done = self.run_for_a_second(self.mod(), "--sound", "on")
         self.assertEqual(done.returncode, 0, done.stderr)
-        self.assertRegex(done.stderr, r"\A[^\n]*playing without sound[^\n]*audio_openal.so[^\n]*\n\Z")
+        self.assertRegex(done.stderr,
+                         r"\A[^\n]*playing without sound[^\n]*audio_openal.so[^\n]*\n\Z")

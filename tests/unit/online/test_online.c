@@ -5,10 +5,20 @@
 
 #define STEP (6.0f / 15) ///< A steered runner's, in a tick.
 
+// The long run takes minutes under AddressSanitizer, so there it is shortened.
+#ifndef __has_feature
+#define __has_feature(feature) 0
+#endif
+#if defined(__SANITIZE_ADDRESS__) || __has_feature(address_sanitizer)
+#define LONG_RUN 500
+#else
+#define LONG_RUN 10000
+#endif
+
 START_TEST(sixteen_players_on_a_bad_link_have_one_hash_after_ten_thousand_ticks) {
     match *played = match_open((match_options){.runners = 16,
                                                .players = 16,
-                                               .ticks = 10000,
+                                               .ticks = LONG_RUN,
                                                .fps = 15,
                                                .round_trip = 0.3,
                                                .jitter = 0.03,
@@ -19,13 +29,13 @@ START_TEST(sixteen_players_on_a_bad_link_have_one_hash_after_ten_thousand_ticks)
     match_finish(played);
     for (int i = 0; i < 16; i++) {
         cadre_client_statistics counted = cadre_client_count(played->visitors[i].client);
-        ck_assert_uint_gt(counted.rollbacks, 5000);
+        ck_assert_uint_gt(counted.rollbacks, LONG_RUN / 2);
         ck_assert_uint_eq(counted.repairs, 0);
     }
     ck_assert_uint_eq(players_of(&played->at), 0xffff);
-    ck_assert_int_gt(counter_of(&played->at, "shots"), 1000);
-    ck_assert_int_gt(counter_of(&played->at, "called"), 1000);
-    ck_assert_uint_lt(cadre_server_count(played->server).late_inputs, 16 * 10000 / 20);
+    ck_assert_int_gt(counter_of(&played->at, "shots"), LONG_RUN / 10);
+    ck_assert_int_gt(counter_of(&played->at, "called"), LONG_RUN / 10);
+    ck_assert_uint_lt(cadre_server_count(played->server).late_inputs, 16 * LONG_RUN / 20);
     match_close(played);
 }
 END_TEST

@@ -4,7 +4,8 @@
 /// stb_image has no argument to carry it in.
 static _Thread_local image_job *current;
 
-static void *grow(void *block, size_t old_size, size_t size) {
+/// Unused only for the analyser, which is spared stb_image's code.
+__attribute__((unused)) static void *grow(void *block, size_t old_size, size_t size) {
     if (!allowance_take(&current->memory, size > old_size ? size - old_size : 0)) {
         return NULL;
     }

@@ -79,7 +79,7 @@ size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t capacity, unsi
         return LLVMFuzzerMutate(data, size, capacity);
     }
     memmove(data + written, data + length, tail);
-    memcpy(data, text, written);
+    memcpy(data, text, written); // NOLINT(bugprone-not-null-terminated-result): it is bytes.
     free(text);
     return written + tail;
 }

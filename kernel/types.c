@@ -49,10 +49,10 @@ static bool declare_handlers_and_tags(cadre_world *world, entity_type *type, cad
     if (!type->handlers || !type->tags) {
         return cadre_fail(error, "out of memory");
     }
-    for (uint32_t i = 0; i < type->tag_count; i++) {
+    for (uint32_t i = 0; vtable->tags && i < type->tag_count; i++) {
         type->tags[i] = cadre_name_of(vtable->tags[i]);
     }
-    for (uint32_t i = 0; i < type->handler_count; i++) {
+    for (uint32_t i = 0; vtable->handlers && i < type->handler_count; i++) {
         cadre_handler declared = vtable->handlers[i];
         handler *copy = &type->handlers[i];
         *copy = (handler){cadre_name_of(declared.message->name), .as_declared = declared.message,

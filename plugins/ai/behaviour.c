@@ -268,9 +268,9 @@ static void pursue(thought *me) {
         now->stage = STAGE_ROUTE;
     }
     if (now->stage == STAGE_ROUTE) {
-        route_find(me, wanted            ? wanted->caution
-                       : is_charging(me) ? 0
-                                         : me->tactics->attack.caution);
+        // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): `tactics` is never null.
+        float usual = is_charging(me) ? 0 : me->tactics->attack.caution;
+        route_find(me, wanted ? wanted->caution : usual);
     }
 }
 

@@ -13,7 +13,7 @@ static size_t whole_cache_lines(size_t bytes) {
     return (bytes + 63) / 64 * 64;
 }
 
-static bool add_slab(view_context *view, model_entry *entry) {
+static void add_slab(view_context *view, model_entry *entry) {
     size_t floats = palette_floats(entry);
     size_t head = whole_cache_lines(sizeof(animator));
     size_t halves = whole_cache_lines(2 * floats * sizeof(float16));
@@ -26,7 +26,7 @@ static bool add_slab(view_context *view, model_entry *entry) {
     animator_slab *slab = view->host->reallocate(view->host, NULL, header + count * each);
     if (!slab) {
         view->memory.exhausted = true;
-        return false;
+        return;
     }
     *slab = (animator_slab){entry->slabs, count};
     entry->slabs = slab;
@@ -40,14 +40,16 @@ static bool add_slab(view_context *view, model_entry *entry) {
         spare->keys[1] = (float *)(keys + (2 * i + 1) * key);
         animator_destroy(entry, spare);
     }
-    return true;
 }
 
 animator *animator_create(view_context *view, model_entry *entry, uint32_t stagger) {
-    if (!model_rig(view, entry) || (!entry->spare_animators && !add_slab(view, entry))) {
-        return NULL;
+    if (model_rig(view, entry) && !entry->spare_animators) {
+        add_slab(view, entry);
     }
     animator *self = entry->spare_animators;
+    if (!self) {
+        return NULL;
+    }
     entry->spare_animators = self->next_spare;
     *self = (animator){.stagger = stagger,
                        .halves = self->halves,

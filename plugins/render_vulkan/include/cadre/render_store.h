@@ -75,7 +75,7 @@ static inline void cadre_store_release(cadre_store *store, cadre_stored *object)
     if (!object || --object->users > 0) {
         return;
     }
-    if (object->made) {
+    if (object->made && store->makers) {
         store->makers->release(store, object->kind, object->made);
     }
     for (int slot = 0; slot < CADRE_MAP_COUNT; slot++) {

@@ -9,7 +9,9 @@
 
 #define FILE_RATE 24000
 #define FRAME 0.05f
-#define FRAME_SAMPLES (CADRE_AUDIO_MIX_RATE / 20)
+enum {
+    FRAME_SAMPLES = CADRE_AUDIO_MIX_RATE / 20
+};
 #define RANGE 160.0f
 
 typedef struct stage {

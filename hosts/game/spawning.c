@@ -193,6 +193,18 @@ static cadre_asset model_of(const cadre_tick *editor, cadre_entity entity) {
     return cadre_look_up(editor, entity, &one) ? *one.models : (cadre_asset){0};
 }
 
+/// A type's `spawn` may use the prefabs that it names, so they cannot wait for check_spawned.
+static bool check_prefab_names(cadre_game *game, cadre_error *error) {
+    for (uint32_t i = 0; i < game->entities->count; i++) {
+        const cadre_definition *definition = game->entities->items[i];
+        if (spawned_copies(definition) &&
+            !check_referents(game, definition, (cadre_referents){0}, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 /// This waits for the commit, since a type's `spawn` may choose a model or a parent.
 static bool check_spawned(cadre_game *game, const cadre_definition *definition, cadre_entity entity,
                           cadre_error *error) {
@@ -252,7 +264,7 @@ static void hint_at_custom_properties(const cadre_game *game) {
 
 static bool populate(cadre_game *game, cadre_error *error) {
     uint32_t total;
-    if (!count_entities(game, &total, error)) {
+    if (!count_entities(game, &total, error) || !check_prefab_names(game, error)) {
         return false;
     }
     cadre_entity *ids = calloc(total + 1, sizeof *ids);

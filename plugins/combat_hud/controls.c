@@ -31,8 +31,9 @@ static const struct {
 static const struct {
     const char *doing, *action;
 } listed[] = {
-    {"Look", "look_yaw"}, {"Fire", "fire"},       {"Aim", "aim"},       {"Run", "run"},
-    {"Crouch", "crouch"}, {"Grenade", "grenade"}, {"Reload", "reload"}, {"Use", "use"},
+    {"Look", "look_yaw"}, {"Fire", "fire"},     {"Aim", "aim"},
+    {"Run", "run"},       {"Crouch", "crouch"}, {"Grenade", "grenade"},
+    {"Reload", "reload"}, {"Use", "use"},       {"Drop", "drop"},
 };
 
 /// "key:left_shift" is "Left shift".

@@ -126,6 +126,7 @@ static void list_keys(cadre_play *play) {
     for (const cadre_driver *driver = play->drivers; driver; driver = driver->below) {
         append(overlay->text, sizeof overlay->text, "%s", driver->keys ? driver->keys : "");
     }
+    append(overlay->text, sizeof overlay->text, "Escape   free the mouse\n");
     const cadre_action *action;
     for (uint32_t slot = 0; (action = cadre_world_action(play_world(play), slot)); slot++) {
         append(overlay->text, sizeof overlay->text, "%s%s   %s\n", slot == 0 ? "\n" : "",

@@ -8,7 +8,7 @@ suites += {
   'devices': {'sources': files('test_devices.c'), 'dependencies': [live_input]},
   'drivers': {
     'sources': files('test_drivers.c'),
-    'dependencies': [game],
+    'dependencies': [live_input],
     'plugins': ['animation', 'basics', 'gltf', 'render_null', 'spatial_bvh', 'view'],
   },
   'platform': {

@@ -1,5 +1,6 @@
 // The frame loop as a program that embeds it, or a driver, sees it.
 #include "harness.h"
+#include "session.h"
 
 #include <game/driver.h>
 #include <kernel/state.h>
@@ -41,6 +42,16 @@ static uint64_t run_to_the_end(session playing) {
     cadre_game_close(playing.game);
     return hash;
 }
+
+START_TEST(the_list_of_keys_has_the_hosts_own_and_escape) {
+    session playing = open_session(1, NULL);
+    playing.play->options.panels = CADRE_PANEL_KEYS;
+    play_frames(playing, 1);
+    ck_assert_ptr_nonnull(strstr(playing.play->overlay.text, "F1   this list\n"));
+    ck_assert_ptr_nonnull(strstr(playing.play->overlay.text, "Escape   free the mouse"));
+    run_to_the_end(playing);
+}
+END_TEST
 
 /// Where "a" was drawn in each frame of a trace.
 static uint32_t read_path(const char *trace, double *xs, uint32_t capacity) {
@@ -134,5 +145,6 @@ void add_tests(Suite *suite) {
     add_test(suite, a_pause_and_slow_motion_change_neither_the_picture_nor_the_hash);
     add_test(suite, an_update_passes_down_the_drivers_to_plain_play);
     add_test(suite, play_goes_on_from_a_restored_tick);
+    add_test(suite, the_list_of_keys_has_the_hosts_own_and_escape);
     add_test(suite, play_goes_on_in_a_new_world_with_a_restarted_renderer);
 }

@@ -252,6 +252,7 @@ START_TEST(prompts_name_the_real_bindings_and_the_list_fades) {
     assert_shows(0, "|Move||W A S D||Look||Mouse||Fire||Left click|");
     assert_shows(1, "|Move||Left stick||Look||Right stick|");
     assert_shows(1, "|Use||Y|");
+    assert_shows(0, "|Drop||Q|");
     assert_hides(0, "|Run|");
     assert_hides(0, "Man the gun");
     play(1.2f);

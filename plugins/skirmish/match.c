@@ -42,9 +42,15 @@ typedef struct mind {
 static const cadre_field mind_fields[] = {CADRE_FIELD(mind, body)};
 static const cadre_layout mind_layout = CADRE_LAYOUT("mind", mind, mind_fields);
 
+/// True if it has every field that the match gives it.
+static bool takes(const cadre_tick *tick, cadre_entity entity, const cadre_layout *layout,
+                  void *scratch) {
+    return cadre_read(tick, entity, layout, scratch) == layout->field_count;
+}
+
 // The first soldiers belong to the players. Each has a mind too, which drives him while his player
-// is away.
-static void enlist(const cadre_tick *tick, match *self, cadre_random *random) {
+// is away. False if a prefab will not do.
+static bool enlist(const cadre_tick *tick, cadre_entity id, match *self, cadre_random *random) {
     const skirmish_context *context = tick->self;
     uint32_t number = self->roster.count++;
     bool playable = number < CADRE_MAX_PLAYERS;
@@ -57,13 +63,22 @@ static void enlist(const cadre_tick *tick, match *self, cadre_random *random) {
                              .rotation = cadre_quat_yaw_pitch(start.yaw, 0),
                              .layout = &recruit_layout,
                              .values = &values};
-    cadre_entity soldier = cadre_spawn(tick, desc);
+    cadre_entity soldier = self->soldier_prefab.hash ? cadre_spawn(tick, desc) : (cadre_entity){0};
     self->roster.items[number] = soldier;
-    if (self->mind_prefab.hash) {
-        cadre_spawn(tick, (cadre_spawn_desc){.prefab = self->mind_prefab,
-                                             .layout = &mind_layout,
-                                             .values = &(mind){soldier}});
+    if (!takes(tick, soldier, &recruit_layout, &values)) {
+        cadre_reject(tick, id, "soldier_prefab",
+                     "it must name a soldier, or another type with a `team` and a `controller`");
+        return false;
     }
+    mind driver = {soldier};
+    desc =
+        (cadre_spawn_desc){.prefab = self->mind_prefab, .layout = &mind_layout, .values = &driver};
+    if (self->mind_prefab.hash && !takes(tick, cadre_spawn(tick, desc), &mind_layout, &driver)) {
+        cadre_reject(tick, id, "mind_prefab",
+                     "it must name a mind, or another type with a `body`, or be empty for no AI");
+        return false;
+    }
+    return true;
 }
 
 static void start_round(const cadre_tick *tick, cadre_entity id, match *self) {
@@ -107,9 +122,10 @@ static void spawn(const cadre_tick *tick, const cadre_batch *batch) {
         }
         cadre_random random = cadre_random_for(tick, batch->ids[i]);
         uint32_t soldiers = COMBAT_TEAMS * self->team_size;
-        while (self->roster.count < soldiers &&
+        bool enlisting = true;
+        while (enlisting && self->roster.count < soldiers &&
                self->roster.count < CADRE_COUNT(self->roster.items)) {
-            enlist(tick, self, &random);
+            enlisting = enlist(tick, batch->ids[i], self, &random);
         }
         start_round(tick, batch->ids[i], self);
     }

@@ -4,6 +4,7 @@
 static bool open(void *self, const cadre_host *host, cadre_error *error) {
     (void)error;
     skirmish_context *context = self;
+    context->host = host;
     for (uint32_t player = 0; player < CADRE_MAX_PLAYERS; player++) {
         combat_player_name name = combat_name_player(player);
         context->player_names[player] = host->intern(host, name.text);

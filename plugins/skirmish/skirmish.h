@@ -11,6 +11,7 @@
 #define MAX_TEAM_SIZE 512
 
 typedef struct skirmish_context {
+    const cadre_host *host;
     cadre_collision collision;
     cadre_navigation navigation;
     cadre_name player_names[CADRE_MAX_PLAYERS];

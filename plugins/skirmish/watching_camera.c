@@ -19,6 +19,7 @@ typedef struct director {
     cadre_asset level;
     float subject_yaw;
     float yaw, distance;
+    uint32_t players_seen;
 } director;
 
 static float interest_of(const cadre_tick *tick, cadre_entity soldier) {
@@ -42,13 +43,30 @@ static void choose_subject(director *self, const cadre_tick *tick, const match *
     }
 }
 
+// Players come and go long after the match is set up. Remembering here who has been told keeps
+// that out of the world's state.
+static void warn_of_watchers(director *self, const cadre_host *host, const cadre_tick *tick,
+                             const match *rules) {
+    uint32_t newcomers = tick->players & ~self->players_seen;
+    self->players_seen |= newcomers;
+    for (uint32_t player = rules->roster.count; player < CADRE_MAX_PLAYERS; player++) {
+        combat_player_name name = combat_name_player(player);
+        if ((newcomers >> player & 1) && cadre_entity_is_null(cadre_find(tick, name.text))) {
+            cadre_warn(host,
+                       "match: team_size: with %u a side there is no %s, so that player only "
+                       "watches; it takes a team_size of %u",
+                       rules->team_size, name.text, player / COMBAT_TEAMS + 1);
+        }
+    }
+}
+
 static void sync(const cadre_scene *scene, cadre_representation *representation,
                  const cadre_tick *tick, const cadre_batch *entity) {
-    (void)scene;
     director *self = representation->state;
     representation->camera_players = UINT32_MAX;
     representation->camera_priority = -1; // Any player's own camera comes first.
     self->level = tick->level;
+    warn_of_watchers(self, ((const skirmish_context *)scene->self)->host, tick, entity->states);
     bool alive = combat_target_of(tick, self->subject).health > 0;
     self->stay_for -= tick->dt;
     if (alive) {

@@ -33,6 +33,10 @@ void arms_issue(const actor *me) {
     cadre_destroy(me->tick, self->carried);
     cadre_destroy(me->tick, self->grenade);
     self->carried = spawn_item(me, self->weapon_prefab);
+    if (self->weapon_prefab.hash && !cadre_has_tag(me->tick, self->carried, COMBAT_WEAPON)) {
+        cadre_reject(me->tick, me->id, "weapon_prefab",
+                     "it must name a type with the tag `weapon`, such as a rifle, or be empty");
+    }
     self->grenade = nothing;
     self->grenades = self->grenade_prefab.hash ? self->grenades_issued : 0;
     self->throw_in = self->weapon_up_for = 0;
@@ -77,6 +81,10 @@ static void handle_grenade(const actor *me, const intent *wish) {
     } else if (wish->grenade && self->grenades > 0 && !self->riding) {
         self->grenades--;
         self->grenade = spawn_item(me, self->grenade_prefab);
+        if (!cadre_has_tag(me->tick, self->grenade, COMBAT_GRENADE)) {
+            cadre_reject(me->tick, me->id, "grenade_prefab",
+                         "it must name a type with the tag `grenade`, or be empty");
+        }
         attach(me, self->grenade, &self->art.off_hand);
         self->throw_in = COMBAT_THROW_DELAY;
         self->shielded = 0;

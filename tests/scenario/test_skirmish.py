@@ -39,6 +39,37 @@ class Skirmish(HostTest):
         self.assertGreater(summary["entities"], 2 * 640)
         self.assertEqual(summary["counters"]["fell_out"], 0)
 
+    def refuse_setting(self, setting, *words):
+        self.refuse("run", "--headless", "--ticks", 1, "--set", setting, saying=words)
+
+    def test_a_misspelt_prefab_is_caught_before_the_match_spawns_it(self):
+        self.refuse_setting('match.soldier_prefab="troper"', "soldier_prefab", 'mean "trooper"')
+        game = {"extends": "skirmish", "entities": [{"name": "match", "mind_prefab": "mnd"}]}
+        self.refuse("run", self.write("mod.json", json.dumps(game)), "--headless", "--ticks", 1,
+                    saying=["mod.json", "entities[0].mind_prefab", 'mean "mind"'])
+
+    def test_a_misspelt_muzzle_is_an_error_and_a_model_without_one_a_warning(self):
+        self.refuse_setting('rifle.gun.muzzle_joint="muzle"', "muzzle_joint", 'mean "muzzle"')
+        done = self.call("run", "--headless", "--ticks", 5, "--json", *self.script((0, "fire", 1)),
+                         "--set", 'rifle.model="models/grenade.glb"', *NO_AI)
+        self.assertIn("the initial muzzle_joint", done.stderr)
+        self.assertGreater(json.loads(done.stdout)["counters"]["shots"], 0)
+
+    def test_a_prefab_of_the_wrong_kind_is_refused(self):
+        for field in "match.soldier_prefab", "match.mind_prefab", "trooper.weapon_prefab":
+            self.refuse_setting(f'{field}="barrel"', f"{field.split('.')[1]}: it must name")
+        self.refuse_setting('match.soldier_prefab=""', "soldier_prefab: it must name")
+        done = self.call("run", "--headless", "--ticks", 5, *self.script((0, "grenade", 1)),
+                         "--set", 'trooper.grenade_prefab="barrel"', *NO_AI)
+        self.assertIn("grenade_prefab: it must name", done.stderr)
+
+    def test_each_player_without_a_soldier_is_warned_of_once(self):
+        for team_size, watchers in (1, ["player2", "player3"]), (2, []):
+            done = self.call("run", "--headless", "--ticks", 5, "--players", 4,
+                             "--set", f"match.team_size={team_size}")
+            self.assertEqual(done.returncode, 0, done.stderr)
+            self.assertEqual(re.findall(r"team_size: .* no (player\d)", done.stderr), watchers)
+
     def test_the_ai_manuals_sentry_and_veterans_fight(self):
         sentry, mod = re.findall(r"```json\n(.*?)```", (SOURCE / "docs/ai.md").read_text(), re.S)
         game = json.loads(mod)

@@ -1,16 +1,18 @@
-// The handler of fatal signals. Until the replay is safe and the message is out, it calls nothing
-// that allocates, locks or formats.
+// The handlers of fatal signals and of `exit`. Until the replay is safe and the message is out,
+// they call nothing that allocates, locks or formats.
 #include "crash.h"
 
 #include <dlfcn.h>
 #include <execinfo.h>
 #include <stdatomic.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 enum {
     MAX_DEPTH = 32,
     MAX_FRAMES = 64,
+    MAX_THREADS = 256,
     SIGNAL_STACK_SIZE = 1 << 16,
 };
 
@@ -37,6 +39,7 @@ static struct {
     const char *recording;
     struct sigaction earlier[CADRE_COUNT(fatal_signals)];
     atomic_bool crashed, told;
+    pid_t must_not_exit; ///< Not a child that it forks. 0 once `main` is done.
 } scene;
 
 void cli_crash_follow_span(const cadre_game *game, const char *plugin, const char *span,
@@ -145,20 +148,24 @@ static void tell_whose_code_ran(void) {
     }
 }
 
-static void handle(int number, siginfo_t *details, void *context) {
-    (void)context;
-    uint32_t index = 0;
-    while (fatal_signals[index].number != number) {
-        index++;
-    }
+static void tell_once(const char *meaning) {
     if (!atomic_exchange(&scene.crashed, true)) {
-        tell(fatal_signals[index].meaning);
+        tell(meaning);
         tell_whose_code_ran();
         atomic_store(&scene.told, true);
     }
     // Another worker that crashes must not end the program before the first has spoken.
     while (!atomic_load(&scene.told)) {
     }
+}
+
+static void handle(int number, siginfo_t *details, void *context) {
+    (void)context;
+    uint32_t index = 0;
+    while (fatal_signals[index].number != number) {
+        index++;
+    }
+    tell_once(fatal_signals[index].meaning);
     // A fault happens again on return, at its own instruction. A signal that was sent does not.
     sigaction(number, &scene.earlier[index], NULL);
     if (details->si_code <= 0) {
@@ -183,4 +190,24 @@ void cli_crash_catch(void) {
             scene.earlier[i] = earlier;
         }
     }
+}
+
+static void handle_exit(void) {
+    if (scene.must_not_exit == getpid()) {
+        tell_once("a call of exit");
+        abort();
+    }
+}
+
+void cli_crash_forbid_exit(void) {
+    scene.must_not_exit = getpid();
+    // Each thread that exits uses up a handler, and one that found none would end the program.
+    for (uint32_t i = 0; i < MAX_THREADS; i++) {
+        atexit(handle_exit);
+        at_quick_exit(handle_exit);
+    }
+}
+
+void cli_crash_allow_exit(void) {
+    scene.must_not_exit = 0;
 }

@@ -6,6 +6,10 @@
 
 void cli_crash_catch(void);
 
+/// Between these two, a call of `exit` is a crash: it is told like one, and aborts the program.
+void cli_crash_forbid_exit(void);
+void cli_crash_allow_exit(void);
+
 /// Call it from the registry's `profile`. `game` is null until it is open.
 void cli_crash_follow_span(const cadre_game *game, const char *plugin, const char *span,
                            const char *type);

@@ -1,6 +1,7 @@
 // The `cadre` program: finds the command, and handles what all commands share: help, the version,
 // and printing an error.
 #include "arguments.h"
+#include "crash.h"
 #include "output.h"
 
 #include <game/spelling.h>
@@ -107,7 +108,9 @@ int main(int argc, char **argv) {
     json_set_alloc_funcs(allocate_json, free);
     signal(SIGXFSZ, SIG_IGN); // So that a quota is a failed write, which names its file.
     cadre_error error = {{0}};
+    cli_crash_forbid_exit();
     cli_status status = dispatch(argv + 1, argc > 0 ? (uint32_t)argc - 1 : 0, &error);
+    cli_crash_allow_exit();
     if (status != CLI_REFUSED && (fflush(stdout) != 0 || ferror(stdout))) {
         cadre_fail(&error, "cannot write to standard output: %s", strerror(errno));
         status = CLI_REFUSED;

@@ -162,6 +162,14 @@ class Crashes(WalkerTest):
                    {"type": "walker", "count": 20000}, PARALLEL="true",
                    STEP='if (tick->number == 2) bottomless("")')
 
+    def test_a_call_of_exit_is_a_crash(self):
+        for fault in "exit(0)", "quick_exit(0)":
+            with self.subTest(fault):
+                self.check("plugin walkers crashed in the update of type walker at tick 2: a call "
+                           "of exit", {"type": "walker", "count": 20000}, PARALLEL="true",
+                           STEP=f"if (tick->number == 2) {fault}")
+        self.assertIn("a call of exit", self.crash("replay", "a.replay", "--verify"))
+
     def test_a_crash_in_a_representation_names_its_plugin(self):
         self.check(r'(?s)crashed in "compose" after tick 5.*belongs to plugin walkers',
                    DRAW=f"static int frames; if (++frames == 10) {SEGFAULT}")

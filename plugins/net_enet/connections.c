@@ -99,6 +99,11 @@ void connection_close(enet_transport *net, ENetPeer *peer, closing_reason reason
     enet_peer_disconnect_later(peer, reason);
 }
 
+void connection_drop(enet_transport *net, ENetPeer *peer) {
+    enet_peer_reset(peer);
+    forget(connection_of(net, peer));
+}
+
 bool connection_refuse(enet_transport *net, ENetPeer *peer, closing_reason reason,
                        cadre_transport_event *event) {
     if (net->serving && reason == CLOSED_FOR_PASSWORD) {
@@ -154,8 +159,7 @@ static bool watch_time(enet_transport *net, ENetPeer *peer, uint64_t now,
         return false;
     }
     bool announced = announce_loss(net, peer, CLOSED_SILENTLY, event);
-    enet_peer_reset(peer);
-    forget(link);
+    connection_drop(net, peer);
     return announced;
 }
 

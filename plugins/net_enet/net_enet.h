@@ -10,6 +10,7 @@
 
 #define SECOND UINT64_C(1000000000)
 #define HANDSHAKE_TIME (10 * SECOND)
+#define ANSWERING_TIME SECOND ///< Before a stranger may lose its place to one of the same address.
 
 enum {
     HANDSHAKE_VERSION = 0x43414401, ///< "CAD", and a number that grows with every change.
@@ -82,6 +83,7 @@ void connection_send_sealed(enet_transport *net, ENetPeer *peer, uint32_t delive
                             const void *message, size_t size);
 bool connection_open(enet_transport *net, ENetPeer *peer, cadre_transport_event *event);
 void connection_close(enet_transport *net, ENetPeer *peer, closing_reason reason);
+void connection_drop(enet_transport *net, ENetPeer *peer); ///< At once, and without a word.
 bool connection_refuse(enet_transport *net, ENetPeer *peer, closing_reason reason,
                        cadre_transport_event *event);
 bool connection_hear(enet_transport *net, const ENetEvent *heard, cadre_transport_event *event);

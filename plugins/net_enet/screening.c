@@ -52,18 +52,49 @@ static bool are_sound_commands(const uint8_t *bytes, size_t size, bool serving) 
     return true;
 }
 
-static bool has_room_for_stranger(enet_transport *net) {
-    uint32_t half_open = 0;
-    uint32_t from_address = 0;
-    for (const ENetPeer *peer = net->enet->peers; peer < net->enet->peers + net->enet->peerCount;
+/// Some of the half-open connections.
+typedef struct strangers {
+    uint32_t count;
+    ENetPeer *oldest_silent; ///< It has sent nothing but its CONNECT, perhaps from a false address.
+    uint64_t its_age_ns;
+} strangers;
+
+static void count_stranger(strangers *among, ENetPeer *peer, uint64_t age_ns) {
+    among->count++;
+    if (peer->state == ENET_PEER_STATE_ACKNOWLEDGING_CONNECT &&
+        (!among->oldest_silent || age_ns > among->its_age_ns)) {
+        among->oldest_silent = peer;
+        among->its_age_ns = age_ns;
+    }
+}
+
+/// Players behind one router may all knock at once, so they get a moment to answer.
+static bool make_room_for_stranger(enet_transport *net) {
+    strangers all = {0}, neighbours = {0};
+    uint64_t now = net_now_ns(net);
+    for (ENetPeer *peer = net->enet->peers; peer < net->enet->peers + net->enet->peerCount;
          peer++) {
-        if (peer->state != ENET_PEER_STATE_DISCONNECTED &&
-            connection_of(net, peer)->stage != STAGE_OPEN) {
-            half_open++;
-            from_address += peer->address.host == net->enet->receivedAddress.host;
+        const connection *link = connection_of(net, peer);
+        if (peer->state == ENET_PEER_STATE_DISCONNECTED || link->stage == STAGE_OPEN) {
+            continue;
+        }
+        uint64_t age_ns =
+            link->stage == STAGE_CONNECTING ? now + HANDSHAKE_TIME - link->deadline_ns : 0;
+        count_stranger(&all, peer, age_ns);
+        if (peer->address.host == net->enet->receivedAddress.host) {
+            count_stranger(&neighbours, peer, age_ns);
         }
     }
-    return half_open < MAX_HALF_OPEN && from_address < MAX_HALF_OPEN_PER_ADDRESS;
+    ENetPeer *evicted = all.oldest_silent;
+    if (neighbours.count >= MAX_HALF_OPEN_PER_ADDRESS) {
+        evicted = neighbours.its_age_ns >= ANSWERING_TIME ? neighbours.oldest_silent : NULL;
+    } else if (all.count < MAX_HALF_OPEN) {
+        return true;
+    }
+    if (evicted) {
+        connection_drop(net, evicted);
+    }
+    return evicted != NULL;
 }
 
 static bool is_within_rate(enet_transport *net, const ENetPeer *peer) {
@@ -88,7 +119,7 @@ static bool is_welcome(enet_transport *net, const uint8_t *bytes, size_t size) {
     if (index == ENET_PROTOCOL_MAXIMUM_PEER_ID) {
         return net->serving && size == sizeof(ENetProtocolConnect) &&
                (bytes[0] & ENET_PROTOCOL_COMMAND_MASK) == ENET_PROTOCOL_COMMAND_CONNECT &&
-               has_room_for_stranger(net);
+               make_room_for_stranger(net);
     }
     const ENetPeer *peer = index < net->enet->peerCount ? &net->enet->peers[index] : NULL;
     const ENetAddress *sender = &net->enet->receivedAddress;

@@ -220,6 +220,37 @@ START_TEST(half_open_connections_are_few_and_expire_and_disturb_nobody) {
 }
 END_TEST
 
+/// Fills the half-open places of one address on loopback with CONNECTs that nobody follows up.
+static ENetHost *knock_and_fall_silent(end *server, uint32_t address) {
+    ENetAddress from = {.host = ENET_HOST_TO_NET_32(address)};
+    ENetHost *idlers = enet_host_create(&from, MAX_HALF_OPEN_PER_ADDRESS, CHANNEL_COUNT, 0, 0);
+    uint32_t expected = count_peers_in_use(server) + MAX_HALF_OPEN_PER_ADDRESS;
+    for (int i = 0; i < MAX_HALF_OPEN_PER_ADDRESS; i++) {
+        enet_host_connect(idlers, &server->inside->enet->address, CHANNEL_COUNT, HANDSHAKE_VERSION);
+    }
+    enet_host_flush(idlers);
+    POLL_UNTIL(count_peers_in_use(server) == expected, server, server);
+    poll_end(server);
+    return idlers;
+}
+
+/// In the first round the client's own address is full, and in the second the whole table.
+START_TEST(a_newcomer_takes_the_place_of_the_oldest_unanswered_connect) {
+    end server = open_end(NULL, NULL);
+    ENetHost *older = knock_and_fall_silent(&server, _i ? 0x7f000003 : 0x7f000001);
+    ENetHost *newer = knock_and_fall_silent(&server, 0x7f000002);
+    server.inside->connections[5].deadline_ns -= ANSWERING_TIME;
+    end client = open_end(&server, NULL);
+    POLL_UNTIL(server.connections && client.connections, &server, &client);
+    ck_assert_uint_eq(server.peer.index, 5);
+    ck_assert_uint_eq(count_peers_in_use(&server), MAX_HALF_OPEN);
+    enet_host_destroy(newer);
+    enet_host_destroy(older);
+    close_end(&client);
+    close_end(&server);
+}
+END_TEST
+
 /// Whether the screen lets a command from an end's one peer through.
 static bool passes(end *self, ENetProtocol command, size_t payload) {
     ENetHost *enet = self->inside->enet;
@@ -327,6 +358,7 @@ void add_tests(Suite *suite) {
     add_loop_test(suite, passwords_that_differ_let_nobody_in, CADRE_COUNT(mismatches));
     add_test(suite, an_address_learns_of_one_wrong_password_a_second);
     add_test(suite, half_open_connections_are_few_and_expire_and_disturb_nobody);
+    add_loop_test(suite, a_newcomer_takes_the_place_of_the_oldest_unanswered_connect, 2);
     add_test(suite, datagrams_that_would_cost_much_never_reach_enet);
     add_loop_test(suite, empty_and_overlong_datagrams_do_not_end_the_reading, 2);
     add_test(suite, messages_that_lost_a_fragment_do_not_use_up_the_room_for_others);

@@ -183,6 +183,10 @@ const char *cli_text(const cli_arguments *arguments, const char *flag) {
     return given && given->count ? given->values[given->count - 1] : NULL;
 }
 
+bool cli_takes(const cli_arguments *arguments, const char *flag) {
+    return find_flag(arguments, flag) != NULL;
+}
+
 bool cli_has(const cli_arguments *arguments, const char *flag) {
     return cli_text(arguments, flag) != NULL;
 }

@@ -1,11 +1,35 @@
 // Compares each output with the other outputs, the inputs and the game's own files.
 #include "clashes.h"
 
+#include <elf.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
-static const char *const outputs[] = {"--save", "--record", "--screenshot", "--trace", "--profile"};
+typedef struct file_flag {
+    const char *name;
+    bool is_output;
+    bool is_save; ///< One save may replace another.
+} file_flag;
+
+/// Every flag of any command that may name a file, the inputs first.
+static const file_flag files[] = {
+    {.name = "--load", .is_save = true},
+    {.name = "--input"},
+    {.name = "--password-file"},
+    {.name = "--game"},
+    {.name = "--level"},
+    {.name = "--renderer"},
+    {.name = "--spatial"},
+    {.name = "--save", .is_output = true, .is_save = true},
+    {.name = "--quick-save", .is_output = true, .is_save = true},
+    {.name = "--record", .is_output = true},
+    {.name = "--screenshot", .is_output = true},
+    {.name = "--trace", .is_output = true},
+    {.name = "--profile", .is_output = true},
+    {.name = "--junit", .is_output = true},
+};
 
 /// A file that is yet to be made is known by its folder and its name.
 static bool identify(const char *path, struct stat *status, const char **name) {
@@ -44,31 +68,59 @@ static bool is_read_by(const cadre_game *game, const char *path) {
     return found;
 }
 
+/// This also covers the plugins that are loaded later, or only by a child process.
+static bool is_machine_code(const char *path) {
+    struct stat status;
+    FILE *file = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? fopen(path, "rb") : NULL;
+    if (!file) {
+        return false;
+    }
+    char magic[SELFMAG];
+    bool found = fread(magic, SELFMAG, 1, file) == 1 && memcmp(magic, ELFMAG, SELFMAG) == 0;
+    fclose(file);
+    return found;
+}
+
+static const char *path_of(const cli_arguments *arguments, const char *flag) {
+    const char *path = cli_text(arguments, flag);
+    bool has_default = strcmp(flag, "--quick-save") == 0 && cli_takes(arguments, flag);
+    return !path && has_default ? CLI_DEFAULT_QUICK_SAVE : path;
+}
+
+/// A game may be named by its folder.
+static bool is_named_by(const char *word, const char *path) {
+    char game_file[PATH_MAX];
+    snprintf(game_file, sizeof game_file, "%s/game.json", word);
+    return (access(word, F_OK) == 0 && are_one_file(path, word)) ||
+           (access(game_file, F_OK) == 0 && are_one_file(path, game_file));
+}
+
 static const char *other_use(const cli_arguments *arguments, const cadre_game *game,
-                             uint32_t output) {
-    const char *path = cli_text(arguments, outputs[output]);
-    for (uint32_t i = 0; i < output; i++) {
-        if (are_one_file(path, cli_text(arguments, outputs[i]))) {
-            return outputs[i];
+                             const file_flag *output, const char *path) {
+    for (const file_flag *other = files; other < output; other++) {
+        const char *named = path_of(arguments, other->name);
+        if (named && !(output->is_save && other->is_save) &&
+            (other->is_output ? are_one_file(path, named) : is_named_by(named, path))) {
+            return other->name;
         }
     }
-    bool is_save = strcmp(outputs[output], "--save") == 0;
-    if (!is_save && are_one_file(path, cli_text(arguments, "--load"))) {
-        return "--load";
+    if (is_machine_code(path)) {
+        return "a plugin or a program";
     }
-    if (are_one_file(path, cli_text(arguments, "--input"))) {
-        return "--input";
+    for (uint32_t i = 0; cli_operand(arguments, i); i++) {
+        if (is_named_by(cli_operand(arguments, i), path)) {
+            return "a file that the command reads";
+        }
     }
-    bool is_read = are_one_file(path, cli_operand(arguments, 0)) || is_read_by(game, path);
-    return is_read ? "a file that the game reads" : NULL;
+    return game && is_read_by(game, path) ? "a file that the game reads" : NULL;
 }
 
 bool cli_check_clashes(const cli_arguments *arguments, const cadre_game *game, cadre_error *error) {
-    for (uint32_t i = 0; i < CADRE_COUNT(outputs); i++) {
-        const char *use = other_use(arguments, game, i);
+    for (const file_flag *flag = files; flag < files + CADRE_COUNT(files); flag++) {
+        const char *path = flag->is_output ? path_of(arguments, flag->name) : NULL;
+        const char *use = path ? other_use(arguments, game, flag, path) : NULL;
         if (use) {
-            return cadre_fail(error, "%s: it cannot be both %s and %s",
-                              cli_text(arguments, outputs[i]), use, outputs[i]);
+            return cadre_fail(error, "%s: it cannot be both %s and %s", path, use, flag->name);
         }
     }
     return true;

@@ -51,6 +51,7 @@ const char *cli_operand(const cli_arguments *arguments, uint32_t index);
 
 // Each takes a flag's name. A flag that the command does not declare reads as absent.
 
+bool cli_takes(const cli_arguments *arguments, const char *flag); ///< Whether it is declared.
 bool cli_has(const cli_arguments *arguments, const char *flag);
 const char *cli_text(const cli_arguments *arguments, const char *flag); ///< Null if absent.
 uint64_t cli_integer(const cli_arguments *arguments, const char *flag, uint64_t otherwise);

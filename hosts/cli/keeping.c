@@ -1,6 +1,7 @@
 // From the flags for saves, recording and the sync test to the drivers that do the work.
 #include "keeping.h"
 
+#include "clashes.h"
 #include "crash.h"
 #include "divergence.h"
 #include "output.h"
@@ -72,13 +73,14 @@ bool cli_keeping_start(cli_keeping *keeping, cadre_error *error) {
         cadre_play_add_driver(playing->play, cadre_recorder_driver(keeping->recorder));
     }
     const char *quick = cli_text(playing->arguments, "--quick-save");
-    cadre_quick_save_start(&keeping->quick_save, playing->play, quick ? quick : "quick.save");
+    cadre_quick_save_start(&keeping->quick_save, playing->play,
+                           quick ? quick : CLI_DEFAULT_QUICK_SAVE);
     return true;
 }
 
 cli_status cli_keeping_end(cli_keeping *keeping, bool succeeded, cadre_error *error) {
     cli_playing *playing = keeping->playing;
-    const char *save = cli_text(playing->arguments, "--save");
+    const char *save = keeping->skips_save ? NULL : cli_text(playing->arguments, "--save");
     succeeded = succeeded && cadre_synctest_finish(&keeping->synctest, error) &&
                 (!save || cadre_save_write(playing->game, save, error));
     cadre_error later;

@@ -17,6 +17,7 @@ typedef struct cli_keeping {
     cadre_recorder *recorder;
     cadre_quick_save quick_save;
     cadre_synctest synctest;
+    bool skips_save; ///< Nothing was played that should replace an older one.
 } cli_keeping;
 
 /// Finds out whether the files can be written. Whatever happens next, call cli_keeping_end.

@@ -44,7 +44,11 @@ static bool read_password(cli_network *network, const cli_arguments *arguments,
         return cadre_fail(error, "--password: it cannot be given with --password-file");
     }
     network->endpoint.password = given ? given : getenv(PASSWORD_VARIABLE);
-    return !path || read_password_file(network, path, error);
+    if (path) {
+        return read_password_file(network, path, error);
+    }
+    return !network->endpoint.password || *network->endpoint.password ||
+           cadre_fail(error, PASSWORD_VARIABLE " is empty: give it a password, or unset it");
 }
 
 static bool load_transport(cadre_game *game, cadre_transport *transport, cadre_error *error) {

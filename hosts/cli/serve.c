@@ -52,6 +52,21 @@ static void announce(const cli_network *network, uint32_t players) {
                players == 1 ? "player" : "players");
 }
 
+/// The server itself withdraws the recording.
+static void keep_older_files(cli_keeping *keeping) {
+    keeping->skips_save = true;
+    for (const char *const *flag = CADRE_NAMES("--save", "--record"); *flag; flag++) {
+        const char *path = cli_text(keeping->playing->arguments, *flag);
+        if (path) {
+            cli_report("%s: not written, since the match never started", path);
+        }
+    }
+}
+
+static uint64_t tick_of(const cadre_game *game) {
+    return cadre_world_header_of(cadre_game_world(game))->tick;
+}
+
 static bool serve_match(cli_keeping *keeping, const cli_network *network, uint32_t players,
                         cadre_error *error) {
     cli_playing *playing = keeping->playing;
@@ -61,7 +76,11 @@ static bool serve_match(cli_keeping *keeping, const cli_network *network, uint32
         return false;
     }
     announce(network, players);
+    uint64_t first_tick = tick_of(playing->game);
     bool served = cadre_server_run(server, playing->play_options.stop, error);
+    if (served && tick_of(playing->game) == first_tick) {
+        keep_older_files(keeping);
+    }
     cadre_server_statistics counted = cadre_server_count(server);
     cli_playing_add_figure(playing, "joins", counted.joins);
     cli_playing_add_figure(playing, "repairs", counted.repairs);

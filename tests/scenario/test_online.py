@@ -1,6 +1,7 @@
 """`cadre serve` and `cadre join` as real processes. tests/unit/online has the long runs."""
 import json
 import math
+import os
 import re
 import shlex
 import shutil
@@ -91,9 +92,20 @@ class ShippedGames(OnlineTest):
         self.assertGreater(
             math.dist(self.place_of_player_0(left), self.place_of_player_0(left + 35)), 2)
 
-    def test_bots_play_the_jeep_mod(self):
-        server = self.serve("jeep", 2, "--ticks", 30, *FEW_SOLDIERS)
-        self.agree(server, *(self.join(server, "jeep", "--bot", *FEW_SOLDIERS) for _ in range(2)))
+    def test_a_player_boards_and_drives_a_jeep_while_a_bot_plays(self):
+        duel = "--set", "match.team_size=1"
+        # He walks to the door beforehand, since a late input would change how far he gets.
+        self.play("jeep", 14, *duel, "--players", 2, "--save", "door.save",
+                  "--input", SOURCE / "tests/released/drive.jsonl")
+        self.write("drive.jsonl", '{"time": 3, "action": "use", "value": 1}\n'
+                                  '{"time": 3.5, "action": "move_y", "value": 1}\n')
+        server = self.serve("jeep", 2, *duel, "--load", "door.save", "--ticks", 80,
+                            "--save", "end.save")
+        self.agree(server, self.join(server, "jeep", *duel, "--player", 1, "--bot"),
+                   self.join(server, "jeep", *duel, "--player", 0, "--input", "drive.jsonl"))
+        before, after = self.entities("door.save"), self.entities("end.save")
+        for name in "west_jeep", "player0":
+            self.assertGreater(math.dist(before[name]["position"], after[name]["position"]), 3)
 
     def test_bots_leave_the_menu_of_the_tower_defence_and_build(self):
         server = self.serve("towers", 2, "--save", "end.save")
@@ -207,14 +219,36 @@ class SmallGames(OnlineTest):
             server.process.terminate()
             self.assertEqual(server.summary()["ticks"], 0)
 
+    def test_a_match_that_never_starts_leaves_older_files_alone(self):
+        older = {"--save": "old.save", "--record": "old.replay"}
+        for name in older.values():
+            self.write(name, "precious")
+        server = self.serve(self.game(), 1, *(f"{flag}={name}" for flag, name in older.items()))
+        server.wait_for("listening")
+        server.process.terminate()
+        server.summary()
+        for name in older.values():
+            self.assertEqual((self.folder / name).read_text(), "precious")
+            self.assertIn(f"{name}: not written, since the match never started", server.log)
+
+    def test_a_loaded_match_is_played_at_the_tick_rate_of_its_save(self):
+        self.play(self.game(tick_rate=60), 3, "--save", "fast.save")
+        game = self.game(tick_rate=5)
+        server = self.serve(game, 1, "--load", "fast.save", "--ticks", 40)
+        self.assertEqual(self.agree(server, self.join(server, game, "--bot"))[0]["ticks"], 43)
+
     def test_bad_usage_is_explained(self):
         game = self.game()
         for address in ":4000", f"{LOOPBACK}:0", f"{LOOPBACK}:65536", f"{LOOPBACK}:x":
             self.refuse("join", address, game, "--headless", saying="expected HOST:PORT")
         self.write("empty", "\n")
+        self.write("secret", PASSWORD)
+        self.refuse("serve", game, "--port", 0, saying="CADRE_PASSWORD is empty",
+                    env=os.environ | {"CADRE_PASSWORD": ""})
         for flags, words in ((("--password", ""), "--password needs a value"),
                              (("--password-file", "empty"), "empty: its first line"),
                              (("--password-file", "absent"), "absent: No such file"),
+                             (("--password-file", "secret", "--save", "secret"), "cannot be both"),
                              (("--players", 17), "--players")):
             self.refuse("serve", game, "--port", 0, *flags, saying=words)
 

@@ -79,11 +79,13 @@ class Outputs(InTheYard):
                       ("--profile", "./yard.gltf"),
                       ("--input", "input.jsonl", "--record", "input.jsonl"),
                       ("--load", "kept.save", "--trace", "kept.save"),
+                      ("--record", "new", "--quick-save", "new"), ("--record", "quick.save"),
+                      ("--quick-save", "props.json"),
                       ("--trace", "new", "--profile", "base/../new")):
             with self.subTest(flags):
                 self.refuse_harmlessly("run", "base", *HOURS, *flags, saying="cannot be both")
         self.play("base", 1, "--load", "kept.save", "--save", "kept.save",
-                  "--trace", "/dev/null", "--profile", "/dev/null")
+                  "--quick-save", "kept.save", "--trace", "/dev/null", "--profile", "/dev/null")
 
     @needs_plugins("navigation")
     def test_a_bake_keeps_the_older_navmesh(self):

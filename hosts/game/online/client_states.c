@@ -81,6 +81,16 @@ static bool ask_for_whole_state(cadre_client *client, cadre_error *error) {
 
 // Going on from a state
 
+/// A match that began from a save has the save's tick rate, whatever the game's is.
+static bool adopt_rate(cadre_client *client, uint32_t rate, cadre_error *error) {
+    if (client->statistics.joined || rate == client->rate) {
+        return true;
+    }
+    prediction_close(client);
+    client->rate = rate;
+    return prediction_open(client, error);
+}
+
 static bool restore(cadre_client *client, const cadre_image *image, uint64_t tick,
                     cadre_error *error) {
     cadre_report losses = {.host = client->host, .subject = "the server's state"};
@@ -88,6 +98,9 @@ static bool restore(cadre_client *client, const cadre_image *image, uint64_t tic
         return cadre_fail(error, "the server's state: %s", error->message);
     }
     const cadre_world_header *header = cadre_world_header_of(client->world);
+    if (!adopt_rate(client, header->rate, error)) {
+        return false;
+    }
     return (header->tick == tick && header->rate == client->rate) ||
            cadre_fail(error,
                       "the server's state is of another tick or tick rate than it should be");

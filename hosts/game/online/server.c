@@ -1,6 +1,8 @@
 // The server's clock and its tick.
 #include "server_private.h"
 
+#include "../state/recorder_private.h"
+
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
@@ -69,6 +71,9 @@ cadre_server *cadre_server_open(cadre_game *game, const cadre_transport *transpo
 void cadre_server_close(cadre_server *server) {
     if (!server) {
         return;
+    }
+    if (server->recorder && server->tick == server->first_tick) {
+        recorder_withdraw(server->recorder);
     }
     states_close(server);
     for (uint32_t player = 0; player < CADRE_MAX_PLAYERS; player++) {

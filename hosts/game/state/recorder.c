@@ -1,12 +1,12 @@
 // Writes a replay. Nothing is buffered: two small writes a tick cost less than any tick does.
 #include "game_reference.h"
+#include "recorder_private.h"
 #include "records.h"
 #include "state_file.h"
 
 #include <game/image.h>
 #include <game/inputs.h>
 #include <game/output_file.h>
-#include <game/recorder.h>
 
 #include <stdlib.h>
 
@@ -22,7 +22,8 @@ struct cadre_recorder {
     const char *path;
     const cadre_game *game;
     bool records_states;
-    int file;
+    int file; ///< -1 until the first frame or tick. The first state waits in `record` until then.
+    bool withdrawn;
     bool broken; ///< A write has failed, so the file may end within a record.
 
     bool jumped;    ///< The world is no longer where the file has left it.
@@ -41,7 +42,7 @@ static const cadre_world_header *header_of(const cadre_recorder *self) {
     return cadre_world_header_of(cadre_game_world(self->game));
 }
 
-/// An older file of this name stays until the new one has its first state.
+/// An older file of this name stays until the new one has its first state on the disk.
 static bool flush(cadre_recorder *self, cadre_error *error) {
     const cadre_bytes *record = &self->record;
     if (record->failed) {
@@ -55,16 +56,24 @@ static bool flush(cadre_recorder *self, cadre_error *error) {
            cadre_output_refuse(self->path, error);
 }
 
-/// Writes `content` as a record, after whatever is waiting in `record`, and empties both.
-static bool write_record(cadre_recorder *self, record_kind kind, cadre_error *error) {
-    record_put(&self->record, kind, cadre_reader_of(&self->content));
+static bool write_waiting(cadre_recorder *self, cadre_error *error) {
     bool written = flush(self, error);
-    cadre_bytes_clear(&self->content);
     cadre_bytes_clear(&self->record);
     self->broken |= !written;
+    return written;
+}
+
+/// Moves `content` into a record, after whatever is waiting in `record`.
+static void add_record(cadre_recorder *self, record_kind kind) {
+    record_put(&self->record, kind, cadre_reader_of(&self->content));
+    cadre_bytes_clear(&self->content);
     self->updating = kind == RECORD_INPUTS;
     self->has_state = kind == RECORD_JUMP || kind == RECORD_KEYFRAME || kind == RECORD_DELTA;
-    return written;
+}
+
+static bool write_record(cadre_recorder *self, record_kind kind, cadre_error *error) {
+    add_record(self, kind);
+    return write_waiting(self, error);
 }
 
 /// Playing can start from a jump or a keyframe, so the inputs after one refer to nothing before it.
@@ -98,7 +107,7 @@ static void keep_as_base(cadre_recorder *self, record_kind kind, cadre_image *im
     }
 }
 
-static bool write_state(cadre_recorder *self, record_kind kind, cadre_error *error) {
+static bool add_state(cadre_recorder *self, record_kind kind, cadre_error *error) {
     if (kind == RECORD_JUMP) {
         cadre_put_number(&self->content, header_of(self)->tick);
     }
@@ -112,7 +121,12 @@ static bool write_state(cadre_recorder *self, record_kind kind, cadre_error *err
     if (kind != RECORD_DELTA) {
         start_afresh(self);
     }
-    return write_record(self, kind, error);
+    add_record(self, kind);
+    return true;
+}
+
+static bool write_state(cadre_recorder *self, record_kind kind, cadre_error *error) {
+    return add_state(self, kind, error) && write_waiting(self, error);
 }
 
 static bool catch_up(cadre_recorder *self, cadre_error *error) {
@@ -161,7 +175,9 @@ static void hear_jump(cadre_driver *driver, cadre_play *play) {
 
 /// A paused game may jump on every frame while someone scrubs, and only the last state matters.
 static bool begin_frame(cadre_driver *driver, cadre_play *play, cadre_error *error) {
-    return cadre_play_clock(play)->paused || catch_up(driver->self, error);
+    cadre_recorder *self = driver->self;
+    return (self->file >= 0 || write_waiting(self, error)) &&
+           (cadre_play_clock(play)->paused || catch_up(self, error));
 }
 
 static bool update(cadre_driver *driver, cadre_play *play, const cadre_input *inputs,
@@ -188,7 +204,7 @@ static bool begin_file(cadre_recorder *self, uint32_t viewers, cadre_error *erro
     cadre_put_game_reference(&self->content, self->game);
     record_put(&self->record, RECORD_GAME, cadre_reader_of(&self->content));
     cadre_bytes_clear(&self->content);
-    return write_state(self, RECORD_JUMP, error);
+    return add_state(self, RECORD_JUMP, error);
 }
 
 cadre_recorder *cadre_recorder_open(const char *path, const cadre_game *game,
@@ -205,11 +221,16 @@ cadre_recorder *cadre_recorder_open(const char *path, const cadre_game *game,
         .records_states = options.states,
         .file = -1,
     };
-    if (!begin_file(self, options.viewers, error)) {
+    if (!cadre_output_check(path, error) || !begin_file(self, options.viewers, error)) {
+        recorder_withdraw(self);
         cadre_recorder_close(self, &(cadre_error){{0}});
         return NULL;
     }
     return self;
+}
+
+void recorder_withdraw(cadre_recorder *recorder) {
+    recorder->withdrawn = recorder->file < 0;
 }
 
 /// The last state lets another build of the plugins be checked to the very end.
@@ -228,9 +249,10 @@ bool cadre_recorder_close(cadre_recorder *recorder, cadre_error *error) {
     if (!recorder) {
         return true;
     }
-    bool ended = recorder->broken
-                     ? cadre_fail(error, "%s: the recording is incomplete", recorder->path)
-                     : end_file(recorder, error);
+    bool ended =
+        recorder->withdrawn ||
+        (recorder->broken ? cadre_fail(error, "%s: the recording is incomplete", recorder->path)
+                          : end_file(recorder, error));
     bool closed = recorder->file < 0 || cadre_output_end(recorder->file) ||
                   (ended && cadre_output_refuse(recorder->path, error));
     cadre_image_free(recorder->last_jump);

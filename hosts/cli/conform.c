@@ -1,4 +1,5 @@
 // `cadre conform`: tests plugins against the ABI.
+#include "clashes.h"
 #include "output.h"
 
 #include <conform/conform.h>
@@ -49,7 +50,7 @@ static void print_result(listening *self, const conform_result *result) {
     cli_print("  FAILED  %s: %s", check->name, result->detail);
     print_output(result->output);
     cli_print("      rule:   %s", check->rule);
-    cli_print("      remedy: %s", check->remedy);
+    cli_print("      remedy: %s", result->remedy);
     if (!options->in_process) {
         cli_print("      debug:  gdb --args cadre conform %s%s%s --seed %" PRIu64 " --debug %s",
                   cli_quoted(result->path).text, options->game ? " --game " : "",
@@ -120,6 +121,7 @@ static bool check_usage(const cli_arguments *arguments, cadre_error *error) {
     const char *game = cli_text(arguments, "--game");
     return (!game || cadre_game_exists(NULL, game, error)) &&
            (!debugged || check_pattern("--debug", debugged, true, error)) &&
+           cli_check_clashes(arguments, NULL, error) &&
            cadre_output_check(cli_text(arguments, "--junit"), error);
 }
 

@@ -210,9 +210,10 @@ const conform_check ai_checks[] = {
     {"ai.budget", "`think` does no more than its budget of operations allows.",
      "Set the type's .think_budget, ask cadre_spend before each ray or search, and leave the rest "
      "to a later tick once it refuses.",
-     ASPECT_AI, CADRE_NAMES("ai.contract", "plugin.runs"), .run = check_budget},
+     ASPECT_AI, CADRE_NAMES("ai.contract", "plugin.runs"), .provokes = true, .run = check_budget},
     {"ai.vanishing", "A mind survives its target, or anything else that it knows of, vanishing.",
      "Test cadre_exists, or what cadre_look_up returns, each time that it uses a remembered id.",
-     ASPECT_AI, CADRE_NAMES("ai.contract", "plugin.runs"), .run = check_vanishing},
+     ASPECT_AI, CADRE_NAMES("ai.contract", "plugin.runs"), .provokes = true,
+     .run = check_vanishing},
     {0},
 };

@@ -190,7 +190,7 @@ static void check_writes(const conform_trial *trial) {
 const conform_check batch_checks[] = {
     {"entity.batches", "A batch may hold no entity, one, or thousands.",
      "Loop from 0 to batch->count, and keep no array of a fixed size for a batch.", ASPECT_ENTITIES,
-     CADRE_NAMES("plugin.runs"), .run = check_batches},
+     CADRE_NAMES("plugin.runs"), .provokes = true, .run = check_batches},
     {"entity.writes",
      "A callback writes only to its batch, to Controllers that it drives and, unless it is `think` "
      "or a parallel update, to its own plugin's entities that it looks up.",

@@ -92,6 +92,18 @@ static void explain_death(conform_verdict *verdict, bool ended, int status, doub
                verdict->call, *verdict->activity ? ", while " : "", verdict->activity);
 }
 
+static const char *remedy_for_death(const conform_check *check, bool ended, int status) {
+    if (ended && !WIFSIGNALED(status)) {
+        return "Never call exit. Report a problem with a cadre_error or cadre_reject.";
+    }
+    if (check->provokes) {
+        return NULL;
+    }
+    return ended ? "Run this check in a debugger with --debug, which stops where it crashes."
+                 : "Run this check in a debugger with --debug, and interrupt it to see what it "
+                   "waits for. If it is only slow, raise --timeout.";
+}
+
 bool child_run(const conform_check *check, const conform_trial *trial, child_output *output,
                cadre_error *error) {
     int pipe_ends[2];
@@ -115,6 +127,7 @@ bool child_run(const conform_check *check, const conform_trial *trial, child_out
         verdict->detail.message[sizeof verdict->detail.message - 1] = '\0';
         if (verdict->outcome < CONFORM_PASSED || verdict->outcome > CONFORM_SKIPPED) {
             explain_death(verdict, ended, status, time_limit);
+            output->remedy = remedy_for_death(check, ended, status);
         }
     }
     close(pipe_ends[0]);

@@ -7,6 +7,7 @@
 typedef struct child_output {
     size_t length;
     char text[4096];
+    const char *remedy; ///< Set if it died, and the check's own remedy does not fit that.
 } child_output;
 
 /// The trial's verdict must be zeroed, and in memory that children share. False only if no child

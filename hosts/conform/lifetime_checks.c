@@ -26,8 +26,15 @@ static void check_opens(const conform_trial *trial) {
     bench_close(&self);
 }
 
+/// An exercise kills its entities off, so the long run has a world of its own.
 static void check_runs(const conform_trial *trial) {
     digest_of(trial, (bench_options){0}, EXERCISE_STEPS);
+    bench self;
+    cadre_error error;
+    bench_open(&self, trial, (bench_options){0});
+    conform_require(population_settle(&self, 3, &error), &error);
+    script_ticks(&self, trial->subject->aspects & ASPECT_AI ? LONGEST_AI_RUN : LONGEST_RUN);
+    bench_close(&self);
 }
 
 // Reloading
@@ -180,7 +187,8 @@ const conform_check lifetime_checks[] = {
     {"plugin.memory_refused", "A plugin survives any allocation failing, and leaks nothing then.",
      "Test what cadre_allocate and cadre_reserve return. `close` is called after a failed `open` "
      "too, so it must cope with a context that is half set up.",
-     .builds_on = CADRE_NAMES("plugin.memory_balance"), .run = check_memory_refused},
+     .builds_on = CADRE_NAMES("plugin.memory_balance"), .provokes = true,
+     .run = check_memory_refused},
     {"plugin.float_mode", "A plugin leaves the floating-point mode as it found it.",
      "Link without -ffast-math and -Ofast, which flush denormals in the whole process. Around a "
      "library that changes the mode, use fegetenv and fesetenv.",

@@ -157,13 +157,14 @@ const conform_check renderer_checks[] = {
      ASPECT_RENDERER, CADRE_NAMES("plugin.runs"), .run = check_restarts},
     {"renderer.zero_size", "A frame or a viewport may be empty, as while a window is minimised.",
      "Draw nothing for it, and return true; do not divide by its size.", ASPECT_RENDERER,
-     CADRE_NAMES("renderer.restarts"), .run = check_zero_size},
+     CADRE_NAMES("renderer.restarts"), .provokes = true, .run = check_zero_size},
     {"renderer.stale_handles", "A destroyed handle is ignored, and never mistaken for another.",
      "Put a generation in each handle, as <cadre/handles.h> does, and skip a draw whose mesh or "
      "material is stale. A material keeps its textures' pictures.",
-     ASPECT_RENDERER, CADRE_NAMES("renderer.restarts"), .run = check_stale_handles},
+     ASPECT_RENDERER, CADRE_NAMES("renderer.restarts"), .provokes = true,
+     .run = check_stale_handles},
     {"renderer.pointers", "A renderer keeps no pointer that it is given.",
      "Copy vertices, pixels, names and frames before the call returns.", ASPECT_RENDERER,
-     CADRE_NAMES("renderer.restarts"), .run = check_pointers},
+     CADRE_NAMES("renderer.restarts"), .provokes = true, .run = check_pointers},
     {0},
 };

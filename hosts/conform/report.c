@@ -19,7 +19,7 @@ json_t *conform_report_add(json_t *report, const conform_result *result) {
                               "result", outcome, "detail", cadre_json_text(result->detail), "rule",
                               result->check->rule, "seconds", round(result->seconds * 1000) / 1000);
     if (result->outcome == CONFORM_FAILED) {
-        entry = cadre_json_set(entry, "remedy", json_string(result->check->remedy));
+        entry = cadre_json_set(entry, "remedy", json_string(result->remedy));
         entry = cadre_json_set(entry, "output", cadre_json_text(result->output));
     }
     if (json_array_append_new(json_object_get(report, "checks"), entry) != 0) {

@@ -271,6 +271,6 @@ const conform_check representation_checks[] = {
     {"representation.death", "View code survives the death of any entity, its own included.",
      "Copy what it needs in `sync`, and keep no pointer to an entity. Test self->gone, an event's "
      "payload, and what cadre_look_up and cadre_shown return.",
-     ASPECT_VIEW_CODE, CADRE_NAMES("plugin.runs"), .run = check_death},
+     ASPECT_VIEW_CODE, CADRE_NAMES("plugin.runs"), .provokes = true, .run = check_death},
     {0},
 };

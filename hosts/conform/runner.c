@@ -72,6 +72,7 @@ static void begin(run *self, const conform_check *check) {
     memset(self->trial.verdict, 0, offsetof(conform_verdict, surveyed));
     self->check = check;
     self->started = child_seconds();
+    self->output.remedy = NULL;
     self->output.length = 0;
     self->output.text[0] = '\0';
 }
@@ -86,6 +87,7 @@ static int announce(const conform_trial *trial) {
         .check = self->check,
         .outcome = trial->verdict->outcome,
         .detail = trial->verdict->detail.message,
+        .remedy = self->output.remedy ? self->output.remedy : self->check->remedy,
         .output = failed ? self->output.text : "",
         .seconds = child_seconds() - self->started,
     };

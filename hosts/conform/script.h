@@ -4,6 +4,13 @@
 
 #include "population.h"
 
+/// No check goes past these ticks, and plugin.runs goes that far. A crash that needs nothing but
+/// time then fails that check, and not one that has another rule.
+enum {
+    LONGEST_RUN = 5 * CADRE_DEFAULT_TICK_RATE,
+    LONGEST_AI_RUN = 22 * CADRE_DEFAULT_TICK_RATE,
+};
+
 /// Makes a tick in which two players mash their controls and give commands, and shows it.
 bool script_tick(bench *self, cadre_error *error);
 

@@ -126,7 +126,8 @@ const conform_check spatial_checks[] = {
      "invalid box is never found.",
      "Set aside what fails cadre_box_is_valid, clamp before turning a coordinate into an integer, "
      "and split equal boxes by their number.",
-     ASPECT_SPATIAL, CADRE_NAMES("spatial.queries"), .run = check_degenerate_boxes},
+     ASPECT_SPATIAL, CADRE_NAMES("spatial.queries"), .provokes = true,
+     .run = check_degenerate_boxes},
     {"spatial.short_buffers",
      "A query writes at most `capacity` keys, and returns how many it found all the same.",
      "Count every key, and store one only while the count is below `capacity`.", ASPECT_SPATIAL,

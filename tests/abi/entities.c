@@ -93,6 +93,9 @@ static void follow(const cadre_tick *tick, cadre_entity id, const walker *self, 
 static void update(const cadre_tick *tick, const cadre_batch *batch) {
     walker *walkers = batch->states;
     end_the_game();
+    if (has_fault("crashes_late") && tick->number == 60) {
+        raise(SIGSEGV);
+    }
     if (has_fault("expects_one") && walkers[0].mass < 0) {
         return;
     }

@@ -16,15 +16,31 @@ class Command(ConformTest):
             if "in the update" in detail:
                 break
         self.assertRegex(detail, f"hung.* {limit} s in the update of walker")
+        self.assertIn("--timeout", checks["plugin.runs"]["remedy"])
         self.assertEqual(self.those("skipped", checks),
                          {"plugin.reloads": "plugin.runs has to pass first"})
 
     def test_one_fault_fails_one_check_and_the_rest_go_on(self):
-        for fault, name in (("crashes", "plugin.runs"), ("counts_in_static", "plugin.two_worlds"),
+        for fault, name in (("crashes", "plugin.runs"), ("crashes_late", "plugin.runs"),
+                            ("counts_in_static", "plugin.two_worlds"),
                             ("counts_in_context", "entity.resume")):
             checks = self.conform(library("entities"), fault=fault)
             self.assertEqual(list(self.those("failed", checks)), [name])
             self.assertEqual(checks["entity.imports"]["result"], "passed")
+
+    def test_a_death_has_its_own_remedy_unless_the_check_set_out_to_cause_it(self):
+        for name, fault, words in (("entity.threads", "crashes", "stops where it crashes"),
+                                   ("entity.stale_ids", "crashes", "cadre_look_up"),
+                                   ("entity.stale_ids", "exits", "Never call exit")):
+            checks = self.conform(library("entities"), "--only", name, fault=fault)
+            self.assertIn(words, checks[name]["remedy"])
+
+    def test_junit_never_replaces_a_plugin_or_the_game(self):
+        self.write("mine.so", library("entities").read_bytes())
+        self.write("yard/game.json", "{}")
+        for junit in "mine.so", "yard/game.json":
+            self.refuse("conform", "mine", "--game", "yard", "--junit", junit,
+                        saying=f"{junit}: it cannot be both")
 
     def test_file_that_is_no_plugin_is_named(self):
         half = library("entities").read_bytes()[:5000]

@@ -16,6 +16,7 @@ typedef struct conform_check {
     /// Earlier checks whose failure would only be repeated by this one, which is then skipped.
     const char *const *builds_on;
     bool optional; ///< It is no rule of the ABI, and runs only if it is asked for.
+    bool provokes; ///< It sets out to cause a crash or a hang, so its remedy is the one for those.
     void (*run)(const conform_trial *trial);
 } conform_check;
 
@@ -52,6 +53,7 @@ typedef struct conform_result {
     const conform_check *check;
     conform_outcome outcome;
     const char *detail; ///< What went wrong, why it was skipped, or what it had to leave out.
+    const char *remedy; ///< The check's, or one for the way in which the process died.
     const char *output; ///< The end of what a failed check printed.
     double seconds;
 } conform_result;

@@ -16,11 +16,14 @@ static uint64_t hash_column(const cadre_world *world, const cadre_column *column
     for (uint32_t first = 0; size && first < count; first += piece) {
         uint32_t rows = count - first < piece ? count - first : piece;
         const void *bytes = (const char *)column->rows + first * size;
+        // XXH3 goes first, since it fetches ahead and most rows are canonical as they are.
+        bool hopeful = verbatim || !((const declared_layout *)column->layout)->irregular;
+        uint64_t next = hopeful ? XXH3_64bits_withSeed(bytes, rows * size, hash) : 0;
         if (!verbatim && !layout_is_canonical(column->layout, bytes, rows, world->host->simd)) {
             cadre_layout_canonicalise(column->layout, bytes, world->scratch, rows);
-            bytes = world->scratch;
+            next = XXH3_64bits_withSeed(world->scratch, rows * size, hash);
         }
-        hash = XXH3_64bits_withSeed(bytes, rows * size, hash);
+        hash = next;
     }
     return hash;
 }

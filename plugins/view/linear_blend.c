@@ -18,6 +18,7 @@ __attribute__((target("avx2"))) static void blend_avx2(const float *from, const 
                                                        float blend, float *blended, size_t count) {
     size_t i = 0;
     for (; i + 8 <= count; i += 8) {
+        __builtin_prefetch(blended + i + 256, 1);
         __m256 start = _mm256_loadu_ps(from + i);
         _mm256_storeu_ps(blended + i, start + (_mm256_loadu_ps(to + i) - start) * blend);
     }

@@ -78,6 +78,7 @@ static void slerp_scalar(const slerp_curve *curve, const transform_pair *pairs, 
 #include <immintrin.h>
 
 #define AVX2 __attribute__((target("avx2")))
+#define FETCH_AHEAD 2048 ///< Bytes.
 
 /// Four numbers of eight transforms.
 typedef struct lanes {
@@ -142,6 +143,12 @@ AVX2 static void slerp_avx2(const slerp_curve *curve, const transform_pair *pair
     __m256 blend = _mm256_set1_ps(curve->blend);
     char *out = matrices;
     for (; count >= 8; count -= 8, pairs += 8, out += 8 * stride) {
+        // Many transforms outgrow the cache, and those that follow tend to lie further on.
+        for (int i = 0; i < 8; i++) {
+            __builtin_prefetch((const char *)pairs[i].from + FETCH_AHEAD);
+            __builtin_prefetch((const char *)pairs[i].to + FETCH_AHEAD);
+            __builtin_prefetch(out + i * stride + FETCH_AHEAD, 1);
+        }
         lanes q = blend_rotations(curve, pairs);
         __m256 twice = 2 / _mm256_max_ps(dot(q, q), _mm256_set1_ps(FLT_MIN));
         lanes p = load_blended(pairs, 0, blend);

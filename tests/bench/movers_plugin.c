@@ -9,7 +9,12 @@ typedef struct mover {
 
 static const cadre_field mover_fields[] = {CADRE_FIELD(mover, velocity)};
 
-static void update_movers(const cadre_tick *tick, const cadre_batch *batch) {
+// As any plugin may, it lets the loader pick AVX2 code where the processor has it.
+#ifdef __x86_64__
+__attribute__((target_clones("avx2", "default")))
+#endif
+static void
+update_movers(const cadre_tick *tick, const cadre_batch *batch) {
     float *restrict positions = (float *)batch->positions;
     float *restrict velocities = batch->states;
     float dt = tick->dt;

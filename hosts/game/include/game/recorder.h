@@ -14,7 +14,8 @@ typedef struct cadre_recorder_options {
     uint32_t viewers; ///< Whose views the replay shows: this many players, or 0 for a watcher's.
 } cadre_recorder_options;
 
-/// Begins with the game's present state. The game and the path must outlive it. Null on failure.
+/// Begins with the game's present state. The game and the path must outlive it. The file is
+/// made at the first frame or tick. Null on failure.
 cadre_recorder *cadre_recorder_open(const char *path, const cadre_game *game,
                                     cadre_recorder_options options, cadre_error *error);
 

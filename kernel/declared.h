@@ -31,6 +31,9 @@ bool layout_build_masks(arena *memory, declared_layout *declared);
 bool layout_is_canonical(const cadre_layout *layout, const void *records, uint32_t count,
                          cadre_simd simd);
 
+/// False if layout_is_canonical can never tell.
+bool layout_may_be_canonical(const cadre_layout *layout);
+
 /// A field of a table that may have been built against another version of cadre_field.
 static inline cadre_field layout_field_at(const cadre_layout *layout, uint32_t index) {
     cadre_field field;

@@ -17,7 +17,7 @@ static uint64_t hash_column(const cadre_world *world, const cadre_column *column
         uint32_t rows = count - first < piece ? count - first : piece;
         const void *bytes = (const char *)column->rows + first * size;
         // XXH3 goes first, since it fetches ahead and most rows are canonical as they are.
-        bool hopeful = verbatim || !((const declared_layout *)column->layout)->irregular;
+        bool hopeful = verbatim || layout_may_be_canonical(column->layout);
         uint64_t next = hopeful ? XXH3_64bits_withSeed(bytes, rows * size, hash) : 0;
         if (!verbatim && !layout_is_canonical(column->layout, bytes, rows, world->host->simd)) {
             cadre_layout_canonicalise(column->layout, bytes, world->scratch, rows);

@@ -79,7 +79,8 @@ typedef enum cadre_control {
     CADRE_PAD_RIGHT_Y,
     CADRE_PAD_LEFT_TRIGGER, ///< From 0 to 1.
     CADRE_PAD_RIGHT_TRIGGER,
-    CADRE_CONTROL_COUNT,
+
+    CADRE_CONTROL_COUNT = 320, ///< With room for more of a pad's.
 } cadre_control;
 
 #define CADRE_KEY_LETTER(lower_case) (CADRE_KEY_A + (lower_case) - 'a')

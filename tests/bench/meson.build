@@ -36,7 +36,16 @@ if cc.get_define('__AVX2__', args: peer_flags) != ''
 endif
 
 if cc.has_header('cglm/cglm.h')
-  peer_sources += files('peers/transform_blender_cglm.c')
+  # Unlike the others, it need not give our very bits, so it may fuse multiplies and adds.
+  bench_dependencies += declare_dependency(
+    link_with: static_library(
+      'peer_cglm',
+      'peers/transform_blender_cglm.c',
+      c_args: peer_flags + '-ffp-contract=fast',
+      dependencies: kernel,
+      build_by_default: false,
+    ),
+  )
   bench_flags += '-DHAVE_CGLM'
 endif
 

@@ -1,6 +1,6 @@
 """What the installed headers promise, as lines of text, and how a later version may differ.
 
-    python3 tests/released/contract.py > tests/released/VERSION/contract.txt
+    python3 tests/released/contract.py build/cadre > tests/released/VERSION/contract.txt
 
 Layouts are those of a 64-bit Linux, and come from the compiler's own debugging information.
 """
@@ -11,8 +11,10 @@ import tempfile
 from pathlib import Path
 
 SOURCE = Path(__file__).resolve().parents[2]
-PLUGIN_FOLDERS = [SOURCE / "abi", *sorted(SOURCE.glob("plugins/*/include"))]
-HOST_FOLDERS = [SOURCE / "kernel/include", SOURCE / "hosts/game/include"]
+# What these declare is compiled into its user, and passes between no two libraries.
+INNER_FOLDERS = [SOURCE / "kernel/include", SOURCE / "hosts/game/include",
+                 *sorted(SOURCE.glob("plugins/render_*/include"))]
+SHARED_FOLDERS = [SOURCE / "abi", *sorted(set(SOURCE.glob("plugins/*/include")) - {*INNER_FOLDERS})]
 OURS = re.compile(r"(?i)(cadre|combat|ai)_\w*[^_]$")
 SPELLINGS = {"pointer_type": "{}*", "const_type": "{} const", "volatile_type": "{} volatile",
              "restrict_type": "{}", "atomic_type": "{} _Atomic"}
@@ -78,8 +80,24 @@ def describe_macros(definitions):
     """Only a constant's value is promised: any other macro is compiled into its user."""
     for name, body in re.findall(r"^#define (\w+)(.*)", definitions, re.M):
         if OURS.match(name) and name != "CADRE_ABI_MINOR":
-            constant = re.fullmatch(r' (".*"|[-\d(][\w.()<*/+ -]*)', body)
+            constant = re.fullmatch(r' (".*"|[\w.()<*/+ -]+)', body)
             yield f"macro {name}", constant[1] if constant else "defined"
+
+
+def describe_layouts(folders):
+    """Messages, events and fields are matched by these names."""
+    for header in sorted(header for folder in folders for header in folder.rglob("*.h")):
+        pattern = r'cadre_layout (\w+) =\s*CADRE_LAYOUT\((".*?"), (\w+)'
+        for variable, name, struct in re.findall(pattern, header.read_text()):
+            yield f"layout {variable}", f"{name} of {struct}"
+
+
+def describe_flags(host):
+    def listed(pattern, *words):
+        text = subprocess.run([host, *words, "--help"], check=True, capture_output=True, text=True)
+        return re.findall(pattern, text.stdout, re.M)
+    return {f"flag {command} {flag}": "accepted" for command in listed(r"^  ([a-z]+) ")
+            for flag in listed(r"^  (--[a-z-]+)", command)}
 
 
 def describe(folders):
@@ -95,15 +113,16 @@ def describe(folders):
         run(*compiler, "-c", "-g", "-fno-eliminate-unused-debug-types", "-aux-info", "prototypes")
         return dict([*describe_types(read_entries(run("readelf", "--debug-dump=info", "all.o"))),
                      *describe_functions(Path(scratch, "prototypes").read_text()),
+                     *describe_layouts(folders),
                      *sorted(describe_macros(run(*compiler, "-E", "-dM")))])
 
 
-def describe_all(plugin_folders=PLUGIN_FOLDERS, host_folders=HOST_FOLDERS):
-    """A program is built again with each version, so the host's structs may all grow."""
-    for_plugins = describe(plugin_folders)
+def describe_all(shared_folders=SHARED_FOLDERS, inner_folders=INNER_FOLDERS):
+    """A struct may grow if it has a size, or is not shared."""
+    shared = describe(shared_folders)
     return {key: value + (" or more" if key.startswith("struct") and
-                          (key not in for_plugins or has_size(for_plugins, key[7:])) else "")
-            for key, value in describe(plugin_folders + host_folders).items()}
+                          (key not in shared or has_size(shared, key[7:])) else "")
+            for key, value in describe(shared_folders + inner_folders).items()}
 
 
 def has_size(promises, struct):
@@ -116,8 +135,8 @@ def breaches(promised, now):
         new = now.get(key)
         if new is None:
             yield f"{key} is gone"
-        elif old.endswith(" or more") or (key.startswith("macro CADRE_MAX_") and old.isdigit()):
-            if not new.split()[0].isdigit() or int(new.split()[0]) < int(old.split()[0]):
+        elif old.endswith(" or more"):
+            if int(new.split()[0]) < int(old.split()[0]):
                 yield f"{key} has shrunk from {old} to {new}"
         elif new != old:
             yield f"{key} has changed from {old} to {new}"
@@ -134,4 +153,5 @@ def read(path):
 
 
 if __name__ == "__main__":
-    sys.stdout.writelines(f"{key}: {value}\n" for key, value in describe_all().items())
+    promises = describe_all() | describe_flags(sys.argv[1])
+    sys.stdout.writelines(f"{key}: {value}\n" for key, value in promises.items())

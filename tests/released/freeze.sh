@@ -9,9 +9,9 @@ cadre=$PWD/build/cadre
 mkdir "$folder"
 mkdir -p "$folder"/{include/cadre,game}
 cp abi/cadre/*.h plugins/*/include/cadre/*.h "$folder/include/cadre"
-python3 tests/released/contract.py >"$folder/contract.txt"
+python3 tests/released/contract.py "$cadre" >"$folder/contract.txt"
 
-# Between them, these use every table that a plugin calls or fills.
+# Entity types, Representations, a presenter, a renderer and a spatial hierarchy.
 for plugin in examples/{jeep,towers} plugins/{render_null,spatial_grid}; do
     mkdir -p "$folder/plugins/${plugin#*/}"
     find "$plugin" -maxdepth 1 -name '*.[ch]' -exec cp {} "$folder/plugins/${plugin#*/}" \;

@@ -4,7 +4,7 @@ import shutil
 import subprocess
 import sys
 
-from host import SOURCE, HostTest, needs_plugins
+from host import BUILD, SOURCE, HostTest, needs_plugins
 
 sys.path.append(str(SOURCE / "tests/released"))
 import contract  # noqa: E402
@@ -14,7 +14,7 @@ RELEASES = sorted(path.parent for path in SOURCE.glob("tests/released/*/contract
 
 class Headers(HostTest):
     def test_they_keep_what_each_release_promised(self):
-        now = contract.describe_all()
+        now = contract.describe_all() | contract.describe_flags(BUILD / "cadre")
         self.assertTrue(RELEASES)
         for release in RELEASES:
             promised = contract.read(release / "contract.txt")
@@ -28,10 +28,12 @@ class Headers(HostTest):
                 ("audio", "cadre.audio/1", "cadre.audio/2"),
                 ("collision", "} cadre_triangle;", "float area;\n} cadre_triangle;"),
                 ("mesh", "CADRE_POINTS,", "CADRE_STRIPS, CADRE_POINTS, CADRE_FANS,"),
-                ("session", "#define CADRE_MAX_SLOT 64", "#define CADRE_MAX_SLOT 32"),
+                ("session", "#define CADRE_MAX_SLOT 64", "#define CADRE_MAX_SLOT 128"),
                 ("session", "(*ask)(void *self, uint32_t", "(*ask)(void *self, uint64_t"),
                 ("world", "} cadre_query;", "bool hollow;\n} cadre_query;"),
                 ("world", "void cadre_snap(", "void cadre_jump("),
+                ("world", '"cadre.level_entered"', '"cadre.entered"'),
+                ("model", "CADRE_NO_INDEX UINT32_MAX", "CADRE_NO_INDEX INT32_MAX"),
                 ("window", "} cadre_window;", "void *more;\n} cadre_window;")):
             path = self.folder / f"abi/cadre/{header}.h"
             self.assertIn(old, path.read_text())
@@ -40,7 +42,7 @@ class Headers(HostTest):
         self.assertEqual({breach.split()[1] for breach in found},
                          {"cadre_sound.gain", "CADRE_AUDIO", "cadre_triangle", "CADRE_POINTS",
                           "CADRE_MAX_SLOT", "cadre_session.ask", "cadre_query.hollow",
-                          "cadre_snap"})
+                          "cadre_snap", "cadre_level_entered", "CADRE_NO_INDEX"})
 
 
 @needs_plugins("skirmish", "navigation", "jeep", "towers")
@@ -59,11 +61,15 @@ class PluginsAndFiles(HostTest):
         return {(entity["type"], *entity["id"]): entity["fields"]
                 for entity in self.ask("dump", save)["entities"]}
 
-    def check_that_the_game_plays(self):
-        self.play("game.json", 45, "--input", "drive.jsonl", "--renderer", "./render_null.so",
-                  "--synctest", "--save", "new.save")
+    def check_that_the_jeep_was_driven(self, *command):
+        self.succeed(*command, "--headless", "--save", "new.save")
         jeep, = (fields for key, fields in self.fields("new.save").items() if key[0] == "jeep")
         self.assertGreater(jeep["speed"], 5)
+
+    def check_that_the_game_plays(self):
+        self.check_that_the_jeep_was_driven("run", "game.json", "--ticks", 45, "--synctest",
+                                            "--input", "drive.jsonl",
+                                            "--renderer", "./render_null.so")
         self.write("towers.json", json.dumps({"extends": "towers", "plugins": ["./towers.so"]}))
         self.assertGreater(self.play("towers.json", 90)["view"]["drawn"], 0)
 
@@ -81,4 +87,5 @@ class PluginsAndFiles(HostTest):
             with self.subTest(release.name):
                 self.check_that_the_game_plays()
                 self.check_that_the_save_opens_whole()
-                self.assertEqual(self.ask("replay", "drive.replay", "--headless")["ticks"], 45)
+                # Short of the last keyframe, so that only the inputs can have got it there.
+                self.check_that_the_jeep_was_driven("replay", "drive.replay", "--ticks", 44)

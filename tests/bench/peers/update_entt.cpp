@@ -3,7 +3,45 @@
 
 #include <entt/entity/registry.hpp>
 
+#include <sys/mman.h>
+
 namespace {
+// The engine's allocator asks for huge pages, so EnTT gets them too. Nothing is given back.
+void *take_from_huge_pages(size_t size) {
+    constexpr size_t capacity = size_t{1} << 30;
+    static size_t used = 0;
+    static char *const region = [] {
+        void *pages = mmap(nullptr, capacity, PROT_READ | PROT_WRITE,
+                           MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+        madvise(pages, capacity, MADV_HUGEPAGE);
+        return static_cast<char *>(pages);
+    }();
+    size_t first = used;
+    used += (size + 63) / 64 * 64;
+    if (region == MAP_FAILED || used > capacity) {
+        throw std::bad_alloc();
+    }
+    return region + first;
+}
+
+template <class T> struct huge_allocator {
+    using value_type = T;
+    huge_allocator() = default;
+    template <class Other> huge_allocator(const huge_allocator<Other> &) {
+    }
+    T *allocate(size_t count) {
+        return static_cast<T *>(take_from_huge_pages(count * sizeof(T)));
+    }
+    void deallocate(T *, size_t) {
+    }
+    bool operator==(const huge_allocator &) const {
+        return true;
+    }
+    bool operator!=(const huge_allocator &) const {
+        return false;
+    }
+};
+
 struct position {
     float xyz[3];
 };
@@ -13,7 +51,7 @@ struct velocity {
 } // namespace
 
 struct entt_world {
-    entt::registry registry;
+    entt::basic_registry<entt::entity, huge_allocator<entt::entity>> registry;
     std::vector<entt::entity> entities;
 };
 

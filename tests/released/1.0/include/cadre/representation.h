@@ -31,7 +31,7 @@ typedef struct cadre_representation {
     bool gone;                 ///< Its entity is destroyed, and with it the model: it lingers.
     // The rest is the Representation's to set.
     cadre_vec4 tint; ///< Multiplies the model's colour; starts as opaque white.
-    float user[4];   ///< Passed to the renderer.
+    float user[3];   ///< Passed to the renderer.
     float reach;     ///< How far from the entity's origin `draw` may draw.
     float linger;    ///< Seconds that it outlives its entity; they count down once it is gone.
     bool hide_model;

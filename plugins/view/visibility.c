@@ -2,6 +2,39 @@
 // forwards, and the frame does not depend on which spatial plugin answered.
 #include "context.h"
 
+/// With fewer entities, a query takes less time than waking a worker.
+#define FEWEST_TO_SHARE 4096
+
+static index_array *found_by(view_context *view, uint32_t pass) {
+    return pass < CADRE_MAX_GAME_VIEWS ? &view->game_views[pass].drawn
+                                       : &view->visibility.casters[pass - CADRE_MAX_GAME_VIEWS];
+}
+
+/// It allocates nothing, so the count may be more than fits.
+static void query(void *data, uint32_t pass, uint32_t worker) {
+    (void)worker;
+    view_context *view = data;
+    index_array *found = found_by(view, pass);
+    if (view->passes >> pass & 1 && found->capacity) {
+        found->count = view->spatial.query_planes(view->hierarchy.space, view->planes[pass],
+                                                  FRUSTUM_PLANES, found->items, found->capacity);
+    }
+}
+
+static void query_all(view_context *view, uint32_t entities) {
+    if (entities >= FEWEST_TO_SHARE) {
+        view->host->run_jobs(view->host, query, view, PASS_COUNT);
+    }
+    for (uint32_t pass = 0; pass < PASS_COUNT; pass++) {
+        index_array *found = found_by(view, pass);
+        bool answered =
+            entities >= FEWEST_TO_SHARE && found->capacity && found->count <= found->capacity;
+        if (view->passes >> pass & 1 && !answered) {
+            hierarchy_query(view, view->hierarchy.space, view->planes[pass], found);
+        }
+    }
+}
+
 static void list_seen(view_context *view, uint32_t index) {
     visibility *self = &view->visibility;
     self->seen.items[self->seen.count++] = index;
@@ -17,8 +50,7 @@ static void list_seen(view_context *view, uint32_t index) {
 static uint32_t mark(view_context *view, uint32_t pass) {
     visibility *self = &view->visibility;
     bool sight = pass < CADRE_MAX_GAME_VIEWS;
-    index_array *found = sight ? &view->game_views[pass].drawn : &self->found;
-    hierarchy_query(view, view->hierarchy.space, view->planes[pass], found);
+    index_array *found = found_by(view, pass);
     uint32_t unseen = 0;
     for (uint32_t i = 0; i < found->count; i++) {
         uint8_t *passes = &self->passes.items[found->items[i]];
@@ -40,6 +72,7 @@ void visibility_cull(view_context *view) {
         return;
     }
     memset(added, 0, more);
+    query_all(view, slots);
     uint32_t total = 0;
     for (uint32_t pass = 0; pass < PASS_COUNT; pass++) {
         total += view->passes >> pass & 1 ? mark(view, pass) : 0;
@@ -79,6 +112,8 @@ void visibility_forget(view_context *view) {
 void visibility_free(view_context *view) {
     ARRAY_FREE(&view->memory, &view->visibility.passes);
     ARRAY_FREE(&view->memory, &view->visibility.seen);
-
+    for (uint32_t i = 0; i < CADRE_MAX_GAME_VIEWS; i++) {
+        ARRAY_FREE(&view->memory, &view->visibility.casters[i]);
+    }
     ARRAY_FREE(&view->memory, &view->visibility.found);
 }

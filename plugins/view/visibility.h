@@ -5,9 +5,10 @@
 #include "game_views.h"
 
 typedef struct visibility {
-    ARRAY(uint8_t) passes; ///< By entity index; 0 for what is not seen.
-    index_array seen;      ///< Ascending.
-    index_array found;     ///< Scratch for one query.
+    ARRAY(uint8_t) passes;                     ///< By entity index; 0 for what is not seen.
+    index_array seen;                          ///< Ascending.
+    index_array found;                         ///< Scratch for one query.
+    index_array casters[CADRE_MAX_GAME_VIEWS]; ///< What each shadow camera found.
 } visibility;
 
 void visibility_cull(view_context *view);

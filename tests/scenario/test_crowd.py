@@ -14,3 +14,12 @@ class Crowd(HostTest):
     def test_parade_is_the_same_on_any_machine(self):
         variants = (("--threads", 1), ("--threads", 5, "--fps", 7), ("--simd", "scalar"))
         self.assertEqual(len({self.play("crowd", 20, *flags)["hash"] for flags in variants}), 1)
+
+    def test_views_that_are_culled_on_the_job_pool_each_find_their_own(self):
+        game = self.game({"type": "prop", "count": 5000, "scatter": [20, 0, 20]},
+                         {"type": "prop", "count": 70, "position": [500, 0, 0]},
+                         {"type": "camera", "position": [0, 40, 40], "look_at": [0, 0, 0]},
+                         {"type": "camera", "player": 1, "position": [500, 5, 5],
+                          "look_at": [500, 0, 0]})
+        for frame in self.trace(game, 3, "--players", 2, "--threads", 5):
+            self.assertEqual([view["drawn_count"] for view in frame["views"]], [5000, 70])

@@ -12,7 +12,6 @@
 enum {
     MAX_DEPTH = 32,
     MAX_FRAMES = 64,
-    MAX_THREADS = 256,
     SIGNAL_STACK_SIZE = 1 << 16,
 };
 
@@ -192,20 +191,30 @@ void cli_crash_catch(void) {
     }
 }
 
-static void handle_exit(void) {
+static _Noreturn void leave_by(const char *function, int status) {
     if (scene.must_not_exit == getpid()) {
         tell_once("a call of exit");
         abort();
     }
+    void *symbol = dlsym(RTLD_NEXT, function);
+    void (*real)(int);
+    memcpy(&real, &symbol, sizeof real);
+    real(status);
+    abort();
+}
+
+// These stand in for the C library's, whose list of handlers is corrupted when several workers
+// exit at once.
+__attribute__((visibility("default"))) void exit(int status) {
+    leave_by("exit", status);
+}
+
+__attribute__((visibility("default"))) void quick_exit(int status) {
+    leave_by("quick_exit", status);
 }
 
 void cli_crash_forbid_exit(void) {
     scene.must_not_exit = getpid();
-    // Each thread that exits uses up a handler, and one that found none would end the program.
-    for (uint32_t i = 0; i < MAX_THREADS; i++) {
-        atexit(handle_exit);
-        at_quick_exit(handle_exit);
-    }
 }
 
 void cli_crash_allow_exit(void) {

@@ -39,8 +39,14 @@ jansson = dependency('jansson')
 stb = dependency('stb')
 
 subdir('abi')
+subdir('os')
 subdir('kernel')
+
+# Each plugin's folder adds {name: {'sources', 'dependencies'}} to this. A plugin with a dependency
+# that was not found is left out of the build.
+plugins = {}
 subdir('examples')
+subdir('kits')
 subdir('plugins')
 subdir('hosts')
 

@@ -14,7 +14,7 @@ foreach name : shipped_games
 endforeach
 
 # Built and installed beside the engine's own plugins.
-example_plugins = {
+plugins += {
   'crowd': {'sources': files('crowd/crowd.c')},
   'jeep': {'sources': files('jeep/driving.c', 'jeep/jeep.c', 'jeep/wheels.c')},
 }
@@ -24,4 +24,4 @@ towers_sources = []
 foreach source : fs.read('towers/sources.txt').split()
   towers_sources += files('towers' / source)
 endforeach
-example_plugins += {'towers': {'sources': towers_sources}}
+plugins += {'towers': {'sources': towers_sources}}

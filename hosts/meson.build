@@ -1,4 +1,4 @@
-# The game library, and the programs over it.
-subdir('game')
+# The runtime library, and the programs over it.
+subdir('runtime')
 subdir('conform')
 subdir('cli')

@@ -1,34 +1,14 @@
-kernel_dependencies = [abi, dependency('dl'), threads, xxhash]
+kernel_sources = []
+subdir('fields')
+subdir('registry')
+subdir('world')
+
+kernel_dependencies = [abi, os, xxhash]
 
 kernel = declare_dependency(
   link_with: static_library(
     'cadre-kernel',
-    'arena.c',
-    'body_ray.c',
-    'clock.c',
-    'commit.c',
-    'controllers.c',
-    'entities.c',
-    'jobs.c',
-    'layout.c',
-    'layout_canonical.c',
-    'layout_declare.c',
-    'layout_initial.c',
-    'layout_scrutiny.c',
-    'levels.c',
-  'library.c',
-    'links.c',
-    'names.c',
-    'registry.c',
-    'representations.c',
-    'search.c',
-    'services.c',
-    'state.c',
-    'tables.c',
-    'tick.c',
-    'types.c',
-    'world.c',
-    'world_api.c',
+    kernel_sources,
     include_directories: 'include',
     dependencies: kernel_dependencies,
     install: true,

@@ -6,7 +6,10 @@ header_folders = [root / 'abi']
 foreach folder : contract_folders
   header_folders += root / 'plugins' / folder
 endforeach
-host_header_folders = [root / 'kernel/include', root / 'hosts/game/include']
+host_header_folders = [root / 'kernel/include', root / 'os/include']
+foreach folder : runtime_header_folders
+  host_header_folders += root / 'hosts/runtime' / folder
+endforeach
 
 foreach folder : header_folders
   install_subdir(folder / 'cadre', install_dir: home / 'include')
@@ -58,14 +61,14 @@ installed = described + {
   'bindir': '${pcfiledir}/../..' / fs.name(get_option('bindir')),
   'plugin_includes': '-I${pcfiledir}/../../include',
   'host_includes': '-I${pcfiledir}/../../include/cadre-host',
-  'host_libraries': '-L${pcfiledir}/../cadre -lcadre_game -lcadre-kernel',
+  'host_library_folders': '-L${pcfiledir}/../cadre',
 }
 built = meson.project_build_root()
 uninstalled = described + {
   'bindir': built,
   'plugin_includes': '-I"' + '" -I"'.join(header_folders) + '"',
   'host_includes': '-I"' + '" -I"'.join(host_header_folders) + '"',
-  'host_libraries': f'-L"@built@/hosts/game" -L"@built@/kernel" -lcadre_game -lcadre-kernel',
+  'host_library_folders': f'-L"@built@/hosts/runtime" -L"@built@/kernel" -L"@built@/os"',
 }
 foreach name : ['cadre', 'cadre-host']
   configure_file(
@@ -85,7 +88,7 @@ run_command('ln', '-sfn', meson.current_build_dir(), built / 'pkgconfig', check:
 run_command('ln', '-sfn', root / 'examples/template', built / 'template', check: true)
 
 # For a project that has Cadre as a subproject.
-foreach name, declared : {'cadre': contracts, 'cadre-host': [contracts, game]}
+foreach name, declared : {'cadre': contracts, 'cadre-host': [contracts, runtime]}
   meson.override_dependency(
     name,
     declare_dependency(dependencies: declared, variables: {'bindir': built}),

@@ -1,47 +1,23 @@
-# Each folder adds itself to `plugins`, as {name: {'sources', 'dependencies'}}. A plugin with a
-# dependency that was not found is left out of the build.
-plugins = example_plugins
-
-# The header-only contracts that plugins publish to each other.
-contract_folders = [
-  'ai/include',
-  'render_null/include',
-  'render_vulkan/include',
-  'soldier/include',
-]
+# The headers that plugins publish to each other.
+contract_folders = ['ai/include', '../kits/combat/include', 'render/shared/include']
 contracts = declare_dependency(dependencies: abi, include_directories: contract_folders)
 
-for_players_only = ['audio_openal', 'platform_sdl', 'render_gl', 'render_vulkan']
-
-foreach folder : [
-  'ai',
-  'animation',
-  'audio_openal',
-  'barrel',
-  'basics',
-  'collision',
-  'combat_effects',
-  'combat_hud',
-  'exhibit',
-  'gltf',
-  'mounted_gun',
-  'navigation',
-  'net_enet',
-  'platform_sdl',
-  'render_null',
-  'render_vulkan',
-  'render_gl', # After the shaders that it shares.
-  'skirmish',
-  'soldier',
-  'spatial_bvh',
-  'spatial_grid',
-  'view',
-  'weapons',
-]
-  if not (get_option('server') and folder in for_players_only)
-    subdir(folder)
-  endif
-endforeach
+subdir('ai')
+subdir('assets/animation')
+subdir('assets/gltf')
+subdir('entities/basics')
+subdir('entities/exhibit')
+subdir('physics/collision')
+subdir('physics/navigation')
+subdir('render')
+subdir('spatial/bvh')
+subdir('spatial/grid')
+subdir('system/transport')
+subdir('view')
+if not get_option('server')
+  subdir('system/audio')
+  subdir('system/platform')
+endif
 
 plugin_options = {
   'name_prefix': '',

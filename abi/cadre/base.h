@@ -13,9 +13,9 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/// A host runs plugins built for its own major version, whatever their minor version.
+/// A host runs plugins of its own major version, up to its own minor version.
 #define CADRE_ABI_MAJOR 1
-#define CADRE_ABI_MINOR 0
+#define CADRE_ABI_MINOR 1
 
 #define CADRE_COUNT(array) ((uint32_t)(sizeof(array) / sizeof((array)[0])))
 
@@ -77,6 +77,15 @@ typedef struct cadre_plane {
     cadre_vec3 normal;
     float offset;
 } cadre_plane;
+
+/// Looks along its -Z axis, with +Y up.
+typedef struct cadre_camera {
+    cadre_vec3 position;
+    cadre_quat rotation;
+    float fov;    ///< Vertical. 0 makes it orthographic.
+    float height; ///< Metres from the bottom of an orthographic view to its top.
+    float near_plane, far_plane;
+} cadre_camera;
 
 /// An id stays invalid for good once its entity is destroyed. Generation 0 is no entity.
 typedef struct cadre_entity {

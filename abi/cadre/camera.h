@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cadre/affine.h>
-#include <cadre/renderer.h>
 
 /// Rows that multiply a column vector.
 typedef struct cadre_matrix {

@@ -46,16 +46,12 @@ struct cadre_host {
     uint32_t (*convert)(const cadre_layout *from, const void *source, const cadre_layout *to,
                         void *target);
 
-    // A host need not have the slots from here on: test them with CADRE_HAS.
-
     void (*profile)(const cadre_host *host, const char *span); ///< See cadre_span.
 };
 
 /// Opens a span on the profile's timeline, or with null closes the last. [the tick's thread]
 static inline void cadre_span(const cadre_host *host, const char *span) {
-    if (CADRE_HAS(host, profile)) {
-        host->profile(host, span);
-    }
+    host->profile(host, span);
 }
 
 /// Zeroed memory for an array; null if there is none.
@@ -73,6 +69,22 @@ static inline void cadre_free(const cadre_host *host, const void *block) {
         host->reallocate(host, (void *)block, 0);
     }
 }
+
+/// The type of an array that grows.
+#define CADRE_ARRAY(type)                                                                          \
+    struct {                                                                                       \
+        type *items;                                                                               \
+        uint32_t count, capacity;                                                                  \
+    }
+
+/// As cadre_reserve, for a CADRE_ARRAY.
+#define CADRE_RESERVE(host, array, needed)                                                         \
+    cadre_reserve(host, &(array).items, &(array).capacity, needed, sizeof *(array).items)
+
+/// Adds an item to a CADRE_ARRAY; false if there is no memory.
+#define CADRE_APPEND(host, array, ...)                                                             \
+    (CADRE_RESERVE(host, array, (uint64_t)(array).count + 1) &&                                    \
+     ((array).items[(array).count++] = __VA_ARGS__, true))
 
 /// Grows an array to hold `needed` elements; `array` is the address of its pointer. New elements
 /// are not zeroed. False, changing nothing, if there is no memory.

@@ -43,15 +43,6 @@ typedef struct cadre_draw {
     uint32_t instance_count;
 } cadre_draw;
 
-/// Looks along its -Z axis, with +Y up.
-typedef struct cadre_camera {
-    cadre_vec3 position;
-    cadre_quat rotation;
-    float fov;    ///< Vertical. 0 makes it orthographic.
-    float height; ///< Metres from the bottom of an orthographic view to its top.
-    float near_plane, far_plane;
-} cadre_camera;
-
 typedef struct cadre_light {
     cadre_vec3 position;
     float range;       ///< It fades to nothing here.

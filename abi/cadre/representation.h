@@ -5,7 +5,6 @@
 #pragma once
 
 #include <cadre/entity.h>
-#include <cadre/renderer.h>
 
 /// In `camera_players`, the game views that have no player. They fall back on player 0's camera.
 #define CADRE_WATCHERS (1u << 31)

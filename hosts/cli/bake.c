@@ -4,7 +4,7 @@
 
 #include <cadre/navigation.h>
 #include <game/json_values.h>
-#include <game/output_file.h>
+#include <os/output_file.h>
 
 #include <limits.h>
 #include <unistd.h>

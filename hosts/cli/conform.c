@@ -5,8 +5,8 @@
 #include <conform/conform.h>
 #include <game/installation.h>
 #include <game/json_values.h>
-#include <game/output_file.h>
 #include <game/spelling.h>
+#include <os/output_file.h>
 
 #include <inttypes.h>
 #include <string.h>

@@ -6,7 +6,7 @@
 #include "divergence.h"
 #include "output.h"
 
-#include <game/output_file.h>
+#include <os/output_file.h>
 
 #include <inttypes.h>
 

@@ -26,4 +26,4 @@ cli_sources = files(
   'serve.c',
   'view.c',
 )
-cli_dependencies = [conform, game]
+cli_dependencies = [conform, runtime_internals]

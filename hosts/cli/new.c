@@ -3,7 +3,7 @@
 #include "output.h"
 
 #include <game/installation.h>
-#include <game/output_file.h>
+#include <os/output_file.h>
 
 #include <dirent.h>
 #include <errno.h>

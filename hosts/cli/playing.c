@@ -6,8 +6,8 @@
 #include "output.h"
 
 #include <game/json_values.h>
-#include <game/output_file.h>
 #include <kernel/state.h>
+#include <os/output_file.h>
 
 #include <ctype.h>
 #include <inttypes.h>

@@ -3,9 +3,9 @@
 #include "output.h"
 #include "playing.h"
 
-#include <game/output_file.h>
 #include <game/playback.h>
 #include <game/save.h>
+#include <os/output_file.h>
 
 #include <inttypes.h>
 

@@ -1,7 +1,7 @@
 // Results as JSON, and that as JUnit's XML.
 #include <conform/conform.h>
 #include <game/json_values.h>
-#include <game/output_file.h>
+#include <os/output_file.h>
 
 #include <math.h>
 #include <stdlib.h>

@@ -5,6 +5,7 @@
 #include "fault.h"
 
 #include <cadre/handles.h>
+#include <cadre/renderer.h>
 
 /// Each object is one block, so that one function frees them all.
 typedef struct toon_corner {

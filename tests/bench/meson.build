@@ -18,7 +18,7 @@ bench_families = files(
   'serving.c',
   '../unit/online/link.c',
 )
-bench_dependencies = [game, blocks, contracts, jansson, view_kernels]
+bench_dependencies = [runtime_internals, blocks, contracts, jansson, view_kernels]
 
 # Peers are compiled for this very processor. A family learns from a HAVE_ macro that its peer was
 # found, and otherwise leaves the row's `run` null.

@@ -1,6 +1,6 @@
 // Game files, from their encoding to the first ticks of the world that they describe.
-#include "../../hosts/game/paths.h"
 #include "fuzz.h"
+#include <os/paths.h>
 
 #include <game/json_text.h>
 

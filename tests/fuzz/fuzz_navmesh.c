@@ -1,5 +1,5 @@
 // Navmesh files, with their checksums mended. One that is accepted must answer every kind of query.
-#include "../../plugins/navigation/navmesh.h"
+#include "../../plugins/physics/navigation/navmesh.h"
 #include "fuzz.h"
 
 #include <xxhash.h>

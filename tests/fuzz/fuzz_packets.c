@@ -1,8 +1,8 @@
 // Packets. An input's first byte says who receives it, and the rest is a list of steps: a byte of
 // flags, a size, and a packet. A server or a client gets each as a message on a simulated link, as
 // if it had been decrypted; net_enet gets each as a datagram from a socket on loopback.
-#include "../../hosts/game/online/protocol.h"
-#include "../../plugins/net_enet/net_enet.h"
+#include "../../hosts/runtime/online/protocol.h"
+#include "../../plugins/system/transport/net_enet.h"
 #include "../unit/online/link.h"
 #include "fuzz.h"
 

@@ -6,8 +6,8 @@ fuzz_targets = {
   'gltf': ['json_mutator.c', '../unit/gltf/invariants.c'],
   'navmesh': [
     'binary_mutator.c',
-    '../../plugins/navigation/navmesh.c',
-    '../../plugins/navigation/navmesh_file.c',
+    '../../plugins/physics/navigation/navmesh.c',
+    '../../plugins/physics/navigation/navmesh_file.c',
   ],
   'packets': ['../unit/online/link.c'],
   'replay': ['binary_mutator.c'],
@@ -53,7 +53,7 @@ fuzz_driver = static_library(
     '-DSOURCE_FOLDER="@0@"'.format(meson.project_source_root()),
     '-DPLUGINS="@0@"'.format(' '.join(fuzzed_plugins)),
   ],
-  dependencies: game,
+  dependencies: runtime_internals,
   build_by_default: false,
 )
 
@@ -64,7 +64,7 @@ foreach name, sources : fuzz_targets
     sources,
     link_whole: fuzz_driver,
     link_args: '-fsanitize=fuzzer',
-    dependencies: [game, contracts, plugins['net_enet']['dependencies']],
+    dependencies: [runtime_internals, contracts, plugins['net_enet']['dependencies']],
     build_by_default: false,
   )
   alias_target('fuzz-' + name, program, fuzzed_libraries)

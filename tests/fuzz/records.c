@@ -1,6 +1,6 @@
 // Saves and replays without their checksums and compression, so that the fuzzer reaches what lies
 // inside. Each record is then its kind, its size and its content.
-#include "../../hosts/game/state/records.h"
+#include "../../hosts/runtime/state/records.h"
 #include "fuzz.h"
 
 #include <zstd.h>

@@ -12,9 +12,8 @@ from pathlib import Path
 
 SOURCE = Path(__file__).resolve().parents[2]
 # What these declare is compiled into its user, and passes between no two libraries.
-INNER_FOLDERS = [SOURCE / "kernel/include", SOURCE / "hosts/game/include",
-                 *sorted(SOURCE.glob("plugins/render_*/include"))]
-SHARED_FOLDERS = [SOURCE / "abi", *sorted(set(SOURCE.glob("plugins/*/include")) - {*INNER_FOLDERS})]
+INNER_FOLDERS = [SOURCE / "kernel/include", SOURCE / "plugins/render/shared/include"]
+SHARED_FOLDERS = [SOURCE / "abi", SOURCE / "plugins/ai/include", SOURCE / "kits/combat/include"]
 OURS = re.compile(r"(?i)(cadre|combat|ai)_\w*[^_]$")
 SPELLINGS = {"pointer_type": "{}*", "const_type": "{} const", "volatile_type": "{} volatile",
              "restrict_type": "{}", "atomic_type": "{} _Atomic"}

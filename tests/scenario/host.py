@@ -63,7 +63,8 @@ class HostTest(unittest.TestCase):
     def compile_plugin(self, name, source, *flags):
         """Builds NAME.so in the test's folder with one compiler command."""
         library = self.folder / f"{name}.so"
-        headers = [SOURCE / "abi", *SOURCE.glob("plugins/*/include")]
+        headers = [SOURCE / "abi", *SOURCE.glob("plugins/**/include"),
+                   *SOURCE.glob("kits/*/include")]
         done = subprocess.run(
             ["cc", "-shared", "-fPIC", *(f"-I{folder}" for folder in headers), *flags,
              self.write(f"{name}.c", source), "-o", library], capture_output=True, text=True)

@@ -31,7 +31,7 @@ class Manual(HostTest):
 
     def test_every_source_file_that_it_names_exists(self):
         for page, text in PAGES.items():
-            pattern = r"`((?:abi|art|examples|hosts|kernel|plugins|tests|\.ci)/[\w/.]+)`"
+            pattern = r"`((?:abi|art|examples|hosts|kernel|kits|os|plugins|tests|\.ci)/[\w/.]+)`"
             for path in re.findall(pattern, text):
                 with self.subTest(page=page.name, path=path):
                     self.assertTrue((SOURCE / path).exists())

@@ -21,7 +21,7 @@ suites += {
       'test_senses.c',
       'test_strangers.c',
     ),
-    'dependencies': [game, blocks],
+    'dependencies': [runtime_internals, blocks],
     'plugins': [
       'ai',
       'animation',

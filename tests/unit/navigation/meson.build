@@ -7,8 +7,8 @@ if recast.found()
   detour = meson.get_compiler('cpp').find_library('Detour', required: false)
 endif
 detour_paths = declare_dependency(
-  sources: files('detour_paths.cpp', '../../../plugins/navigation/recast_tile.cpp'),
-  include_directories: ['.', '../../../plugins/navigation'],
+  sources: files('detour_paths.cpp', '../../../plugins/physics/navigation/recast_tile.cpp'),
+  include_directories: ['.', '../../../plugins/physics/navigation'],
   dependencies: [abi, detour, recast],
 )
 

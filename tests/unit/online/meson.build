@@ -8,8 +8,8 @@ tag_plugin = shared_library(
 
 online_match = declare_dependency(
   sources: files('link.c'),
-  include_directories: include_directories('.', '../../../hosts/game/online'),
-  dependencies: game,
+  include_directories: include_directories('.', '../../../hosts/runtime/online'),
+  dependencies: runtime_internals,
 )
 
 suites += {
@@ -27,7 +27,7 @@ suites += {
     'depends': [tag_plugin],
   },
   'transport': {
-    'sources': files('../../../plugins/net_enet/cipher.c', 'test_transport.c'),
+    'sources': files('../../../plugins/system/transport/cipher.c', 'test_transport.c'),
     'dependencies': [plugins['net_enet']['dependencies']],
     'plugins': ['net_enet'],
   },

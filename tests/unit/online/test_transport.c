@@ -1,5 +1,5 @@
 // net_enet on loopback: its cipher, its handshake, and its limits against a bare ENet client.
-#include "../../../plugins/net_enet/net_enet.h"
+#include "../../../plugins/system/transport/net_enet.h"
 #include "harness.h"
 
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 live_input = declare_dependency(
-  include_directories: include_directories('../../../hosts/game/play'),
-  dependencies: game,
+  include_directories: include_directories('../../../hosts/runtime/play'),
+  dependencies: runtime_internals,
 )
 
 suites += {

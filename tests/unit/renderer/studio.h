@@ -6,6 +6,7 @@
 #pragma once
 
 #include <cadre/camera.h>
+#include <cadre/renderer.h>
 #include <harness.h>
 
 enum {

@@ -1,0 +1,97 @@
+// From the paths that game files write to assets' names, and from those names to files.
+#include "catalogue.h"
+#include "files/missing_file.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+const char *cadre_asset_node_suffix(const char *name) {
+    const char *mark = strchrnul(name, '#');
+    for (; *mark; mark = strchrnul(mark + 1, '#')) {
+        if ((mark - name >= 4 && strncasecmp(mark - 4, ".glb", 4) == 0) ||
+            (mark - name >= 5 && strncasecmp(mark - 5, ".gltf", 5) == 0)) {
+            break;
+        }
+    }
+    return mark;
+}
+
+static bool find_first(const cadre_path_list *folders, const char *name, cadre_path *path) {
+    for (uint32_t i = 0; i < folders->count; i++) {
+        *path = cadre_path_join(folders->items[i], name);
+        if (cadre_path_is_file(path->text)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static cadre_path name_in_folder(const cadre_path_list *folders, uint32_t folder,
+                                 const char *relative) {
+    cadre_path own = cadre_path_join(folders->items[folder], relative);
+    cadre_path first;
+    bool hidden = cadre_path_is_file(own.text) && find_first(folders, relative, &first) &&
+                  !cadre_path_is_same_file(own.text, first.text);
+    return hidden ? cadre_path_format("@%u/%s", folder, relative)
+                  : cadre_path_format("%s", relative);
+}
+
+static bool name_if_within(const cadre_path_list *folders, const char *path, cadre_path *name) {
+    for (uint32_t i = 0; i < folders->count; i++) {
+        cadre_path relative;
+        if (cadre_path_within(folders->items[i], path, &relative)) {
+            *name = name_in_folder(folders, i, relative.text);
+            return true;
+        }
+    }
+    return false;
+}
+
+cadre_path cadre_asset_name(const cadre_path_list *folders, uint32_t folder, const char *path) {
+    const char *suffix = cadre_asset_node_suffix(path);
+    cadre_path file =
+        cadre_path_normalise(cadre_path_format("%.*s", (int)(suffix - path), path).text);
+    cadre_path name = file;
+    if (file.text[0] == '/') {
+        name_if_within(folders, file.text, &name);
+    } else {
+        name = name_in_folder(folders, folder, file.text);
+    }
+    return cadre_path_format("%s%s", name.text, suffix);
+}
+
+cadre_path cadre_asset_name_of_level(const cadre_path_list *folders, const char *path) {
+    const char *slash = strrchr(path, '/');
+    cadre_path name = cadre_path_format("@level/%s", slash ? slash + 1 : path);
+    name_if_within(folders, path, &name);
+    return name;
+}
+
+bool cadre_asset_locate(const cadre_path_list *folders, const char *name, cadre_path *path,
+                        cadre_error *error) {
+    if (name[0] == '@' && isdigit((uint8_t)name[1])) {
+        char *rest;
+        unsigned long folder = strtoul(name + 1, &rest, 10);
+        if (*rest == '/' && folder < folders->count) {
+            *path = cadre_path_join(folders->items[folder], rest + 1);
+            if (cadre_path_is_file(path->text)) {
+                return true;
+            }
+        }
+    }
+    if (find_first(folders, name, path)) {
+        return true;
+    }
+    if (strncmp(name, "@level/", 7) == 0) {
+        return cadre_fail(error, "%s: this level is not part of the game; give it with --level",
+                          name + 7);
+    }
+    for (uint32_t i = folders->count; i-- > 0;) {
+        if (cadre_path_explain_absence(folders->items[i], name, error)) {
+            return false;
+        }
+    }
+    cadre_path_explain_absence(folders->items[folders->count - 1], name, error);
+    return false;
+}

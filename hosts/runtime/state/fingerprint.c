@@ -1,0 +1,203 @@
+// Takes a game's fingerprint, and names what differs between two.
+#include "wiring/open_game.h"
+#include "layout_bytes.h"
+
+#include <game/fingerprint.h>
+
+#include <stdlib.h>
+#include <xxhash.h>
+
+enum {
+    MAX_ENTRIES = 1 << 16
+};
+
+typedef struct entry {
+    uint32_t part;
+    const char *name; ///< An asset's own, or else a phrase such as "the plugin soldier".
+    uint64_t hash;
+} entry;
+
+typedef struct writer {
+    cadre_bytes *bytes;
+    cadre_bytes content; ///< What the next entry is the hash of.
+} writer;
+
+static void put_entry(cadre_bytes *bytes, entry item) {
+    cadre_put_number(bytes, item.part);
+    cadre_put_text(bytes, item.name);
+    cadre_put_u64(bytes, item.hash);
+}
+
+static entry take_entry(cadre_reader *reader) {
+    entry item = {.part = (uint32_t)cadre_take_number(reader, UINT32_MAX)};
+    item.name = cadre_take_text(reader);
+    item.hash = cadre_take_u64(reader);
+    return item;
+}
+
+static void end_entry(writer *self, uint32_t part, cadre_path name) {
+    put_entry(self->bytes,
+              (entry){part, name.text, XXH3_64bits(self->content.data, self->content.size)});
+    self->bytes->failed |= self->content.failed;
+    cadre_bytes_clear(&self->content);
+}
+
+static int put_json_text(const char *text, size_t size, void *bytes) {
+    cadre_put(bytes, text, size);
+    return 0;
+}
+
+static void put_json(cadre_bytes *bytes, const json_t *value) {
+    size_t style = JSON_COMPACT | JSON_SORT_KEYS | JSON_ENCODE_ANY;
+    bytes->failed |= value && json_dump_callback(value, put_json_text, bytes, style) != 0;
+}
+
+static void put_game(writer *self, const cadre_game *game) {
+    static const char *const keys[] = {"tick_rate", "level",   "levels",
+                                       "settings",  "prefabs", "entities"};
+    for (uint32_t i = 0; i < CADRE_COUNT(keys); i++) {
+        for (uint32_t file = 0; file < game->files.count; file++) {
+            put_json(&self->content, json_object_get(game->files.roots[file], keys[i]));
+        }
+        end_entry(self, CADRE_FINGERPRINT_GAME, cadre_path_format("the game's \"%s\"", keys[i]));
+    }
+    put_json(&self->content, game->sets);
+    end_entry(self, CADRE_FINGERPRINT_GAME, cadre_path_format("what --set changes"));
+}
+
+/// Only those that declare something count: others may be the view's, which a server lacks.
+static void put_plugins(writer *self, const cadre_game *game) {
+    const cadre_module *module;
+    for (uint32_t i = 0; (module = cadre_registry_module(game->registry, i)); i++) {
+        const cadre_plugin *plugin = &module->library.plugin;
+        if (!module->open || !(plugin->entity_types || plugin->actions || plugin->commands)) {
+            continue;
+        }
+        cadre_put_text(&self->content, plugin->version);
+        for (const cadre_action *action = plugin->actions; action && action->name; action++) {
+            cadre_put_text(&self->content, action->name);
+            cadre_put_number(&self->content, action->kind);
+        }
+        end_entry(self, CADRE_FINGERPRINT_PLUGINS,
+                  cadre_path_format("the plugin %s", plugin->name));
+    }
+}
+
+static void put_field_tables(writer *self, const cadre_game *game) {
+    const cadre_type_info *type;
+    for (uint32_t i = 0; (type = cadre_world_type(game->world, i)); i++) {
+        cadre_put_layout(&self->content, type->state);
+        uint8_t *initial = cadre_bytes_extend(&self->content, type->state->size);
+        if (initial) {
+            cadre_layout_canonicalise(type->state, game->initial_states[i], initial, 1);
+        }
+        end_entry(self, CADRE_FINGERPRINT_PLUGINS,
+                  cadre_path_format("the type %s of the plugin %s", type->state->name,
+                                    type->module->library.plugin.name));
+    }
+    const cadre_layout *command;
+    for (uint32_t i = 0; (command = cadre_world_command(game->world, i)); i++) {
+        cadre_put_layout(&self->content, command);
+        end_entry(self, CADRE_FINGERPRINT_PLUGINS,
+                  cadre_path_format("the command %s", command->name));
+    }
+}
+
+static bool is_only_for_the_view(const char *name) {
+    static const char *const extensions[] = {".wav", ".ogg", ".png", ".jpg", ".jpeg"};
+    bool found = false;
+    for (uint32_t i = 0; i < CADRE_COUNT(extensions); i++) {
+        found |= cadre_path_has_extension(name, extensions[i]);
+    }
+    return found;
+}
+
+static void put_assets(cadre_bytes *bytes, const cadre_game *game) {
+    const cadre_game_asset *asset;
+    for (uint32_t i = 0; (asset = cadre_game_asset_at(game, i)); i++) {
+        if (!*cadre_asset_node_suffix(asset->name) && !is_only_for_the_view(asset->name)) {
+            put_entry(bytes, (entry){CADRE_FINGERPRINT_ASSETS, asset->name, asset->content_hash});
+        }
+    }
+}
+
+bool cadre_fingerprint_write(const cadre_game *game, cadre_bytes *bytes, cadre_error *error) {
+    writer self = {.bytes = bytes};
+    put_plugins(&self, game);
+    put_field_tables(&self, game);
+    put_game(&self, game);
+    put_assets(bytes, game);
+    cadre_bytes_free(&self.content);
+    return cadre_bytes_are_sound(bytes, error);
+}
+
+static bool find_entry(cadre_reader fingerprint, entry wanted, uint64_t *hash) {
+    while (fingerprint.size > 0) {
+        entry item = take_entry(&fingerprint);
+        if (item.part == wanted.part && strcmp(item.name, wanted.name) == 0) {
+            *hash = item.hash;
+            return true;
+        }
+    }
+    return false;
+}
+
+static void check_asset(cadre_game *game, entry theirs, cadre_report *report) {
+    cadre_error cause;
+    const cadre_game_asset *ours = cadre_game_load_named_asset(game, theirs.name, &cause);
+    if (!ours) {
+        cadre_report_add(report, "the asset %s is missing here: %s", theirs.name, cause.message);
+    } else if (ours->content_hash != theirs.hash) {
+        cadre_report_add(report, "the asset %s differs", theirs.name);
+    }
+}
+
+static void check_theirs(cadre_game *game, cadre_reader theirs, cadre_reader ours, uint32_t parts,
+                         cadre_report *report) {
+    while (theirs.size > 0) {
+        entry item = take_entry(&theirs);
+        uint64_t hash;
+        if (!(item.part & parts)) {
+            continue;
+        }
+        if (item.part == CADRE_FINGERPRINT_ASSETS) {
+            check_asset(game, item, report);
+        } else if (!find_entry(ours, item, &hash)) {
+            cadre_report_add(report, "%s is missing here", item.name);
+        } else if (hash != item.hash) {
+            cadre_report_add(report, "%s differs", item.name);
+        }
+    }
+}
+
+/// An asset that only we have loaded is no difference: they may not have needed it yet.
+static void check_ours(cadre_reader ours, cadre_reader theirs, uint32_t parts,
+                       cadre_report *report) {
+    while (ours.size > 0) {
+        entry item = take_entry(&ours);
+        uint64_t hash;
+        if (item.part & parts & ~CADRE_FINGERPRINT_ASSETS && !find_entry(theirs, item, &hash)) {
+            cadre_report_add(report, "%s is only here", item.name);
+        }
+    }
+}
+
+bool cadre_fingerprint_check(cadre_game *game, cadre_reader fingerprint, uint32_t parts,
+                             cadre_report *report, cadre_error *error) {
+    cadre_reader rest = fingerprint;
+    for (uint32_t i = 0; rest.size > 0 && i < MAX_ENTRIES; i++) {
+        take_entry(&rest);
+    }
+    if (rest.failed || rest.size > 0) {
+        return cadre_fail(error, "its fingerprint is damaged, or has more than %d entries",
+                          MAX_ENTRIES);
+    }
+    cadre_bytes ours = {0};
+    bool written = cadre_fingerprint_write(game, &ours, error);
+    if (written) {
+        check_theirs(game, fingerprint, cadre_reader_of(&ours), parts, report);
+        check_ours(cadre_reader_of(&ours), fingerprint, parts, report);
+    }
+    cadre_bytes_free(&ours);
+    return written;
+}

@@ -1,0 +1,168 @@
+// A file is written beside its place and then renamed over it, so there is always a whole one.
+#include <os/output_file.h>
+
+#include <os/paths.h>
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum {
+    MAX_LINKS = 40,
+    MAX_ATTEMPTS = 1000,
+};
+
+static bool refuse(const char *path, int cause, cadre_error *error) {
+    return cadre_fail(error, "%s: cannot be written: %s", path, strerror(cause));
+}
+
+bool cadre_output_refuse(const char *path, cadre_error *error) {
+    return refuse(path, errno, error);
+}
+
+bool cadre_output_write(int file, const void *bytes, size_t size) {
+    for (size_t done = 0; done < size;) {
+        ssize_t written = write(file, (const char *)bytes + done, size - done);
+        if (written < 0 && errno != EINTR) {
+            return false;
+        }
+        done += written > 0 ? (size_t)written : 0;
+    }
+    return true;
+}
+
+static bool reaches_disk(int file) {
+    // A pipe or a terminal has no disk to wait for.
+    return fsync(file) == 0 || errno == EINVAL;
+}
+
+bool cadre_output_end(int file) {
+    bool synced = reaches_disk(file);
+    return close(file) == 0 && synced;
+}
+
+/// Renaming over a link would replace the link, and leave its file as it was.
+static cadre_path follow_links(const char *path) {
+    cadre_path file = cadre_path_format("%s", path);
+    for (uint32_t i = 0; i < MAX_LINKS; i++) {
+        cadre_path target = {""};
+        if (readlink(file.text, target.text, sizeof target.text - 1) < 0) {
+            break;
+        }
+        file = cadre_path_join(cadre_path_folder(file.text).text, target.text);
+    }
+    return file;
+}
+
+/// Such as a pipe, which must be written to and not replaced.
+static bool is_special(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && !S_ISREG(status.st_mode);
+}
+
+/// Creates an empty file beside another, with that one's permissions; or returns -1.
+static int create_draft(const char *file, cadre_path *draft) {
+    int descriptor = -1;
+    errno = EEXIST;
+    for (uint32_t i = 0; descriptor < 0 && errno == EEXIST && i < MAX_ATTEMPTS; i++) {
+        *draft = cadre_path_format("%s/.cadre-%d-%u.part", cadre_path_folder(file).text,
+                                   (int)getpid(), i);
+        descriptor = open(draft->text, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    }
+    struct stat status;
+    if (descriptor >= 0 && stat(file, &status) == 0) {
+        fchmod(descriptor, status.st_mode & 0777);
+    }
+    return descriptor;
+}
+
+static bool may_be_written(const char *path, cadre_error *error) {
+    struct stat status;
+    if (stat(path, &status) == 0) {
+        // Opening a pipe only to close it would end its reader's input.
+        return S_ISDIR(status.st_mode) ? refuse(path, EISDIR, error)
+                                       : access(path, W_OK) == 0 || refuse(path, errno, error);
+    }
+    int file = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+    if (file < 0) {
+        // What exists but has no status is a link to a file that is yet to be made.
+        return errno == EEXIST || refuse(path, errno, error);
+    }
+    close(file);
+    unlink(path);
+    return true;
+}
+
+bool cadre_output_check(const char *path, cadre_error *error) {
+    if (!path) {
+        return true;
+    }
+    bool allowed = may_be_written(path, error);
+    if (!allowed || is_special(path)) {
+        return allowed;
+    }
+    cadre_path draft;
+    int file = create_draft(follow_links(path).text, &draft);
+    bool has_room = (file >= 0 && cadre_output_write(file, "", 1)) || refuse(path, errno, error);
+    if (file >= 0) {
+        close(file);
+        unlink(draft.text);
+    }
+    return has_room;
+}
+
+int cadre_output_begin(const char *path, const void *bytes, size_t size, cadre_error *error) {
+    if (!may_be_written(path, error)) {
+        return -1;
+    }
+    bool in_place = is_special(path);
+    cadre_path target = follow_links(path);
+    cadre_path draft;
+    int file = in_place ? open(path, O_WRONLY | O_CLOEXEC) : create_draft(target.text, &draft);
+    if (file >= 0 && cadre_output_write(file, bytes, size) &&
+        (in_place || (reaches_disk(file) && rename(draft.text, target.text) == 0))) {
+        return file;
+    }
+    refuse(path, errno, error);
+    if (file >= 0) {
+        close(file);
+    }
+    if (file >= 0 && !in_place) {
+        unlink(draft.text);
+    }
+    return -1;
+}
+
+bool cadre_output_replace(const char *path, const void *bytes, size_t size, cadre_error *error) {
+    int file = cadre_output_begin(path, bytes, size, error);
+    if (file < 0) {
+        return false;
+    }
+    if (close(file) != 0) {
+        return refuse(path, errno, error);
+    }
+    // The new name is part of the folder, which has to reach the disk too.
+    cadre_path parent = cadre_path_folder(follow_links(path).text);
+    int folder = is_special(path) ? -1 : open(parent.text, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    return folder < 0 || cadre_output_end(folder) || refuse(path, errno, error);
+}
+
+FILE *cadre_output_open(const char *path, cadre_error *error) {
+    FILE *file = fopen(path, "wbe");
+    if (!file) {
+        refuse(path, errno, error);
+    }
+    return file;
+}
+
+bool cadre_output_is_sound(FILE *file, const char *path, cadre_error *error) {
+    return !ferror(file) || refuse(path, errno ? errno : EIO, error);
+}
+
+bool cadre_output_close(FILE *file, const char *path, cadre_error *error) {
+    fflush(file);
+    bool sound = cadre_output_is_sound(file, path, error);
+    return (fclose(file) == 0 || refuse(path, errno, error)) && sound;
+}

@@ -28,6 +28,11 @@ cadre_path cadre_path_folder(const char *path) {
                  : cadre_path_format(".");
 }
 
+const char *cadre_path_name(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
 cadre_path cadre_path_normalise(const char *path) {
     if (strlen(path) >= PATH_MAX) {
         return cadre_path_format("%s", path);
@@ -66,6 +71,14 @@ bool cadre_path_may_leave(const char *path) {
 bool cadre_path_has_extension(const char *path, const char *extension) {
     const char *dot = strrchr(path, '.');
     return dot && strcasecmp(dot, extension) == 0;
+}
+
+bool cadre_path_resolve(const char *path, cadre_path *resolved) {
+    return realpath(path, resolved->text) != NULL;
+}
+
+bool cadre_path_exists(const char *path) {
+    return access(path, F_OK) == 0;
 }
 
 bool cadre_path_is_file(const char *path) {

@@ -18,6 +18,9 @@ cadre_path cadre_path_join(const char *folder, const char *path);
 /// "." for a bare file name.
 cadre_path cadre_path_folder(const char *path);
 
+/// What follows the last slash. It points into the path.
+const char *cadre_path_name(const char *path);
+
 /// With forward slashes, and with no ".", doubled slash, or ".." that can be cancelled.
 cadre_path cadre_path_normalise(const char *path);
 
@@ -26,6 +29,12 @@ bool cadre_path_may_leave(const char *path);
 
 /// In any letter case.
 bool cadre_path_has_extension(const char *path, const char *extension);
+
+/// The absolute path, with every link followed. False if there is nothing there.
+bool cadre_path_resolve(const char *path, cadre_path *resolved);
+
+/// Whether anything is there, of any kind. If not, errno says why.
+bool cadre_path_exists(const char *path);
 
 bool cadre_path_is_file(const char *path);
 bool cadre_path_is_folder(const char *path);

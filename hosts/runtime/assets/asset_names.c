@@ -1,5 +1,5 @@
 // From the paths that game files write to assets' names, and from those names to files.
-#include "catalogue.h"
+#include "asset_store.h"
 #include "files/missing_file.h"
 
 #include <ctype.h>

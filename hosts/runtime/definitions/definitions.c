@@ -144,7 +144,7 @@ static bool load_files(const draft *self, cadre_error *error) {
     cadre_game *game = self->game;
     const char *model = game->host->spell(game->host, (cadre_name){self->placement.model.hash});
     if (self->placement.model.hash &&
-        !(model ? cadre_catalogue_add(&game->catalogue, model, NULL, true, error) != NULL
+        !(model ? cadre_asset_store_add(&game->catalogue, model, NULL, true, error) != NULL
                 : cadre_fail(error, "out of memory"))) {
         return cadre_fail(error, "model: %s", error->message);
     }
@@ -197,7 +197,7 @@ static bool refuse_untyped(const cadre_game *game, const cadre_definition *defin
                               cadre_spelling_hint(&spelling));
         }
     }
-    const cadre_roster *roster = is_entity ? game->entities : &game->prefabs;
+    const cadre_definition_list *roster = is_entity ? game->entities : &game->prefabs;
     cadre_spelling spelling = {.given = definition->name};
     for (uint32_t i = 0; i < roster->count && roster->items[i] != definition; i++) {
         cadre_spelling_consider(&spelling, roster->items[i]->name);
@@ -223,7 +223,7 @@ static const cadre_prefab *find_base(cadre_game *game, const chain *link,
                                      const cadre_mention *typed, cadre_error *error) {
     const json_t *type = json_object_get(typed->keys, "type");
     const char *name = json_string_value(type);
-    cadre_definition *prefab = name ? cadre_roster_find(&game->prefabs, name) : NULL;
+    cadre_definition *prefab = name ? cadre_definition_list_find(&game->prefabs, name) : NULL;
     if (!name) {
         cadre_json_refuse(type, "the name of a type or prefab", error);
     } else if (!prefab) {

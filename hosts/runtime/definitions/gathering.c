@@ -14,9 +14,10 @@ static bool gather_prefabs(cadre_game *game, uint32_t file, cadre_error *error) 
         if (!*name) {
             return cadre_fail(error, "%s: prefabs: a prefab needs a name", path);
         }
-        cadre_definition *prefab = cadre_roster_find(&game->prefabs, name);
+        cadre_definition *prefab = cadre_definition_list_find(&game->prefabs, name);
         cadre_path place = cadre_path_format("%s: prefabs.%s", path, name);
-        if (!cadre_definition_mention(prefab ? prefab : cadre_roster_add(&game->prefabs, name),
+        if (!cadre_definition_mention(prefab ? prefab
+                                             : cadre_definition_list_add(&game->prefabs, name),
                                       keys, file, place.text)) {
             return cadre_fail(error, "%s: out of memory", path);
         }
@@ -27,7 +28,8 @@ static bool gather_prefabs(cadre_game *game, uint32_t file, cadre_error *error) 
 static bool is_in_a_level(const cadre_game *game, const char *name) {
     bool found = false;
     for (uint32_t i = 0; i < game->level_count; i++) {
-        const cadre_definition *entity = cadre_roster_find(&game->levels[i].entities, name);
+        const cadre_definition *entity =
+            cadre_definition_list_find(&game->levels[i].entities, name);
         found |= entity && entity->first->level;
     }
     return found;
@@ -41,7 +43,7 @@ static bool gather_entity(cadre_game *game, uint32_t file, json_t *keys, const c
         cadre_json_refuse(given, "a text in quotes", error);
         return cadre_fail(error, "%s.name: %s", place, error->message);
     }
-    cadre_definition *entity = cadre_roster_find(game->entities, name);
+    cadre_definition *entity = cadre_definition_list_find(game->entities, name);
     if (entity && !entity->last->level && entity->last->file == file) {
         return cadre_fail(error, "%s.name: \"%s\" is already the name of %s", place, name,
                           strrchr(entity->last->place, ' ') + 1);
@@ -50,7 +52,7 @@ static bool gather_entity(cadre_game *game, uint32_t file, json_t *keys, const c
         (game->static_level || is_in_a_level(game, name))) {
         return true; // It overrides an entity of another level, or one that was left out.
     }
-    entity = entity ? entity : cadre_roster_add(game->entities, name);
+    entity = entity ? entity : cadre_definition_list_add(game->entities, name);
     return cadre_definition_mention(entity, keys, file, place) ||
            cadre_fail(error, "%s: out of memory", place);
 }
@@ -108,26 +110,26 @@ static bool mention_target(cadre_game *game, const char *name, json_t *keys, boo
     cadre_path place = cadre_path_format("--set %s", name);
     uint32_t file = game->files.count - 1;
     for (uint32_t level = 0; level < game->level_count; level++) {
-        cadre_definition *entity = cadre_roster_find(&game->levels[level].entities, name);
+        cadre_definition *entity = cadre_definition_list_find(&game->levels[level].entities, name);
         *found |= entity != NULL;
         if (entity && !cadre_definition_mention(entity, keys, file, place.text)) {
             return false;
         }
     }
-    cadre_definition *prefab = cadre_roster_find(&game->prefabs, name);
+    cadre_definition *prefab = cadre_definition_list_find(&game->prefabs, name);
     if (*found || !(prefab || cadre_world_prefab(game->world, cadre_name_of(name)))) {
         return true;
     }
     *found = true;
-    return cadre_definition_mention(prefab ? prefab : cadre_roster_add(&game->prefabs, name), keys,
-                                    file, place.text);
+    return cadre_definition_mention(
+        prefab ? prefab : cadre_definition_list_add(&game->prefabs, name), keys, file, place.text);
 }
 
 static bool refuse_target(const cadre_game *game, const char *target, cadre_error *error) {
     cadre_path name = cadre_path_format("%.*s", (int)(strrchr(target, '.') - target), target);
     cadre_spelling spelling = {.given = name.text};
     for (uint32_t level = 0; level < game->level_count; level++) {
-        const cadre_roster *entities = &game->levels[level].entities;
+        const cadre_definition_list *entities = &game->levels[level].entities;
         for (uint32_t i = 0; i < entities->count; i++) {
             cadre_spelling_consider(&spelling, entities->items[i]->name);
         }

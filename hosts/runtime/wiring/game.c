@@ -10,7 +10,7 @@ static bool add_navmesh(cadre_game *game, const cadre_game_asset *level, cadre_e
     bool baked = cadre_navmesh_path(level->name, name.text, sizeof name.text) &&
                  cadre_navmesh_path(level->path, path.text, sizeof path.text) &&
                  cadre_path_is_file(path.text);
-    return !baked || cadre_catalogue_add(&game->catalogue, name.text, path.text, false, error);
+    return !baked || cadre_asset_store_add(&game->catalogue, name.text, path.text, false, error);
 }
 
 static bool add_level(cadre_game *game, const char *name, const char *path, cadre_error *error) {
@@ -27,8 +27,8 @@ static bool add_level(cadre_game *game, const char *name, const char *path, cadr
     if (!*name) {
         return true;
     }
-    const cadre_catalogue_entry *level =
-        cadre_catalogue_add(&game->catalogue, name, path, true, error);
+    const cadre_stored_asset *level =
+        cadre_asset_store_add(&game->catalogue, name, path, true, error);
     return level && add_navmesh(game, &level->about, error);
 }
 
@@ -120,7 +120,7 @@ static bool prepare(cadre_game *game, const cadre_game_options *options, cadre_e
         .rate = game->files.numbers.tick_rate,
         .players = options->players,
     };
-    return cadre_catalogue_init(&game->catalogue, game->registry, &game->files.folders, error) &&
+    return cadre_asset_store_init(&game->catalogue, game->registry, &game->files.folders, error) &&
            cadre_game_load_plugins(game, options, error) &&
            open_between_hooks(game, options, error) && add_levels(game, options->level, error);
 }
@@ -149,9 +149,9 @@ void cadre_game_drop_world(cadre_game *game) {
     }
     free(game->initial_states);
     game->initial_states = NULL;
-    cadre_roster_free(&game->prefabs);
+    cadre_definition_list_free(&game->prefabs);
     for (uint32_t i = 0; i < game->level_count; i++) {
-        cadre_roster_free(&game->levels[i].entities);
+        cadre_definition_list_free(&game->levels[i].entities);
     }
     json_decref(game->references);
     game->references = NULL;
@@ -161,7 +161,7 @@ void cadre_game_close(cadre_game *game) {
     if (game) {
         cadre_game_drop_world(game);
         cadre_registry_destroy(game->registry);
-        cadre_catalogue_free(&game->catalogue);
+        cadre_asset_store_free(&game->catalogue);
         cadre_game_files_free(&game->files);
         cadre_path_list_free(&game->plugin_folders);
         json_decref(game->providers);
@@ -199,7 +199,7 @@ static bool copy_initial_states(cadre_game *game, cadre_error *error) {
 static bool load_initial_assets(cadre_game *game, cadre_error *error) {
     const cadre_type_info *type;
     for (uint32_t i = 0; (type = cadre_world_type(game->world, i)); i++) {
-        if (!cadre_roster_find(&game->prefabs, type->state->name) &&
+        if (!cadre_definition_list_find(&game->prefabs, type->state->name) &&
             !cadre_game_load_assets(game, type->state, game->initial_states[i], false, error)) {
             return false;
         }
@@ -233,7 +233,7 @@ bool cadre_game_load_model(cadre_game *game, const char *path, cadre_asset *asse
                            cadre_error *error) {
     cadre_path name = cadre_asset_name(&game->files.folders, game->files.count - 1, path);
     asset->hash = cadre_name_of(name.text).hash;
-    return cadre_catalogue_add(&game->catalogue, name.text, NULL, true, error) != NULL;
+    return cadre_asset_store_add(&game->catalogue, name.text, NULL, true, error) != NULL;
 }
 
 const cadre_game_asset *cadre_game_asset_at(const cadre_game *game, uint32_t index) {
@@ -267,4 +267,52 @@ uint32_t cadre_game_tick_rate(const cadre_game *game) {
 uint64_t cadre_game_max_frame_step_ns(const cadre_game *game) {
     // The allowance keeps a step such as 0.1 from being rounded up by its last bit.
     return (uint64_t)ceil(game->files.numbers.max_frame_step * 1e9 - 1e-3);
+}
+
+const cadre_host *cadre_game_host(const cadre_game *game) {
+    return game->host;
+}
+
+const cadre_game_files *cadre_game_files_of(const cadre_game *game) {
+    return &game->files;
+}
+
+const json_t *cadre_game_sets(const cadre_game *game) {
+    return game->sets;
+}
+
+cadre_asset_store *cadre_game_asset_store(cadre_game *game) {
+    return &game->catalogue;
+}
+
+const void *cadre_game_initial_state(const cadre_game *game, uint32_t type) {
+    return game->initial_states[type];
+}
+
+const cadre_definition_list *cadre_game_prefabs(const cadre_game *game) {
+    return &game->prefabs;
+}
+
+const cadre_definition_list *cadre_game_entities(const cadre_game *game) {
+    static const cadre_definition_list none;
+    for (uint32_t i = 0; i < game->level_count; i++) {
+        if (game->levels[i].asset.hash == cadre_world_header_of(game->world)->level.hash) {
+            return &game->levels[i].entities;
+        }
+    }
+    return &none;
+}
+
+bool cadre_game_has_private_copies(const cadre_game *game) {
+    return game->private_copies;
+}
+
+uint64_t cadre_game_opened_at_ns(const cadre_game *game) {
+    return (uint64_t)game->opened_at.tv_sec * 1000000000 + (uint64_t)game->opened_at.tv_nsec;
+}
+
+void cadre_game_exchange_file(cadre_game *game, uint32_t file, json_t **root) {
+    json_t *old = game->files.roots[file];
+    game->files.roots[file] = *root;
+    *root = old;
 }

@@ -31,7 +31,7 @@ static json_t *with_property(json_t *schema, const char *name, json_t *property)
 static json_t *names_of_type(const cadre_game *game, uint32_t type) {
     const char *name = cadre_world_type(game->world, type)->state->name;
     json_t *names = json_array();
-    if (!cadre_roster_find(&game->prefabs, name)) {
+    if (!cadre_definition_list_find(&game->prefabs, name)) {
         names = cadre_json_append(names, cadre_json_text(name));
     }
     for (uint32_t i = 0; i < game->prefabs.count; i++) {

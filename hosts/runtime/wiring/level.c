@@ -8,7 +8,7 @@
 
 typedef struct level {
     cadre_game *game;
-    const cadre_catalogue_entry *entry;
+    const cadre_stored_asset *entry;
     const cadre_model *model;
     bool gathers; ///< Whether its entities go in the roster.
     bool *taken;  ///< For each node, whether it became an entity.
@@ -45,7 +45,7 @@ static bool find_model(level *self, uint32_t node, bool has_own_name, cadre_asse
     cadre_path name = has_own_name && *node_name && *node_name != '#'
                           ? cadre_path_format("%s#%s", file, node_name)
                           : cadre_path_format("%s##%u", file, node);
-    if (!cadre_catalogue_add(&self->game->catalogue, name.text, NULL, true, error)) {
+    if (!cadre_asset_store_add(&self->game->catalogue, name.text, NULL, true, error)) {
         return false;
     }
     asset->hash = cadre_name_of(name.text).hash;
@@ -65,7 +65,8 @@ static bool add_entity(level *self, uint32_t index, json_t *properties, const ch
                        cadre_error *error) {
     const cadre_node *node = &self->model->nodes[index];
     const char *name = json_string_value(json_object_get(properties, "name"));
-    cadre_definition *entity = cadre_roster_add(self->game->entities, name ? name : node->name);
+    cadre_definition *entity =
+        cadre_definition_list_add(self->game->entities, name ? name : node->name);
     cadre_mention *mention = cadre_definition_mention(entity, properties, 0, place);
     if (!mention) {
         return cadre_fail(error, "%s: out of memory", place);
@@ -126,7 +127,7 @@ static bool read_nodes(level *self, cadre_error *error) {
 }
 
 static bool read_level(cadre_game *game, cadre_asset asset, bool gathers, cadre_error *error) {
-    cadre_catalogue_entry *entry = cadre_catalogue_find(&game->catalogue, asset);
+    cadre_stored_asset *entry = cadre_asset_store_find(&game->catalogue, asset);
     if (!entry) {
         return true;
     }

@@ -2,8 +2,9 @@
 #pragma once
 
 #include "assets/catalogue.h"
+#include "definitions/definition_list.h"
 #include "files/game_files.h"
-#include "definitions/roster.h"
+#include "game_parts.h"
 
 #include <game/fields.h>
 
@@ -11,7 +12,7 @@
 
 typedef struct cadre_game_level {
     cadre_asset asset;
-    cadre_roster entities; ///< Its own and the game files'. Made again with each world.
+    cadre_definition_list entities; ///< Its own and the game files'. Made again with each world.
 } cadre_game_level;
 
 struct cadre_game {
@@ -25,7 +26,7 @@ struct cadre_game {
     /// By interface, without its version: [name or path, the place that chose it].
     json_t *providers;
     json_t *sets; ///< Each is [target, value].
-    cadre_catalogue catalogue;
+    cadre_asset_store catalogue;
     cadre_assets assets;
     cadre_world_header start;
     /// The first is the one that the game starts on, and has the null asset if there is none.
@@ -36,30 +37,18 @@ struct cadre_game {
     // Made again with each world.
     cadre_world *world;
     void **initial_states; ///< Of each entity type, ending with null.
-    cadre_roster prefabs;
-    cadre_roster *entities; ///< Of the level that is being worked on.
+    cadre_definition_list prefabs;
+    cadre_definition_list *entities; ///< Of the level that is being worked on.
     /// The names that entity fields hold. Until the entities exist, such a field has the
     /// placeholder {index into this array, 1}.
     json_t *references;
 };
-
-// game.c
-
-/// Destroys the world, if there is one, so that plugins can be closed.
-void cadre_game_drop_world(cadre_game *game);
 
 // wiring.c
 
 /// Loads the game's plugins and all that they need, and gives them their settings.
 bool cadre_game_load_plugins(cadre_game *game, const cadre_game_options *options,
                              cadre_error *error);
-
-/// Loads what the game's files have come to list and its plugins to need, from `first` in the
-/// registry's order, which is the number of plugins before the call.
-bool cadre_game_load_new_plugins(cadre_game *game, uint32_t first, cadre_error *error);
-
-/// Unloads the plugin at this index, and all later ones.
-void cadre_game_unload_plugins(cadre_game *game, uint32_t first);
 
 /// Opens those that are not open.
 bool cadre_game_open_plugins(cadre_game *game, cadre_error *error);
@@ -78,9 +67,6 @@ bool cadre_plugin_locate_provider(const cadre_game *game, const char *interface,
                                   cadre_error *error);
 
 // settings.c
-
-/// Writes the game files' settings into a plugin that is not open yet.
-bool cadre_game_apply_settings(cadre_game *game, cadre_module *module, cadre_error *error);
 
 /// Checks that `settings` and `bindings` name plugins, prefabs and actions that exist.
 bool cadre_game_check_options(cadre_game *game, cadre_error *error);

@@ -39,7 +39,7 @@ static bool load_asset(void *user, const cadre_field *field, size_t offset, cadr
     if (!name) {
         return cadre_fail(error, "out of memory");
     }
-    return cadre_catalogue_add(&game->catalogue, name, NULL, false, error) ||
+    return cadre_asset_store_add(&game->catalogue, name, NULL, false, error) ||
            (!self->required && warn_once(self, field, error));
 }
 
@@ -60,7 +60,7 @@ void cadre_game_consider_prefabs(const cadre_game *game, cadre_spelling *spellin
 }
 
 static bool check_prefab(const cadre_game *game, const char *name, cadre_error *error) {
-    if (cadre_roster_find(&game->prefabs, name) ||
+    if (cadre_definition_list_find(&game->prefabs, name) ||
         cadre_world_prefab(game->world, cadre_name_of(name))) {
         return true;
     }

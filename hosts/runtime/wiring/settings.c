@@ -8,10 +8,10 @@ typedef struct settings_source {
 
 static bool add_asset(void *user, const char *path, cadre_asset *asset, cadre_error *error) {
     const settings_source *source = user;
-    cadre_catalogue *catalogue = &source->game->catalogue;
+    cadre_asset_store *catalogue = &source->game->catalogue;
     cadre_path name = cadre_asset_name(catalogue->folders, source->file, path);
     asset->hash = cadre_name_of(name.text).hash;
-    return cadre_catalogue_add(catalogue, name.text, NULL, false, error) != NULL;
+    return cadre_asset_store_add(catalogue, name.text, NULL, false, error) != NULL;
 }
 
 static bool refuse_entity(void *user, const char *name, cadre_entity *entity, cadre_error *error) {

@@ -22,8 +22,8 @@ typedef struct linker {
 
 static bool find_entity(const linker *self, const char *name, cadre_entity *entity,
                         cadre_error *error) {
-    const cadre_roster *entities = self->game->entities;
-    const cadre_definition *definition = cadre_roster_find(entities, name);
+    const cadre_definition_list *entities = self->game->entities;
+    const cadre_definition *definition = cadre_definition_list_find(entities, name);
     if (definition && spawned_copies(definition)) {
         *entity = self->ids[definition->first_copy];
         return true;
@@ -220,7 +220,7 @@ static bool check_spawned(cadre_game *game, const cadre_definition *definition, 
 }
 
 static bool spawn_all(cadre_game *game, cadre_entity *ids, cadre_error *error) {
-    const cadre_roster *entities = game->entities;
+    const cadre_definition_list *entities = game->entities;
     uint64_t worlds_seed = cadre_world_header_of(game->world)->seed;
     cadre_random seed =
         cadre_random_branch((cadre_random){worlds_seed}, cadre_name_of("scatter").hash);

@@ -271,7 +271,7 @@ bool cadre_game_load_plugins(cadre_game *game, const cadre_game_options *options
 }
 
 bool cadre_game_open_plugins(cadre_game *game, cadre_error *error) {
-    cadre_catalogue_fill_context(&game->catalogue);
+    cadre_asset_store_fill_context(&game->catalogue);
     if (!cadre_registry_open(game->registry, error)) {
         return false;
     }

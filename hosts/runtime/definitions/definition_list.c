@@ -1,9 +1,9 @@
 // Keeps the definitions of a roster, and finds them by name.
-#include "roster.h"
+#include "definition_list.h"
 
 #include <stdlib.h>
 
-void cadre_roster_free(cadre_roster *roster) {
+void cadre_definition_list_free(cadre_definition_list *roster) {
     for (uint32_t i = 0; i < roster->count; i++) {
         cadre_definition *definition = roster->items[i];
         while (definition->first) {
@@ -17,15 +17,16 @@ void cadre_roster_free(cadre_roster *roster) {
     }
     free(roster->items);
     json_decref(roster->indices);
-    *roster = (cadre_roster){0};
+    *roster = (cadre_definition_list){0};
 }
 
-cadre_definition *cadre_roster_find(const cadre_roster *roster, const char *name) {
+cadre_definition *cadre_definition_list_find(const cadre_definition_list *roster,
+                                             const char *name) {
     const json_t *index = json_object_get(roster->indices, name);
     return index ? roster->items[json_integer_value(index)] : NULL;
 }
 
-static bool make_room(cadre_roster *roster) {
+static bool make_room(cadre_definition_list *roster) {
     if (roster->count == roster->capacity) {
         uint32_t capacity = 2 * roster->capacity + 16;
         cadre_definition **items = realloc(roster->items, capacity * sizeof *items);
@@ -39,11 +40,11 @@ static bool make_room(cadre_roster *roster) {
     return roster->indices != NULL;
 }
 
-cadre_definition *cadre_roster_add(cadre_roster *roster, const char *name) {
+cadre_definition *cadre_definition_list_add(cadre_definition_list *roster, const char *name) {
     size_t name_size = strlen(name) + 1;
     cadre_definition *definition =
         make_room(roster) ? calloc(1, sizeof *definition + name_size) : NULL;
-    bool is_first = *name && !cadre_roster_find(roster, name);
+    bool is_first = *name && !cadre_definition_list_find(roster, name);
     if (!definition || (is_first && json_object_set_new_nocheck(
                                         roster->indices, name, json_integer(roster->count)) != 0)) {
         free(definition);

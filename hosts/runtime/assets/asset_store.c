@@ -1,19 +1,17 @@
 // Loads the files that a game names, and serves them to plugins.
-#include "catalogue.h"
+#include "asset_store.h"
 
 #include <game/spelling.h>
 
-#include <errno.h>
 #include <stdlib.h>
-#include <xxhash.h>
 
 typedef struct assets_context {
     cadre_model_reader reader;
-    cadre_catalogue *catalogue;
+    cadre_asset_store *catalogue;
 } assets_context;
 
 /// Where the asset's entry is, or would be.
-static uint32_t position_of(const cadre_catalogue *catalogue, cadre_asset asset) {
+static uint32_t position_of(const cadre_asset_store *catalogue, cadre_asset asset) {
     uint32_t low = 0;
     for (uint32_t high = catalogue->count; low < high;) {
         uint32_t middle = low + (high - low) / 2;
@@ -26,30 +24,13 @@ static uint32_t position_of(const cadre_catalogue *catalogue, cadre_asset asset)
     return low;
 }
 
-cadre_catalogue_entry *cadre_catalogue_find(const cadre_catalogue *catalogue, cadre_asset asset) {
+cadre_stored_asset *cadre_asset_store_find(const cadre_asset_store *catalogue, cadre_asset asset) {
     uint32_t position = position_of(catalogue, asset);
-    cadre_catalogue_entry *entry =
-        position < catalogue->count ? catalogue->entries[position] : NULL;
+    cadre_stored_asset *entry = position < catalogue->count ? catalogue->entries[position] : NULL;
     return entry && entry->about.asset.hash == asset.hash ? entry : NULL;
 }
 
-bool cadre_hash_file(const char *path, uint64_t *hash, cadre_error *error) {
-    FILE *stream = fopen(path, "rbe");
-    if (!stream) {
-        return cadre_fail(error, "%s: %s", path, strerror(errno));
-    }
-    *hash = 0;
-    char block[1 << 14];
-    while (!feof(stream) && !ferror(stream)) {
-        size_t size = fread(block, 1, sizeof block, stream);
-        *hash = XXH3_64bits_withSeed(block, size, *hash);
-    }
-    bool read = !ferror(stream) || cadre_fail(error, "%s: %s", path, strerror(errno));
-    fclose(stream);
-    return read;
-}
-
-static bool read_model(cadre_catalogue *catalogue, cadre_catalogue_entry *entry,
+static bool read_model(cadre_asset_store *catalogue, cadre_stored_asset *entry,
                        cadre_error *error) {
     if (!catalogue->reader.read) {
         return cadre_fail(error, "%s: no plugin reads models; is the plugin gltf installed?",
@@ -75,15 +56,15 @@ static bool find_node(const cadre_model *model, const char *name, uint32_t *node
     return cadre_fail(error, "it has no node \"%s\"%s", name, cadre_spelling_hint(&spelling));
 }
 
-static cadre_catalogue_entry *add_whole_file(cadre_catalogue *catalogue, const char *name,
-                                             cadre_error *error) {
+static cadre_stored_asset *add_whole_file(cadre_asset_store *catalogue, const char *name,
+                                          cadre_error *error) {
     int length = (int)(cadre_asset_node_suffix(name) - name);
-    return cadre_catalogue_add(catalogue, cadre_path_format("%.*s", length, name).text, NULL, true,
-                               error);
+    return cadre_asset_store_add(catalogue, cadre_path_format("%.*s", length, name).text, NULL,
+                                 true, error);
 }
 
-static bool cut_node(cadre_catalogue *catalogue, cadre_catalogue_entry *entry, cadre_error *error) {
-    const cadre_catalogue_entry *file = add_whole_file(catalogue, entry->about.name, error);
+static bool cut_node(cadre_asset_store *catalogue, cadre_stored_asset *entry, cadre_error *error) {
+    const cadre_stored_asset *file = add_whole_file(catalogue, entry->about.name, error);
     uint32_t node;
     if (!file) {
         return false;
@@ -96,7 +77,7 @@ static bool cut_node(cadre_catalogue *catalogue, cadre_catalogue_entry *entry, c
     return entry->derived || cadre_fail(error, "%s: out of memory", entry->about.path);
 }
 
-static bool load_entry(cadre_catalogue *catalogue, cadre_catalogue_entry *entry,
+static bool load_entry(cadre_asset_store *catalogue, cadre_stored_asset *entry,
                        cadre_error *error) {
     if (entry->is_loaded || !catalogue->is_open) {
         return true;
@@ -111,21 +92,21 @@ static bool load_entry(cadre_catalogue *catalogue, cadre_catalogue_entry *entry,
     return entry->is_loaded;
 }
 
-static bool locate(cadre_catalogue *catalogue, const char *name, cadre_path *path,
+static bool locate(cadre_asset_store *catalogue, const char *name, cadre_path *path,
                    cadre_error *error) {
     if (!*cadre_asset_node_suffix(name)) {
         return cadre_asset_locate(catalogue->folders, name, path, error);
     }
-    const cadre_catalogue_entry *file = add_whole_file(catalogue, name, error);
+    const cadre_stored_asset *file = add_whole_file(catalogue, name, error);
     *path = cadre_path_format("%s", file ? file->about.path : "");
     return file != NULL;
 }
 
-static cadre_catalogue_entry *create_entry(const cadre_host *host, const char *name,
-                                           const char *path) {
+static cadre_stored_asset *create_entry(const cadre_host *host, const char *name,
+                                        const char *path) {
     size_t name_size = strlen(name) + 1;
     size_t path_size = strlen(path) + 1;
-    cadre_catalogue_entry *entry = calloc(1, sizeof *entry + name_size + path_size);
+    cadre_stored_asset *entry = calloc(1, sizeof *entry + name_size + path_size);
     if (entry) {
         entry->about.asset.hash = host->intern(host, name).hash;
         entry->about.name = memcpy(entry->texts, name, name_size);
@@ -136,10 +117,10 @@ static cadre_catalogue_entry *create_entry(const cadre_host *host, const char *n
     return entry;
 }
 
-static bool make_room(cadre_catalogue *catalogue) {
+static bool make_room(cadre_asset_store *catalogue) {
     if (catalogue->count == catalogue->capacity) {
         uint32_t capacity = 2 * catalogue->capacity + 16;
-        cadre_catalogue_entry **entries = realloc(catalogue->entries, capacity * sizeof *entries);
+        cadre_stored_asset **entries = realloc(catalogue->entries, capacity * sizeof *entries);
         if (!entries) {
             return false;
         }
@@ -150,13 +131,13 @@ static bool make_room(cadre_catalogue *catalogue) {
 }
 
 /// An entry joins the catalogue only once it has loaded, so a file that is refused leaves no trace.
-static cadre_catalogue_entry *add_new(cadre_catalogue *catalogue, const char *name,
-                                      const char *path, bool is_model, cadre_error *error) {
+static cadre_stored_asset *add_new(cadre_asset_store *catalogue, const char *name, const char *path,
+                                   bool is_model, cadre_error *error) {
     cadre_path found;
     if (!path && !locate(catalogue, name, &found, error)) {
         return NULL;
     }
-    cadre_catalogue_entry *entry =
+    cadre_stored_asset *entry =
         make_room(catalogue) ? create_entry(catalogue->host, name, path ? path : found.text) : NULL;
     if (!entry) {
         cadre_fail(error, "%s: out of memory", name);
@@ -173,10 +154,10 @@ static cadre_catalogue_entry *add_new(cadre_catalogue *catalogue, const char *na
     return catalogue->entries[position] = entry;
 }
 
-cadre_catalogue_entry *cadre_catalogue_add(cadre_catalogue *catalogue, const char *name,
-                                           const char *path, bool is_model, cadre_error *error) {
-    cadre_catalogue_entry *entry =
-        cadre_catalogue_find(catalogue, (cadre_asset){cadre_name_of(name).hash});
+cadre_stored_asset *cadre_asset_store_add(cadre_asset_store *catalogue, const char *name,
+                                          const char *path, bool is_model, cadre_error *error) {
+    cadre_stored_asset *entry =
+        cadre_asset_store_find(catalogue, (cadre_asset){cadre_name_of(name).hash});
     if (!entry) {
         entry = add_new(catalogue, name, path, is_model, error);
         if (!entry) {
@@ -185,7 +166,7 @@ cadre_catalogue_entry *cadre_catalogue_add(cadre_catalogue *catalogue, const cha
         return entry;
     }
     if (is_model && !entry->is_model) {
-        cadre_catalogue_entry as_model = {.about = entry->about, .is_model = true};
+        cadre_stored_asset as_model = {.about = entry->about, .is_model = true};
         if (!load_entry(catalogue, &as_model, error)) {
             return NULL;
         }
@@ -194,15 +175,15 @@ cadre_catalogue_entry *cadre_catalogue_add(cadre_catalogue *catalogue, const cha
     return load_entry(catalogue, entry, error) ? entry : NULL;
 }
 
-static bool is_cut_from(const cadre_catalogue_entry *entry, const cadre_catalogue_entry *file) {
+static bool is_cut_from(const cadre_stored_asset *entry, const cadre_stored_asset *file) {
     const char *name = entry->about.name;
     size_t length = (size_t)(cadre_asset_node_suffix(name) - name);
     return name[length] && strncmp(name, file->about.name, length) == 0 &&
            !file->about.name[length];
 }
 
-void cadre_catalogue_exchange(cadre_catalogue *catalogue, cadre_catalogue_entry *file,
-                              cadre_asset_content *content) {
+void cadre_asset_store_exchange(cadre_asset_store *catalogue, cadre_stored_asset *file,
+                                cadre_asset_content *content) {
     cadre_asset_content old = {file->whole, file->about.content_hash};
     cadre_derived_model_free(file->derived);
     file->derived = NULL;
@@ -210,7 +191,7 @@ void cadre_catalogue_exchange(cadre_catalogue *catalogue, cadre_catalogue_entry 
     file->about.content_hash = content->hash;
     *content = old;
     for (uint32_t i = catalogue->count; i-- > 0;) {
-        cadre_catalogue_entry *entry = catalogue->entries[i];
+        cadre_stored_asset *entry = catalogue->entries[i];
         if (!is_cut_from(entry, file)) {
             continue;
         }
@@ -224,7 +205,7 @@ void cadre_catalogue_exchange(cadre_catalogue *catalogue, cadre_catalogue_entry 
     }
 }
 
-void cadre_catalogue_free(cadre_catalogue *catalogue) {
+void cadre_asset_store_free(cadre_asset_store *catalogue) {
     for (uint32_t i = 0; i < catalogue->count; i++) {
         free(catalogue->entries[i]);
     }
@@ -234,30 +215,30 @@ void cadre_catalogue_free(cadre_catalogue *catalogue) {
 // The plugin
 
 static const cadre_model *get_model(void *self, cadre_asset asset) {
-    const cadre_catalogue_entry *entry =
-        cadre_catalogue_find(((assets_context *)self)->catalogue, asset);
+    const cadre_stored_asset *entry =
+        cadre_asset_store_find(((assets_context *)self)->catalogue, asset);
     return !entry ? NULL : entry->derived ? &entry->derived->model : entry->whole;
 }
 
 static bool load(void *self, const char *path, cadre_asset *asset, cadre_error *error) {
-    cadre_catalogue *catalogue = ((assets_context *)self)->catalogue;
+    cadre_asset_store *catalogue = ((assets_context *)self)->catalogue;
     cadre_path name = cadre_asset_name(catalogue->folders, 0, path);
-    const cadre_catalogue_entry *entry =
-        cadre_catalogue_add(catalogue, name.text, NULL, false, error);
+    const cadre_stored_asset *entry =
+        cadre_asset_store_add(catalogue, name.text, NULL, false, error);
     *asset = entry ? entry->about.asset : (cadre_asset){0};
     return entry != NULL;
 }
 
 static const char *get_path(void *self, cadre_asset asset) {
-    const cadre_catalogue_entry *entry =
-        cadre_catalogue_find(((assets_context *)self)->catalogue, asset);
+    const cadre_stored_asset *entry =
+        cadre_asset_store_find(((assets_context *)self)->catalogue, asset);
     return entry ? entry->about.path : NULL;
 }
 
 static bool open_assets(void *self, const cadre_host *host, cadre_error *error) {
     (void)host;
     const assets_context *context = self;
-    cadre_catalogue *catalogue = context->catalogue;
+    cadre_asset_store *catalogue = context->catalogue;
     if (!catalogue) {
         return cadre_fail(error, "only cadre_game_make_world can open it again");
     }
@@ -272,12 +253,12 @@ static bool open_assets(void *self, const cadre_host *host, cadre_error *error) 
 }
 
 static void close_assets(void *self) {
-    cadre_catalogue *catalogue = ((assets_context *)self)->catalogue;
+    cadre_asset_store *catalogue = ((assets_context *)self)->catalogue;
     if (!catalogue) {
         return;
     }
     for (uint32_t i = 0; i < catalogue->count; i++) {
-        cadre_catalogue_entry *entry = catalogue->entries[i];
+        cadre_stored_asset *entry = catalogue->entries[i];
         cadre_derived_model_free(entry->derived);
         if (entry->whole) {
             catalogue->reader.release(catalogue->reader.self, entry->whole);
@@ -301,9 +282,9 @@ static const cadre_plugin assets_plugin = {
     .close = close_assets,
 };
 
-bool cadre_catalogue_init(cadre_catalogue *catalogue, cadre_registry *registry,
-                          const cadre_path_list *folders, cadre_error *error) {
-    *catalogue = (cadre_catalogue){
+bool cadre_asset_store_init(cadre_asset_store *catalogue, cadre_registry *registry,
+                            const cadre_path_list *folders, cadre_error *error) {
+    *catalogue = (cadre_asset_store){
         .host = cadre_registry_host(registry),
         .folders = folders,
         .module = cadre_registry_add(registry, &assets_plugin, error),
@@ -311,6 +292,6 @@ bool cadre_catalogue_init(cadre_catalogue *catalogue, cadre_registry *registry,
     return catalogue->module != NULL;
 }
 
-void cadre_catalogue_fill_context(cadre_catalogue *catalogue) {
+void cadre_asset_store_fill_context(cadre_asset_store *catalogue) {
     ((assets_context *)catalogue->module->context)->catalogue = catalogue;
 }

@@ -35,19 +35,19 @@ typedef struct cadre_definition {
 } cadre_definition;
 
 /// Zero is the empty roster.
-typedef struct cadre_roster {
+typedef struct cadre_definition_list {
     cadre_definition **items;
     uint32_t count, capacity;
     json_t *indices; ///< Of the first definition with each name.
-} cadre_roster;
+} cadre_definition_list;
 
-void cadre_roster_free(cadre_roster *roster);
+void cadre_definition_list_free(cadre_definition_list *roster);
 
 /// Null if there is none.
-cadre_definition *cadre_roster_find(const cadre_roster *roster, const char *name);
+cadre_definition *cadre_definition_list_find(const cadre_definition_list *roster, const char *name);
 
 /// Adds a definition with no mentions yet; null if there is no memory.
-cadre_definition *cadre_roster_add(cadre_roster *roster, const char *name);
+cadre_definition *cadre_definition_list_add(cadre_definition_list *roster, const char *name);
 
 /// Keeps a reference to `keys`. Null if there is no memory, or if `definition` is null.
 cadre_mention *cadre_definition_mention(cadre_definition *definition, json_t *keys, uint32_t file,

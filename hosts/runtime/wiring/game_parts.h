@@ -1,0 +1,50 @@
+// The parts of an open game, for the layers that save it, compare it and reload it.
+#pragma once
+
+#include "assets/asset_store.h"
+#include "definitions/definition_list.h"
+#include "files/game_files.h"
+
+#include <game/game.h>
+
+const cadre_host *cadre_game_host(const cadre_game *game);
+const cadre_game_files *cadre_game_files_of(const cadre_game *game);
+
+/// What --set changes, in order. Each is [target, value].
+const json_t *cadre_game_sets(const cadre_game *game);
+
+cadre_asset_store *cadre_game_asset_store(cadre_game *game);
+
+// These three last as long as the world.
+
+/// The state that a type's own field table gives it.
+const void *cadre_game_initial_state(const cadre_game *game, uint32_t type);
+
+const cadre_definition_list *cadre_game_prefabs(const cadre_game *game);
+
+/// Those of the level that the world is on. The list is empty if the game does not name that level.
+const cadre_definition_list *cadre_game_entities(const cadre_game *game);
+
+// Reloading
+
+/// Whether the plugins were loaded from private copies, so that their files may change.
+bool cadre_game_has_private_copies(const cadre_game *game);
+
+/// When it began to read its files, by cadre_file_clock_ns.
+uint64_t cadre_game_opened_at_ns(const cadre_game *game);
+
+/// Destroys the world, if there is one, so that plugins can be closed.
+void cadre_game_drop_world(cadre_game *game);
+
+/// Swaps the parsed content of one of the game's files with `root`, while there is no world.
+void cadre_game_exchange_file(cadre_game *game, uint32_t file, json_t **root);
+
+/// Loads the plugins that the game's files have come to list, and whatever any plugin has come to
+/// need. `first` is the number of plugins before the call.
+bool cadre_game_load_new_plugins(cadre_game *game, uint32_t first, cadre_error *error);
+
+/// Unloads the plugin at this index, and all later ones.
+void cadre_game_unload_plugins(cadre_game *game, uint32_t first);
+
+/// Writes the game files' settings into a plugin that is not open.
+bool cadre_game_apply_settings(cadre_game *game, cadre_module *module, cadre_error *error);

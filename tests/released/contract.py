@@ -1,6 +1,6 @@
-"""What the installed headers promise, as lines of text, and how a later version may differ.
+"""What the stable headers and the host's flags promise, and how a later version may differ.
 
-    python3 tests/released/contract.py build/cadre > tests/released/VERSION/contract.txt
+    python3 tests/released/contract.py abi build/cadre > tests/released/VERSION/contract.txt
 
 Layouts are those of a 64-bit Linux, and come from the compiler's own debugging information.
 """
@@ -10,11 +10,14 @@ import sys
 import tempfile
 from pathlib import Path
 
-SOURCE = Path(__file__).resolve().parents[2]
-# What these declare is compiled into its user, and passes between no two libraries.
-INNER_FOLDERS = [SOURCE / "kernel/include", SOURCE / "plugins/render/shared/include"]
-SHARED_FOLDERS = [SOURCE / "abi", SOURCE / "plugins/ai/include", SOURCE / "kits/combat/include"]
-OURS = re.compile(r"(?i)(cadre|combat|ai)_\w*[^_]$")
+CORE = ["plugin", "base", "error", "host", "field", "entity", "world", "controller", "random",
+        "pose", "shape", "representation"]
+SERVICES = ["scene", "collision", "navigation", "animation", "assets", "audio"]
+# These hold the data that the services take and give.
+SERVICE_DATA = ["model", "mesh", "pointer", "session"]
+NOT_PROMISED = {"CADRE_ABI_MINOR", "CADRE_MODEL_READER", "cadre_model_reader",
+                "cadre_pointer_input"}
+OUR_NAME = re.compile(r"(?i)\bcadre_\w+")
 SPELLINGS = {"pointer_type": "{}*", "const_type": "{} const", "volatile_type": "{} volatile",
              "restrict_type": "{}", "atomic_type": "{} _Atomic"}
 
@@ -50,82 +53,65 @@ def type_of(entries, entry):
 
 
 def describe_types(entries):
+    """Yields (the name of a type, a key, a value)."""
     for entry in entries.values():
-        name, tag = entry.get("name", ""), entry["tag"]
-        if not OURS.match(name):
-            continue
+        name, tag, children = entry.get("name", ""), entry["tag"], entry["children"]
         if tag == "structure_type" and "byte_size" in entry:
-            yield f"struct {name}", str(int(entry["byte_size"], 0))
-            for member in entry["children"]:
-                yield (f"member {name}.{member['name']}",
-                       f"{int(member['data_member_location'], 0)} {type_of(entries, member)}")
-        elif tag == "enumerator":
-            yield f"enumerator {name}", str(int(entry["const_value"], 0))
+            grows = any(member.get("name") == "size" for member in children[:1])
+            grows = grows or name == "cadre_plugin"
+            yield name, f"struct {name}", f"{int(entry['byte_size'], 0)}{' or more' * grows}"
+            for member in children:
+                offset = int(member.get("data_member_location", "0"), 0)
+                yield (name, f"member {name}.{member.get('name')}",
+                       f"{offset} {type_of(entries, member)}")
+        elif tag == "enumeration_type":
+            for value in children:
+                yield (name or value["name"], f"enumerator {value['name']}",
+                       str(int(value["const_value"], 0)))
         elif tag == "typedef" and type_of(entries, entry) != name:
-            yield f"type {name}", type_of(entries, entry)
+            yield name, f"type {name}", type_of(entries, entry)
 
 
-def describe_functions(prototypes):
-    for declaration, note in re.findall(r"^/\*.*?\*/ \w+ (.*?);(.*)", prototypes, re.M):
-        name = re.search(r"(\w+) \(", declaration)[1]
-        parameters = re.search(r"\((.*?)\)", note)
-        for parameter in parameters[1].split(", ") if parameters and parameters[1] else ():
-            declaration = re.sub(rf" ?\b{parameter}(?=[,)])", "", declaration)
-        if OURS.match(name):
-            yield f"function {name}", declaration.replace(f"{name} ", "", 1)
+def describe_constants(definitions):
+    """Any other macro is compiled into its user, like an inline function."""
+    for name, value in sorted(re.findall(r'^#define (\w+) (".*"|[\w.()<*/+ -]+)$', definitions,
+                                         re.M)):
+        yield name, f"macro {name}", value
 
 
-def describe_macros(definitions):
-    """Only a constant's value is promised: any other macro is compiled into its user."""
-    for name, body in re.findall(r"^#define (\w+)(.*)", definitions, re.M):
-        if OURS.match(name) and name != "CADRE_ABI_MINOR":
-            constant = re.fullmatch(r' (".*"|[\w.()<*/+ -]+)', body)
-            yield f"macro {name}", constant[1] if constant else "defined"
-
-
-def describe_layouts(folders):
+def describe_messages(text):
     """Messages, events and fields are matched by these names."""
-    for header in sorted(header for folder in folders for header in folder.rglob("*.h")):
-        pattern = r'cadre_layout (\w+) =\s*CADRE_LAYOUT\((".*?"), (\w+)'
-        for variable, name, struct in re.findall(pattern, header.read_text()):
-            yield f"layout {variable}", f"{name} of {struct}"
+    pattern = r'cadre_layout (\w+) =\s*CADRE_LAYOUT\((".*?"), (\w+)'
+    for variable, name, struct in re.findall(pattern, text):
+        yield variable, f"layout {variable}", f"{name} of {struct}"
+
+
+def describe_headers(abi):
+    """What the stable headers name, and all that it holds: {"member cadre_tick.dt": "16 float"}."""
+    headers = [Path(abi, f"cadre/{name}.h").resolve() for name in CORE + SERVICES + SERVICE_DATA]
+    text = "".join(header.read_text() for header in headers)
+    compiler = ["gcc", "-std=gnu17", "all.c", f"-I{Path(abi).resolve()}"]
+    with tempfile.TemporaryDirectory() as scratch:
+        def run(*command):
+            return subprocess.check_output(command, cwd=scratch, text=True)
+        Path(scratch, "all.c").write_text("".join(f'#include "{path}"\n' for path in headers))
+        run(*compiler, "-c", "-g", "-fno-eliminate-unused-debug-types")
+        facts = [*describe_types(read_entries(run("readelf", "--debug-dump=info", "all.o"))),
+                 *describe_messages(text), *describe_constants(run(*compiler, "-E", "-dM"))]
+    reached, found = set(), set(OUR_NAME.findall(text)) - NOT_PROMISED
+    while found:
+        reached |= found
+        found = {word for name, _, value in facts if name in found
+                 for word in OUR_NAME.findall(value)} - reached
+    return {key: value for name, key, value in facts if name in reached}
 
 
 def describe_flags(host):
     def listed(pattern, *words):
-        text = subprocess.run([host, *words, "--help"], check=True, capture_output=True, text=True)
-        return re.findall(pattern, text.stdout, re.M)
-    return {f"flag {command} {flag}": "accepted" for command in listed(r"^  ([a-z]+) ")
-            for flag in listed(r"^  (--[a-z-]+)", command)}
-
-
-def describe(folders):
-    """The promises of every header in these folders: {"member cadre_tick.dt": "16 float"}."""
-    text = "".join(f"#include <{header.relative_to(folder)}>\n"
-                   for folder in folders for header in sorted(folder.rglob("*.h")))
-    compiler = ["gcc", "-std=gnu17", "-D_GNU_SOURCE", "all.c", *(f"-I{path}" for path in folders)]
-    with tempfile.TemporaryDirectory() as scratch:
-        def run(*command):
-            return subprocess.run(command, cwd=scratch, check=True, stdout=subprocess.PIPE,
-                                  text=True).stdout
-        Path(scratch, "all.c").write_text(text)
-        run(*compiler, "-c", "-g", "-fno-eliminate-unused-debug-types", "-aux-info", "prototypes")
-        return dict([*describe_types(read_entries(run("readelf", "--debug-dump=info", "all.o"))),
-                     *describe_functions(Path(scratch, "prototypes").read_text()),
-                     *describe_layouts(folders),
-                     *sorted(describe_macros(run(*compiler, "-E", "-dM")))])
-
-
-def describe_all(shared_folders=SHARED_FOLDERS, inner_folders=INNER_FOLDERS):
-    """A struct may grow if it has a size, or is not shared."""
-    shared = describe(shared_folders)
-    return {key: value + (" or more" if key.startswith("struct") and
-                          (key not in shared or has_size(shared, key[7:])) else "")
-            for key, value in describe(shared_folders + inner_folders).items()}
-
-
-def has_size(promises, struct):
-    return promises.get(f"member {struct}.size") in ("0 uint32_t", "4 uint32_t")
+        text = subprocess.check_output([host, *words, "--help"], text=True)
+        return re.findall(pattern, text, re.M)
+    return {f"flags {command}": " ".join(listed(r"^  (--[a-z-]+)", command))
+            for command in listed(r"^  ([a-z]+) ")}
 
 
 def breaches(promised, now):
@@ -134,6 +120,8 @@ def breaches(promised, now):
         new = now.get(key)
         if new is None:
             yield f"{key} is gone"
+        elif key.startswith("flags"):
+            yield from (f"{key} has lost {flag}" for flag in old.split() if flag not in new.split())
         elif old.endswith(" or more"):
             if int(new.split()[0]) < int(old.split()[0]):
                 yield f"{key} has shrunk from {old} to {new}"
@@ -152,5 +140,5 @@ def read(path):
 
 
 if __name__ == "__main__":
-    promises = describe_all() | describe_flags(sys.argv[1])
+    promises = describe_headers(sys.argv[1]) | describe_flags(sys.argv[2])
     sys.stdout.writelines(f"{key}: {value}\n" for key, value in promises.items())

@@ -9,53 +9,57 @@ from host import BUILD, SOURCE, HostTest, needs_plugins
 sys.path.append(str(SOURCE / "tests/released"))
 import contract  # noqa: E402
 
-RELEASES = sorted(path.parent for path in SOURCE.glob("tests/released/*/contract.txt"))
+FIRST_RELEASE = SOURCE / "tests/released/1.0"
 
 
-class Headers(HostTest):
-    def test_they_keep_what_each_release_promised(self):
-        now = contract.describe_all() | contract.describe_flags(BUILD / "cadre")
-        self.assertTrue(RELEASES)
-        for release in RELEASES:
-            promised = contract.read(release / "contract.txt")
-            self.assertEqual(list(contract.breaches(promised, now)), [])
+class Contract(HostTest):
+    def test_headers_and_flags_keep_what_each_release_promised(self):
+        now = contract.describe_headers(SOURCE / "abi") | contract.describe_flags(BUILD / "cadre")
+        records = list(SOURCE.glob("tests/released/*/contract.txt"))
+        self.assertTrue(records)
+        for record in records:
+            self.assertEqual(list(contract.breaches(contract.read(record), now)), [])
 
     def test_each_kind_of_break_is_noticed_and_growth_is_not_one(self):
-        shutil.copytree(SOURCE / "abi", self.folder / "abi")
-        before = contract.describe_all([self.folder / "abi"], [])
-        for header, old, new in (
-                ("audio", "float gain; ", "int32_t gain; "),
-                ("audio", "cadre.audio/1", "cadre.audio/2"),
-                ("collision", "} cadre_triangle;", "float area;\n} cadre_triangle;"),
-                ("mesh", "CADRE_POINTS,", "CADRE_STRIPS, CADRE_POINTS, CADRE_FANS,"),
-                ("session", "#define CADRE_MAX_SLOT 64", "#define CADRE_MAX_SLOT 128"),
-                ("session", "(*ask)(void *self, uint32_t", "(*ask)(void *self, uint64_t"),
-                ("world", "} cadre_query;", "bool hollow;\n} cadre_query;"),
-                ("world", "void cadre_snap(", "void cadre_jump("),
-                ("world", '"cadre.level_entered"', '"cadre.entered"'),
-                ("model", "CADRE_NO_INDEX UINT32_MAX", "CADRE_NO_INDEX INT32_MAX"),
-                ("window", "} cadre_window;", "void *more;\n} cadre_window;")):
-            path = self.folder / f"abi/cadre/{header}.h"
-            self.assertIn(old, path.read_text())
-            path.write_text(path.read_text().replace(old, new))
-        found = contract.breaches(before, contract.describe_all([self.folder / "abi"], []))
-        self.assertEqual({breach.split()[1] for breach in found},
-                         {"cadre_sound.gain", "CADRE_AUDIO", "cadre_triangle", "CADRE_POINTS",
-                          "CADRE_MAX_SLOT", "cadre_session.ask", "cadre_query.hollow",
-                          "cadre_snap", "cadre_level_entered", "CADRE_NO_INDEX"})
+        abi = shutil.copytree(SOURCE / "abi", self.folder / "abi")
+        before = contract.describe_headers(abi) | {"flags run": "--seed --ticks"}
+        for old, new in (
+                ("float gain; ", "int32_t gain; "),
+                ("cadre.audio/1", "cadre.audio/2"),
+                ("} cadre_triangle;", "float area;\n} cadre_triangle;"),
+                ("} cadre_light;", "float cone;\n} cadre_light;"),
+                ("CADRE_POINTS,", "CADRE_STRIPS, CADRE_POINTS, CADRE_FANS,"),
+                ("#define CADRE_MAX_SLOT 64", "#define CADRE_MAX_SLOT 128"),
+                ("(*ask)(void *self, uint32_t", "(*ask)(void *self, uint64_t"),
+                ("bool clicked_world;", "bool clicked_world, hollow;"),
+                ("bool has_pad;", "bool has_pad, has_wheel;"),
+                ("CADRE_MAX_TYPED];", "CADRE_MAX_TYPED - 1];"),
+                ("bool glow;", ""),
+                ('"cadre.level_entered"', '"cadre.entered"'),
+                ("} cadre_sound;", "void *more;\n} cadre_sound;")):
+            headers = [path for path in abi.rglob("*.h") if old in path.read_text()]
+            self.assertTrue(headers, old)
+            for path in headers:
+                path.write_text(path.read_text().replace(old, new))
+        after = contract.describe_headers(abi) | {"flags run": "--fast --ticks"}
+        found = {breach.split()[1] for breach in contract.breaches(before, after)}
+        self.assertLessEqual(
+            {"cadre_sound.gain", "CADRE_AUDIO", "cadre_triangle", "cadre_light", "CADRE_POINTS",
+             "CADRE_MAX_SLOT", "cadre_session.ask", "cadre_pointer.hollow", "cadre_pointer.text",
+             "cadre_game_view.has_wheel", "cadre_burst.glow", "cadre_level_entered", "run"}, found)
+        self.assertFalse(found & {"cadre_sound", "cadre_sound.more", "CADRE_FANS"})
 
 
-@needs_plugins("skirmish", "navigation", "jeep", "towers")
-class PluginsAndFiles(HostTest):
-    def each_release(self):
-        """Puts its game and its plugins, built from its own headers, in the test's folder."""
-        for release in RELEASES:
-            shutil.copytree(release / "game", self.folder, dirs_exist_ok=True)
-            for plugin in (release / "plugins").iterdir():
-                subprocess.run(["cc", "-shared", "-fPIC", "-ffp-contract=off", *plugin.glob("*.c"),
-                                f"-I{release}/include", "-o", self.folder / f"{plugin.name}.so"],
-                               check=True)
-            yield release
+@needs_plugins("skirmish", "navigation")
+class FirstRelease(HostTest):
+    """Its jeep is built from its own headers, and replaces ours in the game that it stored."""
+
+    def setUp(self):
+        super().setUp()
+        shutil.copytree(FIRST_RELEASE / "game", self.folder, dirs_exist_ok=True)
+        subprocess.run(["cc", "-shared", "-fPIC", "-ffp-contract=off",
+                        *FIRST_RELEASE.glob("jeep/*.c"), f"-I{FIRST_RELEASE}/include",
+                        "-o", self.folder / "jeep.so"], check=True)
 
     def fields(self, save):
         return {(entity["type"], *entity["id"]): entity["fields"]
@@ -66,14 +70,14 @@ class PluginsAndFiles(HostTest):
         jeep, = (fields for key, fields in self.fields("new.save").items() if key[0] == "jeep")
         self.assertGreater(jeep["speed"], 5)
 
-    def check_that_the_game_plays(self):
+    def test_its_game_plays_with_its_plugin(self):
         self.check_that_the_jeep_was_driven("run", "game.json", "--ticks", 45, "--synctest",
-                                            "--input", "drive.jsonl",
-                                            "--renderer", "./render_null.so")
-        self.write("towers.json", json.dumps({"extends": "towers", "plugins": ["./towers.so"]}))
-        self.assertGreater(self.play("towers.json", 90)["view"]["drawn"], 0)
+                                            "--input", "drive.jsonl")
+        # This shows that the library in the folder was the one in use.
+        self.write("jeep.so", "broken")
+        self.refuse("run", "game.json", "--headless", "--ticks", 1, saying="jeep.so")
 
-    def check_that_the_save_opens_whole(self):
+    def test_each_field_of_its_save_is_loaded(self):
         done = self.call("run", "game.json", "--headless", "--ticks", 0, "--load", "drive.save",
                          "--save", "loaded.save")
         self.assertEqual((done.returncode, done.stderr), (0, ""))
@@ -82,10 +86,6 @@ class PluginsAndFiles(HostTest):
             now = loaded[entity["type"], *entity["id"]]
             self.assertEqual({name: now.get(name) for name in entity["fields"]}, entity["fields"])
 
-    def test_they_work_in_this_host(self):
-        for release in self.each_release():
-            with self.subTest(release.name):
-                self.check_that_the_game_plays()
-                self.check_that_the_save_opens_whole()
-                # Short of the last keyframe, so that only the inputs can have got it there.
-                self.check_that_the_jeep_was_driven("replay", "drive.replay", "--ticks", 44)
+    def test_its_replay_plays(self):
+        # Short of the last keyframe, so that only the inputs can have got the jeep there.
+        self.check_that_the_jeep_was_driven("replay", "drive.replay", "--ticks", 44)

@@ -123,7 +123,7 @@ static const char *plugin_at(const void *address) {
     dladdr1(address, &found, &library, RTLD_DL_LINKMAP);
     const cadre_module *module;
     for (uint32_t i = 0; library && (module = cadre_registry_module(scene.registry, i)); i++) {
-        if (module->library.handle == library) {
+        if (module->library.object.handle == library) {
             return module->library.plugin.name;
         }
     }

@@ -2,7 +2,7 @@
 #include "bench.h"
 
 #include <cadre/stage.h>
-#include <kernel/float_mode.h>
+#include <os/float_mode.h>
 
 #include <inttypes.h>
 

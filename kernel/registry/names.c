@@ -2,13 +2,11 @@
 
 void names_init(name_table *names, const cadre_host *host) {
     *names = (name_table){.texts.host = host};
-    pthread_mutex_init(&names->lock, NULL);
 }
 
 void names_free(name_table *names) {
     cadre_free(names->texts.host, names->entries);
     arena_free(&names->texts);
-    pthread_mutex_destroy(&names->lock);
 }
 
 static spelling *place_of(spelling *entries, uint32_t capacity, uint64_t hash) {
@@ -38,7 +36,7 @@ static bool grow(name_table *names) {
 
 cadre_name names_intern(name_table *names, const char *text) {
     cadre_name name = cadre_name_of(text);
-    pthread_mutex_lock(&names->lock);
+    cadre_lock_take(&names->lock);
     if (name.hash && (names->count * 2 < names->capacity || grow(names))) {
         spelling *entry = place_of(names->entries, names->capacity, name.hash);
         if (!entry->text) {
@@ -46,14 +44,14 @@ cadre_name names_intern(name_table *names, const char *text) {
             names->count++;
         }
     }
-    pthread_mutex_unlock(&names->lock);
+    cadre_lock_release(&names->lock);
     return name;
 }
 
 const char *names_spell(name_table *names, cadre_name name) {
-    pthread_mutex_lock(&names->lock);
+    cadre_lock_take(&names->lock);
     const char *text =
         names->count ? place_of(names->entries, names->capacity, name.hash)->text : NULL;
-    pthread_mutex_unlock(&names->lock);
+    cadre_lock_release(&names->lock);
     return text;
 }

@@ -3,7 +3,7 @@
 
 #include "fields/arena.h"
 
-#include <pthread.h>
+#include <os/lock.h>
 
 typedef struct spelling {
     uint64_t hash;
@@ -11,7 +11,7 @@ typedef struct spelling {
 } spelling;
 
 typedef struct name_table {
-    pthread_mutex_t lock;
+    cadre_lock lock;
     arena texts;
     spelling *entries; // Open addressing, at most half full.
     uint32_t count, capacity;

@@ -24,7 +24,8 @@ cadre_registry *cadre_registry_create(const cadre_registry_options *options, cad
     services_init(registry);
     registry->memory.host = &registry->kernel.host;
     names_init(&registry->names, &registry->kernel.host);
-    if (!jobs_start(&registry->jobs, registry->kernel.host.thread_count, error)) {
+    registry->jobs = cadre_job_pool_start(registry->kernel.host.thread_count, error);
+    if (!registry->jobs) {
         cadre_registry_destroy(registry);
         return NULL;
     }
@@ -38,7 +39,7 @@ void cadre_registry_destroy(cadre_registry *registry) {
     while (registry->module_count) {
         cadre_registry_unload(registry->modules[registry->module_count - 1]);
     }
-    jobs_stop(&registry->jobs);
+    cadre_job_pool_stop(registry->jobs);
     names_free(&registry->names);
     arena_free(&registry->memory);
     free(registry);
@@ -236,7 +237,7 @@ static cadre_module *add(cadre_registry *registry, const cadre_library *library,
 
 cadre_module *cadre_registry_add(cadre_registry *registry, const cadre_plugin *plugin,
                                  cadre_error *error) {
-    return add(registry, &(cadre_library){.plugin = *plugin, .copy = -1}, NULL, error);
+    return add(registry, &(cadre_library){.plugin = *plugin, .object.copy = -1}, NULL, error);
 }
 
 cadre_module *cadre_registry_load(cadre_registry *registry, const char *path, cadre_error *error) {

@@ -1,11 +1,7 @@
 #include "services.h"
 
 #include <kernel/layout.h>
-
-#include <malloc.h>
-#include <sched.h>
-#include <stdlib.h>
-#include <sys/mman.h>
+#include <os/memory.h>
 
 // Beyond this, waking the workers costs a typical game more than they save.
 enum {
@@ -16,46 +12,12 @@ static const cadre_module *caller(const cadre_host *host) {
     return (const cadre_module *)host;
 }
 
-#define HUGE_PAGE (UINT64_C(2) << 20)
-#define RELEASED_PIECE (UINT64_C(64) << 10) ///< Whole pages, on any processor.
-
-/// Large blocks are swept every tick, and on small pages much of that time goes to the TLB.
-static void *allocate(uint64_t size) {
-    bool large = size >= 2 * HUGE_PAGE;
-    void *block = NULL;
-    if (posix_memalign(&block, large ? HUGE_PAGE : 64, size) != 0) {
-        return NULL;
-    }
-    if (large) {
-        (void)madvise(block, size - size % HUGE_PAGE, MADV_HUGEPAGE);
-    }
-    return block;
-}
-
-/// The C library would keep the pages of every array that was outgrown.
-static void release(void *block, size_t size) {
-    if (size >= 4 * RELEASED_PIECE) {
-        char *first = (char *)block + RELEASED_PIECE - (uintptr_t)block % RELEASED_PIECE;
-        (void)madvise(first, (size / RELEASED_PIECE - 2) * RELEASED_PIECE, MADV_DONTNEED);
-    }
-    free(block);
-}
-
 static void *reallocate(const cadre_host *host, void *block, uint64_t size) {
     const cadre_registry_options *options = &caller(host)->registry->options;
     if (options->reallocate) {
         return options->reallocate(options->user, caller(host)->library.plugin.name, block, size);
     }
-    void *moved = size ? allocate(size) : NULL;
-    if (size && !moved) {
-        return NULL;
-    }
-    size_t old_size = block ? malloc_usable_size(block) : 0;
-    if (moved && block) {
-        memcpy(moved, block, old_size < size ? old_size : size);
-    }
-    release(block, old_size);
-    return moved;
+    return cadre_memory_reallocate(block, size);
 }
 
 static void log_line(const cadre_host *host, uint32_t severity, const char *text) {
@@ -74,7 +36,7 @@ static const char *spell(const cadre_host *host, cadre_name name) {
 }
 
 static void run_jobs(const cadre_host *host, cadre_job *job, void *data, uint32_t count) {
-    jobs_run(&caller(host)->registry->jobs, job, data, count);
+    cadre_job_pool_run(caller(host)->registry->jobs, job, data, count);
 }
 
 static void profile(const cadre_host *host, const char *span) {
@@ -82,9 +44,8 @@ static void profile(const cadre_host *host, const char *span) {
 }
 
 static uint32_t default_threads(void) {
-    cpu_set_t allowed;
-    int count = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
-    return count < MOST_THREADS_BY_DEFAULT ? (uint32_t)count : MOST_THREADS_BY_DEFAULT;
+    uint32_t count = cadre_processor_count();
+    return count < MOST_THREADS_BY_DEFAULT ? count : MOST_THREADS_BY_DEFAULT;
 }
 
 static cadre_simd best_simd(void) {

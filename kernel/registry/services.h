@@ -2,8 +2,8 @@
 #pragma once
 
 #include <kernel/registry.h>
+#include <os/job_pool.h>
 
-#include "jobs.h"
 #include "names.h"
 
 #define MAX_PLUGINS 256
@@ -18,7 +18,7 @@ struct cadre_registry {
     cadre_module kernel; // Its `host` serves the kernel and the host.
     cadre_registry_options options;
     name_table names;
-    job_pool jobs;
+    cadre_job_pool *jobs;
     arena memory;
     cadre_module *modules[MAX_PLUGINS];
     choice choices[MAX_CHOICES];

@@ -1,7 +1,7 @@
 // One tick: think slices, controllers, the update of every type, and the commit.
 #include "world_private.h"
 
-#include <kernel/float_mode.h>
+#include <os/float_mode.h>
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 // Making and closing a world, its prefabs, and what every part of the tick shares.
 #include "world_private.h"
 
-#include <kernel/float_mode.h>
+#include <os/float_mode.h>
 
 bool world_fail(cadre_world *world, const char *format, ...) {
     if (!atomic_exchange(&world->failed, true)) {

@@ -8,6 +8,8 @@
 #include <cadre/spatial.h>
 #include <cadre/stage.h>
 
+#include <stdatomic.h>
+
 #include "fields/declared.h"
 #include "queue.h"
 #include "registry/services.h"

@@ -27,7 +27,7 @@ static bool read_game_file(revision *self, cadre_game *game, cadre_error *error)
 static bool is_running_its_file(const cadre_module *module) {
     uint64_t running, on_disk;
     cadre_error ignored;
-    cadre_path copy = cadre_path_format("/proc/self/fd/%d", module->library.copy);
+    cadre_path copy = cadre_path_format("/proc/self/fd/%d", module->library.object.copy);
     return cadre_path_is_file(module->path) && cadre_hash_file(module->path, &on_disk, &ignored) &&
            cadre_hash_file(copy.text, &running, &ignored) && running == on_disk;
 }
@@ -59,7 +59,7 @@ static bool read_asset(revision *self, cadre_game *game, cadre_error *error) {
 }
 
 bool revision_read(revision *self, cadre_game *game, game_source source, cadre_error *error) {
-    *self = (revision){.source = source, .library.copy = -1};
+    *self = (revision){.source = source, .library.object.copy = -1};
     return source.kind == SOURCE_ASSET    ? read_asset(self, game, error)
            : source.kind == SOURCE_PLUGIN ? read_plugin(self, game, error)
                                           : read_game_file(self, game, error);

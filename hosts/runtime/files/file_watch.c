@@ -2,7 +2,7 @@
 
 #include "assets/catalogue.h"
 
-#include <kernel/clock.h>
+#include <game/clock.h>
 
 #include <errno.h>
 #include <fcntl.h>

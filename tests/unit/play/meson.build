@@ -4,7 +4,7 @@ live_input = declare_dependency(
 )
 
 suites += {
-  'clock': {'sources': files('test_clock.c')},
+  'clock': {'sources': files('test_clock.c'), 'dependencies': [live_input]},
   'devices': {'sources': files('test_devices.c'), 'dependencies': [live_input]},
   'drivers': {
     'sources': files('test_drivers.c'),

@@ -1,7 +1,7 @@
 // The fixed clock, against integer arithmetic.
 #include "harness.h"
 
-#include <kernel/clock.h>
+#include <game/clock.h>
 
 #define FIFTEENTH_NS 66666667
 #define NO_LIMIT UINT64_MAX

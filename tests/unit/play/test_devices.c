@@ -1,7 +1,7 @@
 // Bindings, and how device events become actions.
 #include "bound_devices.h"
 
-#include <kernel/clock.h>
+#include <game/clock.h>
 
 #include <math.h>
 

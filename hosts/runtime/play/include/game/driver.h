@@ -5,8 +5,8 @@
 #pragma once
 
 #include <cadre/platform.h>
+#include <game/clock.h>
 #include <game/play.h>
-#include <kernel/clock.h>
 
 /// Every member is optional, and the driver may change any but `below` while it runs.
 typedef struct cadre_driver cadre_driver;

@@ -1,5 +1,5 @@
 // The fixed clock. It never reads the time itself, so a test or a replay can supply any.
-#include <kernel/clock.h>
+#include <game/clock.h>
 
 #include <math.h>
 

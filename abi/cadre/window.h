@@ -23,4 +23,5 @@ typedef struct cadre_window {
     uint64_t handle;
     void *platform;               ///< For `swap`.
     void (*swap)(void *platform); ///< Shows an OpenGL window's back buffer.
+    float refresh_rate;           ///< Of its display, in Hz, kept current; 0 if unknown.
 } cadre_window;

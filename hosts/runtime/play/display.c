@@ -104,7 +104,8 @@ bool cadre_play_use_renderer(cadre_play *play, const char *name, cadre_error *er
     if (!open_window(play, renderer.window_kind, error)) {
         return false;
     }
-    cadre_render_target target = {sizeof target, display->window, display->only_captures};
+    cadre_render_target target = {
+        .size = sizeof target, .window = display->window, .best_quality = display->only_captures};
     if (!renderer.start(renderer.self, &target, error)) {
         return false;
     }

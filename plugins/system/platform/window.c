@@ -167,6 +167,7 @@ void sdl_describe_window(void *self, cadre_window_state *state) {
     }
     SDL_DisplayMode mode = {0};
     SDL_GetCurrentDisplayMode(SDL_GetWindowDisplayIndex(platform->window), &mode);
+    platform->native.refresh_rate = (float)mode.refresh_rate;
     cadre_window_state now = {
         .size = state->size,
         .width = (uint32_t)width,

@@ -1,7 +1,4 @@
 check = dependency('check', required: get_option('tests'))
-if not check.found()
-  subdir_done()
-endif
 
 test_environment = {
   'CADRE_BUILD': meson.project_build_root(),

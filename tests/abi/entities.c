@@ -4,8 +4,6 @@
 #include <signal.h>
 #include <unistd.h>
 
-// NOLINTBEGIN(clang-analyzer-core.NullDereference): some of the faults are just that.
-
 typedef struct {
     const cadre_host *host;
     uint32_t updates;
@@ -113,8 +111,6 @@ static void update(const cadre_tick *tick, const cadre_batch *batch) {
         walkers[batch->count].steps++;
     }
 }
-
-// NOLINTEND(clang-analyzer-core.NullDereference)
 
 static bool open_plugin(void *self, const cadre_host *host, cadre_error *error) {
     (void)error;

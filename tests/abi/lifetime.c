@@ -44,7 +44,6 @@ static bool open_plugin(void *self, const cadre_host *host, cadre_error *error) 
     if (!own->table && !has_fault("trusts_memory")) {
         return cadre_fail(error, "out of memory");
     }
-    // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): that is the fault.
     own->table[has_fault("overruns_block") ? 4 : 3] = 1;
     return true;
 }

@@ -30,7 +30,6 @@ static bool sees_target(const cadre_tick *tick, const mind *self) {
         (!cadre_look_up(tick, self->target, &target) && !has_fault("trusts_target"))) {
         return false;
     }
-    // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): that is the fault.
     cadre_ray down = {cadre_add(*target.positions, (cadre_vec3){0, 9, 0}), {0, -1, 0}, 9};
     uint32_t hits = 0;
     for (int i = 0; i < 4 && (cadre_spend(tick, 1) || has_fault("ignores_budget")); i++) {

@@ -14,8 +14,9 @@ harness = declare_dependency(
   dependencies: [check, kernel, contracts],
 )
 
-# Each folder adds to `suites`, as {name: {'sources', 'dependencies', 'plugins', 'depends'}}. A
-# suite is left out if one of its plugins is.
+# Each folder adds to `suites`, as {name: {'sources', 'dependencies', 'plugins', 'libraries',
+# 'depends'}}. A suite counts as skipped if one of its `plugins` is left out of the build, or one of
+# its `libraries`, given as {name: dependency}, is not found.
 suites = {}
 foreach folder : [
   'ai',
@@ -41,26 +42,35 @@ endforeach
 
 foreach name, suite : suites
   needed = suite.get('depends', [])
-  buildable = true
+  libraries = []
+  missing = []
   foreach plugin : suite.get('plugins', [])
-    buildable = buildable and plugin in plugin_libraries
     needed += plugin_libraries.get(plugin, [])
+    missing += plugin in plugin_libraries ? [] : plugin
   endforeach
-  if buildable
-    program = executable(
-      'test_' + name,
-      suite['sources'],
-      build_by_default: false,
-      dependencies: [harness, suite.get('dependencies', [])],
-    )
-    test(
-      name,
-      program,
-      depends: needed,
-      env: test_environment,
-      protocol: 'tap',
-      suite: 'unit',
-      timeout: 600,
-    )
+  foreach library_name, library : suite.get('libraries', {}) + {'check': check}
+    libraries += library
+    missing += library.found() ? [] : library_name
+  endforeach
+
+  if missing.length() > 0
+    report = 'ok 1 @0@ # SKIP without @1@\\n1..1\\n'.format(name, ', '.join(missing))
+    test(name, find_program('printf'), args: report, protocol: 'tap', suite: 'unit')
+    continue
   endif
+  program = executable(
+    'test_' + name,
+    suite['sources'],
+    build_by_default: false,
+    dependencies: [harness, libraries, suite.get('dependencies', [])],
+  )
+  test(
+    name,
+    program,
+    depends: needed,
+    env: test_environment,
+    protocol: 'tap',
+    suite: 'unit',
+    timeout: 600,
+  )
 endforeach

@@ -1,18 +1,16 @@
-if 'gltf' in plugin_libraries
-  suites += {
-    'gltf': {
-      'sources': files(
-        'fixture.c',
-        'invariants.c',
-        'test_geometry.c',
-        'test_lods.c',
-        'test_materials.c',
-        'test_real_files.c',
-        'test_refusals.c',
-        'test_rigs.c',
-      ),
-      'dependencies': gltf_dependencies,
-      'plugins': ['gltf'],
-    },
-  }
-endif
+suites += {
+  'gltf': {
+    'sources': files(
+      'fixture.c',
+      'invariants.c',
+      'test_geometry.c',
+      'test_lods.c',
+      'test_materials.c',
+      'test_real_files.c',
+      'test_refusals.c',
+      'test_rigs.c',
+    ),
+    'dependencies': gltf_dependencies,
+    'plugins': ['gltf'],
+  },
+}

@@ -1,3 +1,4 @@
+#include <os/fault_guard.h>
 #include <os/float_mode.h>
 #include <os/job_pool.h>
 
@@ -38,7 +39,7 @@ static uint32_t worker_number(const cadre_job_pool *pool) {
 static void take_jobs(cadre_job_pool *pool, uint32_t worker) {
     uint64_t index;
     while ((index = atomic_fetch_add(&pool->next, 1)) < pool->count) {
-        pool->job(pool->data, (uint32_t)index, worker);
+        cadre_guard_job(pool->job, pool->data, (uint32_t)index, worker);
     }
 }
 

@@ -7,12 +7,17 @@
 #include <fcntl.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/xattr.h>
 #include <unistd.h>
 
 enum {
     MAX_LINKS = 40,
     MAX_ATTEMPTS = 1000,
+    MAX_BEGINNING = 64,
+    MAX_ACCESS_LIST = 4096,
 };
+
+#define ACCESS_LIST "system.posix_acl_access"
 
 static bool refuse(const char *path, int cause, cadre_error *error) {
     return cadre_fail(error, "%s: cannot be written: %s", path, strerror(cause));
@@ -62,20 +67,38 @@ static bool is_special(const char *path) {
     return stat(path, &status) == 0 && !S_ISREG(status.st_mode);
 }
 
-/// Creates an empty file beside another, with that one's permissions; or returns -1.
+/// Creates an empty file beside another; or returns -1.
 static int create_draft(const char *file, cadre_path *draft) {
+    // Until it has the older file's permissions, nobody else may open it.
+    mode_t mode = access(file, F_OK) == 0 ? 0600 : 0666;
     int descriptor = -1;
     errno = EEXIST;
     for (uint32_t i = 0; descriptor < 0 && errno == EEXIST && i < MAX_ATTEMPTS; i++) {
         *draft = cadre_path_format("%s/.cadre-%d-%u.part", cadre_path_folder(file).text,
                                    (int)getpid(), i);
-        descriptor = open(draft->text, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-    }
-    struct stat status;
-    if (descriptor >= 0 && stat(file, &status) == 0) {
-        fchmod(descriptor, status.st_mode & 0777);
+        descriptor = open(draft->text, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
     }
     return descriptor;
+}
+
+/// Gives a draft the owner and permissions of the file that it is to replace. False if the owner
+/// cannot be given, as when one member of a group writes another's file.
+static bool inherit_rights(int draft, const char *file) {
+    struct stat older, own;
+    if (stat(file, &older) != 0 || fstat(draft, &own) != 0) {
+        return true;
+    }
+    bool same_owner = own.st_uid == older.st_uid && own.st_gid == older.st_gid;
+    if (!same_owner && fchown(draft, older.st_uid, older.st_gid) != 0) {
+        return false;
+    }
+    fchmod(draft, older.st_mode & 0777);
+    char list[MAX_ACCESS_LIST];
+    ssize_t size = getxattr(file, ACCESS_LIST, list, sizeof list);
+    if (size > 0) {
+        fsetxattr(draft, ACCESS_LIST, list, (size_t)size, 0);
+    }
+    return true;
 }
 
 static bool may_be_written(const char *path, cadre_error *error) {
@@ -113,26 +136,96 @@ bool cadre_output_check(const char *path, cadre_error *error) {
     return has_room;
 }
 
+/// The shell has chosen such a file, which is usually named as /dev/stdout.
+static bool is_standard_stream(const struct stat *file) {
+    for (int stream = STDOUT_FILENO; stream <= STDERR_FILENO; stream++) {
+        struct stat status;
+        if (fstat(stream, &status) == 0 && status.st_dev == file->st_dev &&
+            status.st_ino == file->st_ino) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool cadre_output_is_own(const char *path, const cadre_file_kind *kind) {
+    struct stat status;
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || status.st_size == 0 ||
+        is_standard_stream(&status)) {
+        return true;
+    }
+    FILE *file = fopen(path, "rbe");
+    if (!file) {
+        return false;
+    }
+    char first[MAX_BEGINNING];
+    size_t size = fread(first, 1, sizeof first, file);
+    fclose(file);
+    for (size_t i = 0; kind->beginning[i]; i++) {
+        if (i == size || (kind->beginning[i] != '?' && kind->beginning[i] != first[i])) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool cadre_output_check_kind(const char *path, const cadre_file_kind *kind, cadre_error *error) {
+    if (!cadre_output_check(path, error)) {
+        return false;
+    }
+    if (path && !cadre_output_is_own(path, kind)) {
+        return cadre_fail(error,
+                          "%s: it is not %s of Cadre's, so it is not replaced; choose another "
+                          "name, or remove it first",
+                          path, kind->noun);
+    }
+    return true;
+}
+
+/// Returns a descriptor for the rest; or -1, with the cause in errno.
+static int write_in_place(const char *path, const void *bytes, size_t size) {
+    int file = open(path, O_WRONLY | O_TRUNC | O_CLOEXEC);
+    if (file < 0 || (cadre_output_write(file, bytes, size) && reaches_disk(file))) {
+        return file;
+    }
+    int cause = errno;
+    close(file);
+    errno = cause;
+    return -1;
+}
+
 int cadre_output_begin(const char *path, const void *bytes, size_t size, cadre_error *error) {
     if (!may_be_written(path, error)) {
         return -1;
     }
-    bool in_place = is_special(path);
     cadre_path target = follow_links(path);
     cadre_path draft;
-    int file = in_place ? open(path, O_WRONLY | O_CLOEXEC) : create_draft(target.text, &draft);
-    if (file >= 0 && cadre_output_write(file, bytes, size) &&
-        (in_place || (reaches_disk(file) && rename(draft.text, target.text) == 0))) {
+    bool special = is_special(path);
+    int file = special ? write_in_place(path, bytes, size) : create_draft(target.text, &draft);
+    if (file < 0) {
+        refuse(path, errno, error);
+    }
+    if (file < 0 || special) {
         return file;
     }
-    refuse(path, errno, error);
-    if (file >= 0) {
+    if (!cadre_output_write(file, bytes, size) || !reaches_disk(file)) {
+        refuse(path, errno, error);
         close(file);
-    }
-    if (file >= 0 && !in_place) {
         unlink(draft.text);
+        return -1;
     }
-    return -1;
+    if (inherit_rights(file, target.text) && rename(draft.text, target.text) == 0) {
+        return file;
+    }
+    close(file);
+    file = write_in_place(path, bytes, size);
+    if (file < 0) {
+        refuse(path, errno, error);
+        cadre_fail(error, "%s; it is kept as %s", error->message, draft.text);
+        return -1;
+    }
+    unlink(draft.text);
+    return file;
 }
 
 bool cadre_output_replace(const char *path, const void *bytes, size_t size, cadre_error *error) {

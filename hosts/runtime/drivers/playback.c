@@ -1,4 +1,5 @@
 // Steps a game through a replay: its updates, its jumps, seeking, and the check of every tick.
+#include "wiring/game_parts.h"
 #include <game/fingerprint.h>
 #include <game/playback.h>
 
@@ -12,7 +13,7 @@ static const cadre_replay_step *step_at(const cadre_playback *self, size_t index
 }
 
 static const cadre_host *host_of(const cadre_playback *self) {
-    return cadre_registry_host(cadre_game_registry(self->game));
+    return cadre_game_host(self->game);
 }
 
 static cadre_report warnings_of(const cadre_playback *self) {

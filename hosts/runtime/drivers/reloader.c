@@ -1,11 +1,11 @@
 // The driver behind --watch: keeps the list of watched files, decides which changes to try
 // together, and tells the user how it went.
-#include "files/file_watch.h"
+#include "hot_swap.h"
 #include "rewind_reload.h"
-#include "takeover.h"
-#include <os/time.h>
 
 #include <game/reload.h>
+#include <os/file_watch.h>
+#include <os/time.h>
 
 #include <stdlib.h>
 
@@ -20,10 +20,14 @@
 #define SHORTEST_RETRY_NS (CADRE_NS_PER_SECOND / 4)
 #define RETRY_PAUSE_OVER_COST 100
 
+/// Stands for the hash of a file that has changed since the game read it.
+#define UNKNOWN_CONTENT 1
+
 typedef struct watched_file {
     game_source source;
     char *path;
-    file_watch watch;
+    cadre_file_watch watch;
+    uint64_t content;   ///< A hash of what was last read; 0 if it could not be.
     uint64_t running;   ///< The content that the game has. Any other is waiting to take over.
     bool is_unreadable; ///< It was refused before the game was touched.
     bool is_tried;      ///< In the attempt that is under way.
@@ -41,16 +45,22 @@ struct cadre_reloader {
     watched_file *files;
     uint32_t count, capacity;
     uint32_t known_plugins, known_assets; ///< How many the game had when the list was made.
-    struct timespec listed_at;
+    uint64_t listed_at_ns;
     uint64_t next_poll_ns, next_retry_ns;
     char caption[256];
 };
 
 static bool is_waiting(const watched_file *file) {
-    return file->watch.content != file->running;
+    return file->content != file->running;
 }
 
 // The list of files
+
+static uint64_t content_of(const char *path) {
+    uint64_t hash;
+    bool read = cadre_path_is_file(path) && cadre_hash_file(path, &hash, &(cadre_error){{0}});
+    return read ? hash : 0;
+}
 
 static bool add_file(cadre_reloader *self, game_source source, const char *path) {
     for (const watched_file *file = self->files; file && file < self->files + self->count; file++) {
@@ -60,55 +70,59 @@ static bool add_file(cadre_reloader *self, game_source source, const char *path)
         }
     }
     char *copy = strdup(path);
-    if (!copy || !cadre_reserve(self->game->host, &self->files, &self->capacity, self->count + 1,
-                                sizeof *self->files)) {
+    if (!copy || !cadre_reserve(cadre_game_host(self->game), &self->files, &self->capacity,
+                                self->count + 1, sizeof *self->files)) {
         free(copy);
         return false;
     }
-    file_watch watch = file_watch_start(path, self->listed_at, cadre_time_ns());
-    self->files[self->count++] = (watched_file){source, copy, watch, .running = watch.content};
+    uint64_t content = content_of(path);
+    cadre_file_watch watch = cadre_file_watch_start(path, self->listed_at_ns);
+    content = watch.is_read ? content : UNKNOWN_CONTENT;
+    self->files[self->count++] = (watched_file){source, copy, watch, content, .running = content};
     return true;
 }
 
-static bool add_asset(cadre_reloader *self, const cadre_catalogue_entry *entry) {
+static bool add_asset(cadre_reloader *self, const cadre_stored_asset *entry) {
     game_source source = {SOURCE_ASSET, entry->about.asset.hash};
-    cadre_model model = {0};
-    if (entry->whole) {
-        cadre_read_sized(&model, sizeof model, entry->whole);
-    }
+    const cadre_model_file *files = entry->whole ? entry->whole->files : NULL;
     bool added =
         *cadre_asset_node_suffix(entry->about.name) || add_file(self, source, entry->about.path);
-    for (const cadre_model_file *file = model.files; added && file; file = file->next) {
+    for (const cadre_model_file *file = files; added && file; file = file->next) {
         added = add_file(self, source, file->path);
     }
     return added;
 }
 
 static bool list_files(cadre_reloader *self, cadre_error *error) {
-    const cadre_game *game = self->game;
+    cadre_game *game = self->game;
     bool added = true;
-    for (uint32_t i = 0; i < game->files.count; i++) {
-        added &= add_file(self, (game_source){SOURCE_GAME_FILE, i}, game->files.paths.items[i]);
+    for (uint32_t i = 0; i < cadre_game_files_of(game)->count; i++) {
+        added &= add_file(self, (game_source){SOURCE_GAME_FILE, i},
+                          cadre_game_files_of(game)->paths.items[i]);
     }
     const cadre_module *module;
     for (self->known_plugins = 0;
-         (module = cadre_registry_module(game->registry, self->known_plugins));
+         (module = cadre_registry_module(cadre_game_registry(game), self->known_plugins));
          self->known_plugins++) {
-        cadre_name name = game->host->intern(game->host, module->library.plugin.name);
+        cadre_name name =
+            cadre_game_host(game)->intern(cadre_game_host(game), module->library.plugin.name);
         added &=
             !module->path || add_file(self, (game_source){SOURCE_PLUGIN, name.hash}, module->path);
     }
-    for (self->known_assets = 0; self->known_assets < game->catalogue.count; self->known_assets++) {
-        added &= add_asset(self, game->catalogue.entries[self->known_assets]);
+    const cadre_game_asset *asset;
+    for (self->known_assets = 0; (asset = cadre_game_asset_at(game, self->known_assets));
+         self->known_assets++) {
+        added &=
+            add_asset(self, cadre_asset_store_find(cadre_game_asset_store(game), asset->asset));
     }
     return added || cadre_fail(error, "out of memory");
 }
 
 static bool list_new_files(cadre_reloader *self, cadre_error *error) {
-    bool grown = cadre_registry_module(self->game->registry, self->known_plugins) ||
-                 self->game->catalogue.count != self->known_assets;
+    bool grown = cadre_registry_module(cadre_game_registry(self->game), self->known_plugins) ||
+                 cadre_game_asset_at(self->game, self->known_assets);
     bool listed = !grown || list_files(self, error);
-    clock_gettime(CLOCK_REALTIME_COARSE, &self->listed_at);
+    self->listed_at_ns = cadre_file_clock_ns();
     return listed;
 }
 
@@ -119,13 +133,13 @@ static void refuse(cadre_reloader *self, watched_file *file, const cadre_error *
     cadre_error line;
     cadre_fail(&line, "not reloaded: %s%s%s", names_it ? "" : file->path, names_it ? "" : ": ",
                cause->message);
-    const char *missed = self->game->catalogue.missed.text;
+    const char *missed = cadre_game_asset_store(self->game)->missed.text;
     free(file->lacked);
     file->lacked = *missed ? strdup(missed) : NULL;
     if (!file->refusal || strcmp(file->refusal, line.message) != 0) {
         free(file->refusal);
         file->refusal = strdup(line.message);
-        cadre_warn(self->game->host, "%s", line.message);
+        cadre_warn(cadre_game_host(self->game), "%s", line.message);
         self->counts.refusals++;
     }
 }
@@ -146,7 +160,7 @@ static void announce(cadre_reloader *self, const revision *revisions, uint32_t c
     cadre_fail(&line, "%s at tick %llu, in %.0f ms", line.message,
                (unsigned long long)cadre_play_clock(self->play)->tick,
                (double)(cadre_time_ns() - began_ns) / 1e6);
-    self->game->host->log(self->game->host, CADRE_LOG_NOTE, line.message);
+    cadre_game_host(self->game)->log(cadre_game_host(self->game), CADRE_LOG_NOTE, line.message);
     cadre_play_notify(self->play, losses->count ? LOSS_SECONDS : GOOD_NEWS_SECONDS, "%s%s%s",
                       line.message, losses->count ? "\n" : "", losses->first.message);
     if (losses->count) {
@@ -170,7 +184,7 @@ static void show_refusals(cadre_reloader *self, bool has_other_news) {
         cadre_play_stress_notice(self->play);
     }
     snprintf(self->caption, sizeof self->caption, "still running the old %.200s\n",
-             first ? basename(first) : "");
+             first ? cadre_path_name(first) : "");
     self->driver.caption = first ? self->caption : NULL;
 }
 
@@ -197,7 +211,7 @@ static uint32_t read_revisions(cadre_reloader *self, revision *revisions) {
             count++;
         } else {
             revision_close(&revisions[count], self->game);
-            file->running = file->watch.content;
+            file->running = file->content;
             file->is_tried = false;
             forget_refusal(file);
         }
@@ -205,47 +219,48 @@ static uint32_t read_revisions(cadre_reloader *self, revision *revisions) {
     return count;
 }
 
-static takeover_result carry_game_over(cadre_reloader *self, revision *revisions, uint32_t count,
-                                       cadre_report *losses, cadre_error *error) {
+static swap_result carry_game_over(cadre_reloader *self, revision *revisions, uint32_t count,
+                                   cadre_report *losses, cadre_error *error) {
     if (self->rewind && !rewind_before_reload(self->rewind, error)) {
-        return TAKEOVER_FAILED;
+        return SWAP_FAILED;
     }
-    portable_state state;
-    takeover_result result = portable_state_take(&state, self->game, error)
-                                 ? take_over(self->play, revisions, count, &state, losses, error)
-                                 : TAKEOVER_REFUSED;
-    if (self->rewind && result != TAKEOVER_FAILED) {
-        rewind_after_reload(self->rewind, result == TAKEOVER_DONE ? state.image : NULL);
+    reload_state state;
+    swap_result result = reload_state_take(&state, self->game, error)
+                             ? hot_swap(self->play, revisions, count, &state, losses, error)
+                             : SWAP_REFUSED;
+    if (self->rewind && result != SWAP_FAILED) {
+        rewind_after_reload(self->rewind, result == SWAP_DONE ? state.image : NULL);
     }
-    portable_state_free(&state);
+    reload_state_free(&state);
     return result;
 }
 
 /// Tries the files that are marked. `count` becomes the number of revisions that they made.
-static takeover_result attempt(cadre_reloader *self, uint32_t *count, cadre_error *error) {
+static swap_result attempt(cadre_reloader *self, uint32_t *count, cadre_error *error) {
     uint64_t began_ns = cadre_time_ns();
-    revision *revisions = cadre_allocate(self->game->host, self->count, sizeof *revisions);
+    revision *revisions =
+        cadre_allocate(cadre_game_host(self->game), self->count, sizeof *revisions);
     if (!revisions) {
         cadre_fail(error, "out of memory");
-        return TAKEOVER_FAILED;
+        return SWAP_FAILED;
     }
-    *self->game->catalogue.missed.text = '\0';
+    *cadre_game_asset_store(self->game)->missed.text = '\0';
     *count = read_revisions(self, revisions);
-    cadre_report losses = {.host = self->game->host};
-    takeover_result result =
-        *count ? carry_game_over(self, revisions, *count, &losses, error) : TAKEOVER_DONE;
-    if (*count && result == TAKEOVER_DONE) {
+    cadre_report losses = {.host = cadre_game_host(self->game)};
+    swap_result result =
+        *count ? carry_game_over(self, revisions, *count, &losses, error) : SWAP_DONE;
+    if (*count && result == SWAP_DONE) {
         announce(self, revisions, *count, &losses, began_ns);
     }
     for (uint32_t i = 0; i < *count; i++) {
         revision_close(&revisions[i], self->game);
     }
-    cadre_free(self->game->host, revisions);
+    cadre_free(cadre_game_host(self->game), revisions);
     for (watched_file *file = self->files; file < self->files + self->count; file++) {
-        if (file->is_tried && result == TAKEOVER_DONE) {
-            file->running = file->watch.content;
+        if (file->is_tried && result == SWAP_DONE) {
+            file->running = file->content;
             forget_refusal(file);
-        } else if (file->is_tried && result == TAKEOVER_REFUSED && *count == 1) {
+        } else if (file->is_tried && result == SWAP_REFUSED && *count == 1) {
             refuse(self, file, error);
         }
         file->is_tried = false;
@@ -265,17 +280,17 @@ static bool try_waiting_files(cadre_reloader *self, cadre_error *error) {
         file->is_tried = is_worth_trying(file);
     }
     uint32_t count = 0;
-    takeover_result result = attempt(self, &count, error);
-    bool one_by_one = result == TAKEOVER_REFUSED && count > 1;
+    swap_result result = attempt(self, &count, error);
+    bool one_by_one = result == SWAP_REFUSED && count > 1;
     for (source_kind kind = 0; one_by_one && kind <= SOURCE_GAME_FILE; kind++) {
-        for (uint32_t i = 0; i < self->count && result != TAKEOVER_FAILED; i++) {
+        for (uint32_t i = 0; i < self->count && result != SWAP_FAILED; i++) {
             if (self->files[i].source.kind == kind && is_worth_trying(&self->files[i])) {
                 self->files[i].is_tried = true;
                 result = attempt(self, &count, error);
             }
         }
     }
-    return result != TAKEOVER_FAILED;
+    return result != SWAP_FAILED;
 }
 
 // The driver
@@ -284,9 +299,13 @@ static bool poll_files(cadre_reloader *self, uint64_t now_ns) {
     bool changed = false;
     for (watched_file *file = self->files; file < self->files + self->count; file++) {
         bool was_read = file->watch.is_read;
-        bool differs = file_watch_poll(&file->watch, file->path, now_ns);
-        bool is_saved_again = file->refusal && file->watch.is_read && !was_read;
-        if (differs || is_saved_again) {
+        if (!cadre_file_watch_poll(&file->watch, file->path)) {
+            continue;
+        }
+        uint64_t before = file->content;
+        file->content = content_of(file->path);
+        bool is_saved_again = file->refusal && !was_read;
+        if (file->content != before || is_saved_again) {
             forget_refusal(file);
             changed = true;
         }
@@ -299,7 +318,8 @@ static bool poll_files(cadre_reloader *self, uint64_t now_ns) {
 static bool has_what_it_lacked(cadre_game *game, const watched_file *file) {
     cadre_error ignored;
     if (file->lacked) {
-        return cadre_catalogue_add(&game->catalogue, file->lacked, NULL, false, &ignored) != NULL;
+        return cadre_asset_store_add(cadre_game_asset_store(game), file->lacked, NULL, false,
+                                     &ignored) != NULL;
     }
     revision again;
     if (file->is_unreadable && file->source.kind == SOURCE_ASSET &&
@@ -350,9 +370,9 @@ static bool begin_frame(cadre_driver *driver, cadre_play *play, cadre_error *err
 
 cadre_reloader *cadre_reloader_start(cadre_play *play, cadre_rewind *rewind, cadre_error *error) {
     cadre_game *game = cadre_play_game(play);
-    cadre_reloader *self = game->private_copies ? malloc(sizeof *self) : NULL;
+    cadre_reloader *self = cadre_game_has_private_copies(game) ? malloc(sizeof *self) : NULL;
     if (!self) {
-        cadre_fail(error, game->private_copies
+        cadre_fail(error, cadre_game_has_private_copies(game)
                               ? "out of memory"
                               : "only a game that was opened with private_copies can be reloaded");
         return NULL;
@@ -362,7 +382,7 @@ cadre_reloader *cadre_reloader_start(cadre_play *play, cadre_rewind *rewind, cad
         .play = play,
         .game = game,
         .rewind = rewind,
-        .listed_at = game->opened_at,
+        .listed_at_ns = cadre_game_opened_at_ns(game),
     };
     if (!list_files(self, error)) {
         cadre_reloader_close(self);
@@ -380,7 +400,7 @@ void cadre_reloader_close(cadre_reloader *reloader) {
         free(reloader->files[i].path);
         forget_refusal(&reloader->files[i]);
     }
-    cadre_free(reloader->game->host, reloader->files);
+    cadre_free(cadre_game_host(reloader->game), reloader->files);
     free(reloader);
 }
 

@@ -1,3 +1,4 @@
+// Reads another version of a plugin, an asset or a game file, and swaps it with the running one.
 #include "revision.h"
 
 /// They decided what was loaded, or have become part of the state.
@@ -9,14 +10,14 @@ static bool are_equal(const json_t *a, const json_t *b) {
 }
 
 static bool read_game_file(revision *self, cadre_game *game, cadre_error *error) {
-    self->path = game->files.paths.items[self->source.key];
-    self->root = cadre_game_file_reread(self->path, game->host, error);
+    self->path = cadre_game_files_of(game)->paths.items[self->source.key];
+    self->root = cadre_game_file_reread(self->path, cadre_game_host(game), error);
     for (uint32_t i = 0; self->root && i < CADRE_COUNT(keys_of_the_start); i++) {
         const char *key = keys_of_the_start[i];
-        json_t *running = json_object_get(game->files.roots[self->source.key], key);
+        json_t *running = json_object_get(cadre_game_files_of(game)->roots[self->source.key], key);
         if (!are_equal(running, json_object_get(self->root, key))) {
-            cadre_warn(game->host, "%s: %s: this takes effect when the game is started again",
-                       self->path, key);
+            cadre_warn(cadre_game_host(game),
+                       "%s: %s: this takes effect when the game is started again", self->path, key);
             (void)(running ? json_object_set(self->root, key, running)
                            : json_object_del(self->root, key));
         }
@@ -33,8 +34,9 @@ static bool is_running_its_file(const cadre_module *module) {
 }
 
 static bool read_plugin(revision *self, cadre_game *game, cadre_error *error) {
-    const char *name = game->host->spell(game->host, (cadre_name){self->source.key});
-    cadre_module *module = name ? cadre_registry_named(game->registry, name) : NULL;
+    const char *name =
+        cadre_game_host(game)->spell(cadre_game_host(game), (cadre_name){self->source.key});
+    cadre_module *module = name ? cadre_registry_named(cadre_game_registry(game), name) : NULL;
     if (!module || is_running_its_file(module)) {
         return true;
     }
@@ -44,7 +46,8 @@ static bool read_plugin(revision *self, cadre_game *game, cadre_error *error) {
 }
 
 static bool read_asset(revision *self, cadre_game *game, cadre_error *error) {
-    self->entry = cadre_catalogue_find(&game->catalogue, (cadre_asset){self->source.key});
+    self->entry =
+        cadre_asset_store_find(cadre_game_asset_store(game), (cadre_asset){self->source.key});
     if (!self->entry) {
         return true;
     }
@@ -52,7 +55,7 @@ static bool read_asset(revision *self, cadre_game *game, cadre_error *error) {
     if (!self->entry->is_model) {
         return cadre_hash_file(self->path, &self->content.hash, error);
     }
-    const cadre_model_reader *reader = &game->catalogue.reader;
+    const cadre_model_reader *reader = &cadre_game_asset_store(game)->reader;
     const cadre_model *model = reader->read(reader->self, self->path, error);
     self->content = (cadre_asset_content){model, model ? model->content_hash : 0};
     return model != NULL;
@@ -69,13 +72,15 @@ void revision_close(revision *self, cadre_game *game) {
     cadre_library_close(&self->library);
     json_decref(self->root);
     if (self->content.model) {
-        game->catalogue.reader.release(game->catalogue.reader.self, self->content.model);
+        cadre_game_asset_store(game)->reader.release(cadre_game_asset_store(game)->reader.self,
+                                                     self->content.model);
     }
 }
 
 bool revision_is_news(const revision *self, const cadre_game *game) {
     return self->module || (self->entry && self->content.hash != self->entry->about.content_hash) ||
-           (self->root && !json_equal(self->root, game->files.roots[self->source.key]));
+           (self->root &&
+            !json_equal(self->root, cadre_game_files_of(game)->roots[self->source.key]));
 }
 
 static const json_t *settings_in(const json_t *root, const cadre_plugin *plugin) {
@@ -86,7 +91,7 @@ bool revision_concerns(const revision *self, const cadre_game *game, const cadre
     const cadre_plugin *plugin = &module->library.plugin;
     if (self->root) {
         return !are_equal(settings_in(self->root, plugin),
-                          settings_in(game->files.roots[self->source.key], plugin));
+                          settings_in(cadre_game_files_of(game)->roots[self->source.key], plugin));
     }
     for (const cadre_need *need = plugin->needs; self->entry && need && need->interface; need++) {
         if (strcmp(need->interface, CADRE_ASSETS) == 0) {
@@ -101,11 +106,9 @@ bool revision_swap(revision *self, cadre_game *game, cadre_error *error) {
         return cadre_registry_exchange(self->module, &self->library, error);
     }
     if (self->entry) {
-        cadre_catalogue_exchange(&game->catalogue, self->entry, &self->content);
+        cadre_asset_store_exchange(cadre_game_asset_store(game), self->entry, &self->content);
     } else {
-        json_t *old = game->files.roots[self->source.key];
-        game->files.roots[self->source.key] = self->root;
-        self->root = old;
+        cadre_game_exchange_file(game, (uint32_t)self->source.key, &self->root);
     }
     return true;
 }

@@ -2,7 +2,7 @@
 // old version in its place, so swapping again undoes it whatever has become of the file.
 #pragma once
 
-#include "wiring/open_game.h"
+#include "wiring/game_parts.h"
 
 /// In the order in which they are tried, when they cannot all take over together.
 typedef enum source_kind {
@@ -22,7 +22,7 @@ typedef struct revision {
     const char *path;
     cadre_module *module;
     cadre_library library;
-    cadre_catalogue_entry *entry;
+    cadre_stored_asset *entry;
     cadre_asset_content content;
     json_t *root;
 } revision;

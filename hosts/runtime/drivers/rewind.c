@@ -2,7 +2,7 @@
 //
 // Scrubbing bypasses the drivers below, which hear of it as a jump. A replayed tick goes through
 // them like any other, so a recording holds what was on the screen.
-#include "history.h"
+#include "rewind_buffer.h"
 #include "rewind_reload.h"
 
 #include <stdlib.h>
@@ -24,7 +24,7 @@ typedef enum rewind_mode {
 struct cadre_rewind {
     cadre_driver driver;
     cadre_play *play;
-    history past;
+    rewind_buffer past;
     rewind_mode mode;
     uint64_t mark;      ///< The tick that was last scrubbed to, from which a replay starts.
     bool expects_jumps; ///< They are its own or a reload's, so the history still holds.
@@ -71,7 +71,7 @@ static bool scrub(cadre_rewind *self, cadre_error *error) {
         return true;
     }
     double wanted = fmax((double)cadre_play_clock(self->play)->tick - ticks, 0);
-    if (!history_seek(&self->past, (uint64_t)wanted, error)) {
+    if (!rewind_buffer_seek(&self->past, (uint64_t)wanted, error)) {
         return false;
     }
     self->mark = present_tick(self);
@@ -79,7 +79,7 @@ static bool scrub(cadre_rewind *self, cadre_error *error) {
 }
 
 static bool replay(cadre_rewind *self, cadre_error *error) {
-    return history_seek(&self->past, self->mark, error) && enter(self, MODE_REPLAYING, error);
+    return rewind_buffer_seek(&self->past, self->mark, error) && enter(self, MODE_REPLAYING, error);
 }
 
 static void write_caption(cadre_rewind *self) {
@@ -158,15 +158,15 @@ static bool update(cadre_driver *driver, cadre_play *play, const cadre_input *in
     bool repeats = self->mode != MODE_LIVE && present_tick(self) < self->past.newest;
     cadre_input remembered[CADRE_MAX_PLAYERS];
     if (repeats) {
-        history_inputs(&self->past, present_tick(self) + 1, remembered);
+        rewind_buffer_inputs(&self->past, present_tick(self) + 1, remembered);
     }
     if (!cadre_driver_update_below(driver, play, repeats ? remembered : inputs, error)) {
         return false;
     }
     if (repeats) {
-        history_repeat_tick(&self->past);
+        rewind_buffer_repeat_tick(&self->past);
     } else {
-        history_add_tick(&self->past, inputs);
+        rewind_buffer_add_tick(&self->past, inputs);
     }
     return true;
 }
@@ -178,7 +178,7 @@ static void jumped(cadre_driver *driver, cadre_play *play) {
     if (self->expects_jumps) {
         return;
     }
-    history_restart(&self->past);
+    rewind_buffer_restart(&self->past);
     if (self->mode != MODE_LIVE) {
         set_mode(self, MODE_LIVE);
         write_caption(self);
@@ -189,9 +189,9 @@ static void jumped(cadre_driver *driver, cadre_play *play) {
 
 bool rewind_before_reload(cadre_rewind *rewind, cadre_error *error) {
     bool moves = rewind->mode != MODE_LIVE && present_tick(rewind) != rewind->mark;
-    bool sound = (!moves || (history_seek(&rewind->past, rewind->mark, error) &&
+    bool sound = (!moves || (rewind_buffer_seek(&rewind->past, rewind->mark, error) &&
                              enter(rewind, MODE_REWOUND, error))) &&
-                 history_make_portable(&rewind->past, error);
+                 rewind_buffer_prepare_reload(&rewind->past, error);
     rewind->expects_jumps = true;
     return sound;
 }
@@ -199,7 +199,7 @@ bool rewind_before_reload(cadre_rewind *rewind, cadre_error *error) {
 void rewind_after_reload(cadre_rewind *rewind, const cadre_image *before) {
     rewind->expects_jumps = false;
     if (before) {
-        history_follow_reload(&rewind->past, before);
+        rewind_buffer_follow_reload(&rewind->past, before);
     }
     if (before && rewind->mode != MODE_LIVE) {
         set_mode(rewind, MODE_REPLAYING);
@@ -217,7 +217,7 @@ cadre_rewind *cadre_rewind_start(cadre_play *play, cadre_rewind_options options,
     }
     options.seconds = options.seconds ? options.seconds : CADRE_DEFAULT_REWIND_SECONDS;
     options.most_bytes = options.most_bytes ? options.most_bytes : CADRE_DEFAULT_REWIND_BYTES;
-    if (!history_open(&self->past, cadre_play_game(play), options, error)) {
+    if (!rewind_buffer_open(&self->past, cadre_play_game(play), options, error)) {
         cadre_rewind_close(self);
         return NULL;
     }
@@ -237,7 +237,7 @@ cadre_rewind *cadre_rewind_start(cadre_play *play, cadre_rewind_options options,
 
 void cadre_rewind_close(cadre_rewind *rewind) {
     if (rewind) {
-        history_close(&rewind->past);
+        rewind_buffer_close(&rewind->past);
         free(rewind);
     }
 }
@@ -247,6 +247,7 @@ cadre_driver *cadre_rewind_driver(cadre_rewind *rewind) {
 }
 
 cadre_rewind_reach cadre_rewind_reach_of(const cadre_rewind *rewind) {
-    const history *past = &rewind->past;
-    return (cadre_rewind_reach){history_oldest(past), past->newest, history_bytes(past)};
+    const rewind_buffer *past = &rewind->past;
+    return (cadre_rewind_reach){rewind_buffer_oldest(past), past->newest,
+                                rewind_buffer_bytes(past)};
 }

@@ -1,4 +1,4 @@
-// What a reload owes to rewind, whose history must outlast the world that it was taken from.
+// A reload replaces the world, so it calls these to carry the rewind history over to the new one.
 #pragma once
 
 #include <game/image.h>

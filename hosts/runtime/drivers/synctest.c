@@ -4,8 +4,10 @@
 // state. The second is as after a load: the plugins are told of a restore, and those bytes are 0.
 // The third comes after a stretch of later ticks, as in a rollback. It finds what the second
 // cannot: a static that only some ticks write, and a clock that counts whole seconds.
+#include "wiring/game_parts.h"
 #include <game/fields.h>
 #include <game/synctest.h>
+#include <os/time.h>
 
 #include <inttypes.h>
 #include <time.h>
@@ -145,7 +147,7 @@ static bool is_not_nan(void *record, const cadre_field *field, size_t offset, ca
 
 /// An infinity is the same on every processor, but the sign and payload of a NaN are not.
 static bool check_for_nans(cadre_synctest *self, cadre_error *error) {
-    const cadre_host *host = cadre_registry_host(cadre_game_registry(self->game));
+    const cadre_host *host = cadre_game_host(self->game);
     const cadre_table *table;
     for (uint32_t i = 0; (table = cadre_world_table(world_of(self), i)); i++) {
         for (uint32_t k = 0; k < table->column_count; k++) {
@@ -191,7 +193,7 @@ static bool stretch_is_full(const cadre_synctest *self) {
 static bool revisit(cadre_synctest *self, const past_tick *tick, const cadre_snapshot *earlier,
                     cadre_error *error) {
     while (time(NULL) == tick->second) {
-        nanosleep(&(struct timespec){.tv_nsec = 5000000}, NULL);
+        cadre_sleep_until(cadre_time_ns() + CADRE_NS_PER_SECOND / 200);
     }
     uint64_t hash;
     if (!run_again(self, tick, 0, &hash, error)) {
@@ -291,7 +293,7 @@ bool cadre_synctest_finish(cadre_synctest *test, cadre_error *error) {
 void cadre_synctest_close(cadre_synctest *test) {
     if (test->game) {
         // Not cadre_snapshot_free, since a failed reload may have left no world.
-        const cadre_host *host = cadre_registry_host(cadre_game_registry(test->game));
+        const cadre_host *host = cadre_game_host(test->game);
         for (size_t i = 0; i < test->stretch.size / sizeof(past_tick); i++) {
             cadre_free(host, past_ticks(test)[i].before.bytes);
         }

@@ -1,5 +1,6 @@
 // Writes a world as an image: its field tables, its rows, and the texts of the names in them.
 #include "image_parts.h"
+#include "wiring/game_parts.h"
 
 #include <game/fingerprint.h>
 
@@ -143,7 +144,7 @@ static void end_section(cadre_bytes *bytes, size_t start) {
 
 static bool put_image(cadre_bytes *bytes, const cadre_game *game, cadre_error *error) {
     const cadre_world *world = cadre_game_world(game);
-    name_census census = {.host = cadre_registry_host(cadre_game_registry(game))};
+    name_census census = {.host = cadre_game_host(game)};
     size_t start = begin_section(bytes, SECTION_TABLES);
     put_field_tables(bytes, world);
     end_section(bytes, start);

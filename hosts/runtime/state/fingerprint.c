@@ -1,8 +1,9 @@
 // Takes a game's fingerprint, and names what differs between two.
-#include "wiring/open_game.h"
 #include "layout_bytes.h"
+#include "wiring/game_parts.h"
 
 #include <game/fingerprint.h>
+#include <kernel/layout.h>
 
 #include <stdlib.h>
 #include <xxhash.h>
@@ -56,19 +57,20 @@ static void put_game(writer *self, const cadre_game *game) {
     static const char *const keys[] = {"tick_rate", "level",   "levels",
                                        "settings",  "prefabs", "entities"};
     for (uint32_t i = 0; i < CADRE_COUNT(keys); i++) {
-        for (uint32_t file = 0; file < game->files.count; file++) {
-            put_json(&self->content, json_object_get(game->files.roots[file], keys[i]));
+        for (uint32_t file = 0; file < cadre_game_files_of(game)->count; file++) {
+            put_json(&self->content,
+                     json_object_get(cadre_game_files_of(game)->roots[file], keys[i]));
         }
         end_entry(self, CADRE_FINGERPRINT_GAME, cadre_path_format("the game's \"%s\"", keys[i]));
     }
-    put_json(&self->content, game->sets);
+    put_json(&self->content, cadre_game_sets(game));
     end_entry(self, CADRE_FINGERPRINT_GAME, cadre_path_format("what --set changes"));
 }
 
 /// Only those that declare something count: others may be the view's, which a server lacks.
 static void put_plugins(writer *self, const cadre_game *game) {
     const cadre_module *module;
-    for (uint32_t i = 0; (module = cadre_registry_module(game->registry, i)); i++) {
+    for (uint32_t i = 0; (module = cadre_registry_module(cadre_game_registry(game), i)); i++) {
         const cadre_plugin *plugin = &module->library.plugin;
         if (!module->open || !(plugin->entity_types || plugin->actions || plugin->commands)) {
             continue;
@@ -85,18 +87,18 @@ static void put_plugins(writer *self, const cadre_game *game) {
 
 static void put_field_tables(writer *self, const cadre_game *game) {
     const cadre_type_info *type;
-    for (uint32_t i = 0; (type = cadre_world_type(game->world, i)); i++) {
+    for (uint32_t i = 0; (type = cadre_world_type(cadre_game_world(game), i)); i++) {
         cadre_put_layout(&self->content, type->state);
         uint8_t *initial = cadre_bytes_extend(&self->content, type->state->size);
         if (initial) {
-            cadre_layout_canonicalise(type->state, game->initial_states[i], initial, 1);
+            cadre_layout_canonicalise(type->state, cadre_game_initial_state(game, i), initial, 1);
         }
         end_entry(self, CADRE_FINGERPRINT_PLUGINS,
                   cadre_path_format("the type %s of the plugin %s", type->state->name,
                                     type->module->library.plugin.name));
     }
     const cadre_layout *command;
-    for (uint32_t i = 0; (command = cadre_world_command(game->world, i)); i++) {
+    for (uint32_t i = 0; (command = cadre_world_command(cadre_game_world(game), i)); i++) {
         cadre_put_layout(&self->content, command);
         end_entry(self, CADRE_FINGERPRINT_PLUGINS,
                   cadre_path_format("the command %s", command->name));

@@ -1,18 +1,13 @@
 // Writes which game is being played, and finds it again from that untrusted note.
 #include "game_reference.h"
 
-#include "wiring/open_game.h"
+#include "wiring/game_parts.h"
 
 #include <stdlib.h>
 
 enum {
     MAX_SETS = 4096
 };
-
-static const char *last_part(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
 
 static bool find_shipped(const char *name, cadre_path *file) {
     cadre_path_list folders = {0};
@@ -32,14 +27,14 @@ void cadre_put_game_reference(cadre_bytes *bytes, const cadre_game *game) {
     const char *file = cadre_game_file(game);
     cadre_path folder = cadre_path_folder(file);
     cadre_path shipped;
-    bool is_shipped = find_shipped(last_part(folder.text), &shipped) &&
+    bool is_shipped = find_shipped(cadre_path_name(folder.text), &shipped) &&
                       cadre_path_is_same_file(shipped.text, file);
     cadre_put_number(bytes, is_shipped);
-    cadre_put_text(bytes, last_part(is_shipped ? folder.text : file));
-    cadre_put_number(bytes, json_array_size(game->sets));
+    cadre_put_text(bytes, cadre_path_name(is_shipped ? folder.text : file));
+    cadre_put_number(bytes, json_array_size(cadre_game_sets(game)));
     size_t index;
     const json_t *set;
-    json_array_foreach (game->sets, index, set) {
+    json_array_foreach (cadre_game_sets(game), index, set) {
         char *value = json_dumps(json_array_get(set, 1), JSON_COMPACT | JSON_ENCODE_ANY);
         cadre_put_text(bytes, json_string_value(json_array_get(set, 0)));
         cadre_put_text(bytes, value);

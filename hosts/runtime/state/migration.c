@@ -1,5 +1,6 @@
 // Plans and applies the migration of records from one field table to another.
 #include "migration.h"
+#include "wiring/game_parts.h"
 
 #include "image_parts.h"
 
@@ -239,7 +240,7 @@ bool migration_convert_command(migration_ends ends, cadre_command *command, cadr
     if (!from || cadre_layouts_match(from, to)) {
         return true;
     }
-    const cadre_host *host = cadre_registry_host(cadre_game_registry(ends.game));
+    const cadre_host *host = cadre_game_host(ends.game);
     cadre_command converted = {.type = command->type};
     cadre_report losses = {0};
     migration plan;

@@ -1,6 +1,7 @@
 // Puts an image into a world whose plugins may have changed since it was captured.
 #include "image_parts.h"
 #include "migration.h"
+#include "wiring/game_parts.h"
 
 #include <stdlib.h>
 
@@ -66,7 +67,7 @@ static bool plan_tables(restoration *self, cadre_error *error) {
 
 static bool load_names(const restoration *self, cadre_error *error) {
     const cadre_image *image = self->image;
-    const cadre_host *host = cadre_registry_host(cadre_game_registry(self->game));
+    const cadre_host *host = cadre_game_host(self->game);
     for (const image_name *name = image->names; name < image->names + image->name_count; name++) {
         host->intern(host, name->text);
         cadre_error cause;

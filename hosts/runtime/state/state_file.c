@@ -1,9 +1,11 @@
 // Reads and writes the files of saves and replays.
 #include "state_file.h"
 
+#include <os/file_stamp.h>
+#include <os/input_file.h>
+
 #include <errno.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #define MAGIC_SIZE 8
 #define MAX_FILE_SIZE ((size_t)4 << 30)
@@ -30,8 +32,7 @@ static bool read_more(FILE *file, cadre_bytes *bytes, size_t size) {
 }
 
 bool state_file_is(const char *path, const state_format *format) {
-    struct stat status;
-    FILE *file = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? fopen(path, "rbe") : NULL;
+    FILE *file = cadre_input_open(path, NULL, &(cadre_error){{0}});
     cadre_bytes bytes = {0};
     bool is = file && read_more(file, &bytes, MAGIC_SIZE) && has_magic(&bytes, format);
     if (file) {
@@ -41,7 +42,8 @@ bool state_file_is(const char *path, const state_format *format) {
     return is;
 }
 
-static bool read_all(FILE *file, const state_format *format, cadre_bytes *bytes,
+/// `size` is 0 for a pipe.
+static bool read_all(FILE *file, uint64_t size, const state_format *format, cadre_bytes *bytes,
                      cadre_error *error) {
     bool read = read_more(file, bytes, MAGIC_SIZE);
     if (read && !has_magic(bytes, format)) {
@@ -52,8 +54,7 @@ static bool read_all(FILE *file, const state_format *format, cadre_bytes *bytes,
                    : cadre_fail(error, "it is %s, not a %s of Cadre's",
                                 bytes->size ? "some other file" : "empty", format->noun);
     }
-    struct stat status;
-    bool fits = fstat(fileno(file), &status) != 0 || (size_t)status.st_size <= MAX_FILE_SIZE;
+    bool fits = size <= MAX_FILE_SIZE;
     while (read && fits && !feof(file)) {
         read = read_more(file, bytes, READ_SIZE);
         fits = bytes->size <= MAX_FILE_SIZE;
@@ -70,7 +71,7 @@ bool state_file_read(const char *path, const state_format *format, cadre_bytes *
     if (!file) {
         return cadre_fail(error, "%s", strerror(errno));
     }
-    bool read = read_all(file, format, bytes, error);
+    bool read = read_all(file, cadre_file_stamp_of(path).size, format, bytes, error);
     fclose(file);
     if (!read) {
         return false;

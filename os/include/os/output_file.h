@@ -8,7 +8,21 @@
 /// exists as it is, and creates none. Null is ignored.
 bool cadre_output_check(const char *path, cadre_error *error);
 
-/// Once it returns true the bytes are on the disk. Until then any file of that name is untouched.
+/// A kind of file, known by its first bytes.
+typedef struct cadre_file_kind {
+    const char *noun;      ///< "a save"
+    const char *beginning; ///< Up to 64 bytes. A "?" stands for any byte.
+} cadre_file_kind;
+
+/// Whether writing this kind there would replace only its own earlier version, or nothing at all.
+bool cadre_output_is_own(const char *path, const cadre_file_kind *kind);
+
+/// As cadre_output_check, and it also refuses to replace a file of any other kind.
+bool cadre_output_check_kind(const char *path, const cadre_file_kind *kind, cadre_error *error);
+
+/// Once it returns true the bytes are on the disk. Until then any file of that name is untouched,
+/// and afterwards it has the owner and permissions that it had. A file that no other can stand in
+/// for, such as a mount point, is overwritten only once a whole copy lies beside it.
 bool cadre_output_replace(const char *path, const void *bytes, size_t size, cadre_error *error);
 
 /// The same for the beginning of a file. Returns a descriptor to write the rest to, or -1.

@@ -3,7 +3,7 @@
 #include "state_file.h"
 
 #include <game/fingerprint.h>
-#include <game/save.h>
+#include <game/save_file.h>
 #include <os/output_file.h>
 
 static bool put_save(cadre_bytes *bytes, const cadre_game *game, cadre_error *error) {

@@ -1,33 +1,34 @@
 // The world is destroyed, the plugins that are concerned are closed, the versions are swapped, and
 // all is made again from the state. To undo that is to do it a second time.
-#include "takeover.h"
+#include "hot_swap.h"
 
-typedef struct takeover {
+typedef struct swapper {
     cadre_play *play;
     cadre_game *game;
     revision *revisions;
     uint32_t count;
-    const portable_state *state;
+    const reload_state *state;
 
     uint32_t plugin_count; ///< Before any that the revisions bring in.
     bool *concerned;       ///< For each of those plugins.
     const char *renderer;  ///< Null unless it has to start again.
     uint32_t swapped;      ///< How many of the revisions are in.
-} takeover;
+} swapper;
 
 static const cadre_module *provider_of(const cadre_game *game, const char *interface) {
     struct {
         uint32_t size;
         void *self;
     } head;
-    return cadre_registry_find(game->registry, interface, &head, sizeof head);
+    return cadre_registry_find(cadre_game_registry(game), interface, &head, sizeof head);
 }
 
 /// A plugin closes with any that it needs. Open ones cannot need each other in a circle.
-static bool will_close(const takeover *self, const cadre_module *module) {
+static bool will_close(const swapper *self, const cadre_module *module) {
     bool closes = false;
     for (uint32_t i = 0; module && i < self->plugin_count; i++) {
-        closes |= self->concerned[i] && cadre_registry_module(self->game->registry, i) == module;
+        closes |= self->concerned[i] &&
+                  cadre_registry_module(cadre_game_registry(self->game), i) == module;
     }
     const cadre_need *need = module ? module->library.plugin.needs : NULL;
     for (; !closes && need && need->interface; need++) {
@@ -38,8 +39,8 @@ static bool will_close(const takeover *self, const cadre_module *module) {
 
 /// Models go with their reader, so there is no way back unless their files still hold them.
 static bool models_can_be_read_again(cadre_game *game, cadre_error *error) {
-    for (uint32_t i = 0; i < game->catalogue.count; i++) {
-        const cadre_game_asset *asset = cadre_game_asset_at(game, i);
+    const cadre_game_asset *asset;
+    for (uint32_t i = 0; (asset = cadre_game_asset_at(game, i)); i++) {
         revision again;
         if (*cadre_asset_node_suffix(asset->name)) {
             continue;
@@ -57,35 +58,36 @@ static bool models_can_be_read_again(cadre_game *game, cadre_error *error) {
     return true;
 }
 
-static bool plan(takeover *self, cadre_error *error) {
+static bool plan(swapper *self, cadre_error *error) {
     cadre_game *game = self->game;
-    while (cadre_registry_module(game->registry, self->plugin_count)) {
+    while (cadre_registry_module(cadre_game_registry(game), self->plugin_count)) {
         self->plugin_count++;
     }
-    self->concerned = cadre_allocate(game->host, self->plugin_count, sizeof(bool));
+    self->concerned = cadre_allocate(cadre_game_host(game), self->plugin_count, sizeof(bool));
     if (!self->concerned) {
         return cadre_fail(error, "out of memory");
     }
     for (uint32_t i = 0; i < self->plugin_count; i++) {
         for (uint32_t k = 0; k < self->count; k++) {
-            self->concerned[i] |= revision_concerns(&self->revisions[k], game,
-                                                    cadre_registry_module(game->registry, i));
+            self->concerned[i] |= revision_concerns(
+                &self->revisions[k], game, cadre_registry_module(cadre_game_registry(game), i));
         }
     }
     const char *renderer = cadre_play_renderer(self->play);
-    if (renderer && will_close(self, cadre_registry_named(game->registry, renderer))) {
+    if (renderer && will_close(self, cadre_registry_named(cadre_game_registry(game), renderer))) {
         self->renderer = renderer;
     }
     if (cadre_play_platform(self->play) && will_close(self, provider_of(game, CADRE_PLATFORM))) {
         return cadre_fail(error, "the plugin that holds the window changes only at the next start");
     }
-    return !will_close(self, game->catalogue.module) || models_can_be_read_again(game, error);
+    return !will_close(self, cadre_game_asset_store(game)->module) ||
+           models_can_be_read_again(game, error);
 }
 
-static void stop(const takeover *self) {
+static void stop(const swapper *self) {
     cadre_view view;
     cadre_module *viewer =
-        cadre_registry_find(self->game->registry, CADRE_VIEW, &view, sizeof view);
+        cadre_registry_find(cadre_game_registry(self->game), CADRE_VIEW, &view, sizeof view);
     if (self->renderer) {
         cadre_play_use_renderer(self->play, NULL, &(cadre_error){{0}});
     } else if (viewer && will_close(self, viewer)) {
@@ -95,14 +97,14 @@ static void stop(const takeover *self) {
     cadre_game_unload_plugins(self->game, self->plugin_count);
     for (uint32_t i = 0; i < self->plugin_count; i++) {
         if (self->concerned[i]) {
-            cadre_registry_close(cadre_registry_module(self->game->registry, i));
+            cadre_registry_close(cadre_registry_module(cadre_game_registry(self->game), i));
         }
     }
 }
 
-static bool reset_settings(const takeover *self, cadre_error *error) {
+static bool reset_settings(const swapper *self, cadre_error *error) {
     for (uint32_t i = 0; i < self->plugin_count; i++) {
-        cadre_module *module = cadre_registry_module(self->game->registry, i);
+        cadre_module *module = cadre_registry_module(cadre_game_registry(self->game), i);
         if (self->concerned[i] &&
             !((!module->settings ||
                cadre_layout_initialise(&module->host, module->settings, module->context, error)) &&
@@ -113,14 +115,14 @@ static bool reset_settings(const takeover *self, cadre_error *error) {
     return true;
 }
 
-static bool start(const takeover *self, cadre_report *report, cadre_error *error) {
+static bool start(const swapper *self, cadre_report *report, cadre_error *error) {
     return reset_settings(self, error) && cadre_game_make_world(self->game, error) &&
-           portable_state_restore(self->state, self->game, report, error) &&
+           reload_state_restore(self->state, self->game, report, error) &&
            cadre_play_reconnect(self->play, error) &&
            (!self->renderer || cadre_play_use_renderer(self->play, self->renderer, error));
 }
 
-static bool go_forward(takeover *self, cadre_report *report, cadre_error *error) {
+static bool go_forward(swapper *self, cadre_report *report, cadre_error *error) {
     stop(self);
     for (; self->swapped < self->count; self->swapped++) {
         if (!revision_swap(&self->revisions[self->swapped], self->game, error)) {
@@ -131,7 +133,7 @@ static bool go_forward(takeover *self, cadre_report *report, cadre_error *error)
            start(self, report, error);
 }
 
-static bool go_back(takeover *self, cadre_error *error) {
+static bool go_back(swapper *self, cadre_error *error) {
     stop(self);
     while (self->swapped > 0) {
         if (!revision_swap(&self->revisions[--self->swapped], self->game, error)) {
@@ -141,17 +143,17 @@ static bool go_back(takeover *self, cadre_error *error) {
     return start(self, NULL, error);
 }
 
-takeover_result take_over(cadre_play *play, revision *revisions, uint32_t count,
-                          const portable_state *state, cadre_report *report, cadre_error *error) {
-    takeover self = {play, cadre_play_game(play), revisions, count, .state = state};
+swap_result hot_swap(cadre_play *play, revision *revisions, uint32_t count,
+                     const reload_state *state, cadre_report *report, cadre_error *error) {
+    swapper self = {play, cadre_play_game(play), revisions, count, .state = state};
     const cadre_clock before = *cadre_play_clock(play);
-    takeover_result result = TAKEOVER_REFUSED;
+    swap_result result = SWAP_REFUSED;
     cadre_error again;
     if (plan(&self, error)) {
         if (go_forward(&self, report, error)) {
-            result = TAKEOVER_DONE;
+            result = SWAP_DONE;
         } else if (!go_back(&self, &again)) {
-            result = TAKEOVER_FAILED;
+            result = SWAP_FAILED;
             cadre_fail(error, "%s; nor could the old version go on: %s", error->message,
                        again.message);
         }
@@ -159,6 +161,6 @@ takeover_result take_over(cadre_play *play, revision *revisions, uint32_t count,
     if (cadre_play_clock(play)->tick == before.tick) {
         cadre_play_clock(play)->phase = before.phase; // The next tick comes when it would have.
     }
-    cadre_free(self.game->host, self.concerned);
+    cadre_free(cadre_game_host(self.game), self.concerned);
     return result;
 }

@@ -2,24 +2,24 @@
 // tick is reached by running on from the keyframe before it.
 //
 // A keyframe is a snapshot, which costs a copy and reuses the memory of the oldest. Only when the
-// world is about to be replaced does it become a portable state.
+// world is about to be replaced does it become a reload_state.
 #pragma once
 
-#include "portable_state.h"
+#include "state/reload_state.h"
 
 #include <game/rewind.h>
 
 typedef struct keyframe {
     uint64_t tick;
     cadre_snapshot snapshot;
-    portable_state portable; ///< Instead, if it has an image.
+    reload_state reloadable; ///< Instead, if it has an image.
 } keyframe;
 
 typedef struct local_inputs {
     cadre_input of[CADRE_MAX_GAME_VIEWS];
 } local_inputs;
 
-typedef struct history {
+typedef struct rewind_buffer {
     cadre_game *game;
     uint64_t most_bytes;
     uint64_t span, gap; ///< In ticks: how far back it goes, and from one keyframe to the next.
@@ -28,34 +28,34 @@ typedef struct history {
     local_inputs *inputs; ///< A ring of span + 2 * gap, indexed by the tick that they made.
     keyframe *keyframes;  ///< Oldest first.
     uint32_t count, capacity;
-} history;
+} rewind_buffer;
 
 /// Close it even after a failure.
-bool history_open(history *self, cadre_game *game, cadre_rewind_options options,
-                  cadre_error *error);
-void history_close(history *self);
+bool rewind_buffer_open(rewind_buffer *self, cadre_game *game, cadre_rewind_options options,
+                        cadre_error *error);
+void rewind_buffer_close(rewind_buffer *self);
 
 /// Forgets everything, and begins again with the world as it is.
-void history_restart(history *self);
+void rewind_buffer_restart(rewind_buffer *self);
 
 /// Without a keyframe, as when one alone is over the limit, this is the newest tick.
-uint64_t history_oldest(const history *self);
-uint64_t history_bytes(const history *self);
+uint64_t rewind_buffer_oldest(const rewind_buffer *self);
+uint64_t rewind_buffer_bytes(const rewind_buffer *self);
 
 /// The world has just made a tick from these inputs, so whatever came after it is forgotten.
-void history_add_tick(history *self, const cadre_input *inputs);
+void rewind_buffer_add_tick(rewind_buffer *self, const cadre_input *inputs);
 
 /// The world has just made a tick from its remembered inputs, which may have had another result.
-void history_repeat_tick(history *self);
+void rewind_buffer_repeat_tick(rewind_buffer *self);
 
 /// Fills in CADRE_MAX_PLAYERS inputs.
-void history_inputs(const history *self, uint64_t tick, cadre_input *inputs);
+void rewind_buffer_inputs(const rewind_buffer *self, uint64_t tick, cadre_input *inputs);
 
 /// Puts the world at a tick, or at the nearest that can be reached.
-bool history_seek(history *self, uint64_t tick, cadre_error *error);
+bool rewind_buffer_seek(rewind_buffer *self, uint64_t tick, cadre_error *error);
 
 /// Leaves the world as it is.
-bool history_make_portable(history *self, cadre_error *error);
+bool rewind_buffer_prepare_reload(rewind_buffer *self, cadre_error *error);
 
 /// The world has been replaced by one that other code runs. `before` is an image of the old one.
-void history_follow_reload(history *self, const cadre_image *before);
+void rewind_buffer_follow_reload(rewind_buffer *self, const cadre_image *before);

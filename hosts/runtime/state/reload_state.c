@@ -1,7 +1,8 @@
-#include "portable_state.h"
+// Notes what the definitions were, and later applies their edits to the living entities.
+#include "reload_state.h"
 
-#include "wiring/open_game.h"
-#include "state/image_parts.h"
+#include "image_parts.h"
+#include "wiring/game_parts.h"
 
 #include <stdlib.h>
 
@@ -14,21 +15,11 @@ typedef struct past_definition {
     const uint8_t *state, *initial;
 } past_definition;
 
-static const cadre_roster *entities_of_this_level(const cadre_game *game) {
-    static const cadre_roster none;
-    for (uint32_t i = 0; i < game->level_count; i++) {
-        if (game->levels[i].asset.hash == cadre_world_header_of(game->world)->level.hash) {
-            return &game->levels[i].entities;
-        }
-    }
-    return &none;
-}
-
 // Taking
 
 static void put_definition(cadre_bytes *bytes, const cadre_game *game, bool is_entity,
                            const char *name, const cadre_prefab *prefab) {
-    const cadre_layout *layout = cadre_world_type(game->world, prefab->type)->state;
+    const cadre_layout *layout = cadre_world_type(cadre_game_world(game), prefab->type)->state;
     cadre_put_number(bytes, is_entity);
     cadre_put_text(bytes, name);
     cadre_put_text(bytes, layout->name);
@@ -36,7 +27,7 @@ static void put_definition(cadre_bytes *bytes, const cadre_game *game, bool is_e
     cadre_put_u64(bytes, prefab->model.hash);
     cadre_put_number(bytes, layout->size);
     cadre_put(bytes, prefab->state, layout->size);
-    cadre_put(bytes, game->initial_states[prefab->type], layout->size);
+    cadre_put(bytes, cadre_game_initial_state(game, prefab->type), layout->size);
 }
 
 static past_definition take_definition(cadre_reader *reader) {
@@ -51,35 +42,36 @@ static past_definition take_definition(cadre_reader *reader) {
     return past;
 }
 
-static void put_roster(cadre_bytes *bytes, const cadre_game *game, const cadre_roster *roster) {
-    for (uint32_t i = 0; i < roster->count; i++) {
-        const cadre_definition *definition = roster->items[i];
-        if (cadre_roster_find(roster, definition->name) == definition) {
-            put_definition(bytes, game, roster != &game->prefabs, definition->name,
+static void put_list(cadre_bytes *bytes, const cadre_game *game,
+                     const cadre_definition_list *list) {
+    for (uint32_t i = 0; i < list->count; i++) {
+        const cadre_definition *definition = list->items[i];
+        if (cadre_definition_list_find(list, definition->name) == definition) {
+            put_definition(bytes, game, list != cadre_game_prefabs(game), definition->name,
                            &definition->prefab);
         }
     }
 }
 
-bool portable_state_take(portable_state *state, const cadre_game *game, cadre_error *error) {
-    *state = (portable_state){.image = cadre_image_capture(game, error)};
+bool reload_state_take(reload_state *state, const cadre_game *game, cadre_error *error) {
+    *state = (reload_state){.image = cadre_image_capture(game, error)};
     const cadre_type_info *type;
-    for (uint32_t i = 0; (type = cadre_world_type(game->world, i)); i++) {
+    for (uint32_t i = 0; (type = cadre_world_type(cadre_game_world(game), i)); i++) {
         const char *name = type->state->name;
-        if (!cadre_roster_find(&game->prefabs, name)) {
+        if (!cadre_definition_list_find(cadre_game_prefabs(game), name)) {
             put_definition(&state->definitions, game, false, name,
-                           cadre_world_prefab(game->world, cadre_name_of(name)));
+                           cadre_world_prefab(cadre_game_world(game), cadre_name_of(name)));
         }
     }
-    put_roster(&state->definitions, game, &game->prefabs);
-    put_roster(&state->definitions, game, entities_of_this_level(game));
+    put_list(&state->definitions, game, cadre_game_prefabs(game));
+    put_list(&state->definitions, game, cadre_game_entities(game));
     return state->image && cadre_bytes_are_sound(&state->definitions, error);
 }
 
-void portable_state_free(portable_state *state) {
+void reload_state_free(reload_state *state) {
     cadre_image_free(state->image);
     cadre_bytes_free(&state->definitions);
-    *state = (portable_state){0};
+    *state = (reload_state){0};
 }
 
 // Following edits
@@ -102,8 +94,9 @@ static bool is_follower(const edit *self, cadre_name name, const cadre_identity 
     if (identity->spawned_as.hash != name.hash) {
         return false;
     }
-    const char *own = self->game->host->spell(self->game->host, identity->name);
-    return !own || !cadre_roster_find(entities_of_this_level(self->game), own);
+    const char *own =
+        cadre_game_host(self->game)->spell(cadre_game_host(self->game), identity->name);
+    return !own || !cadre_definition_list_find(cadre_game_entities(self->game), own);
 }
 
 static void follow(edit *self, uint32_t column, size_t offset, size_t size, const void *was,
@@ -162,13 +155,16 @@ static void follow_placement(edit *self, const cadre_prefab *now) {
 
 /// Null if it is gone, or has another type.
 static const cadre_prefab *successor(const cadre_game *game, const past_definition *past) {
-    const cadre_definition *entity = cadre_roster_find(entities_of_this_level(game), past->name);
-    const cadre_prefab *now = !past->is_entity
-                                  ? cadre_world_prefab(game->world, cadre_name_of(past->name))
-                              : entity ? &entity->prefab
-                                       : NULL;
-    return now && strcmp(cadre_world_table(game->world, now->type)->name, past->type) == 0 ? now
-                                                                                           : NULL;
+    const cadre_definition *entity =
+        cadre_definition_list_find(cadre_game_entities(game), past->name);
+    const cadre_prefab *now =
+        !past->is_entity ? cadre_world_prefab(cadre_game_world(game), cadre_name_of(past->name))
+        : entity         ? &entity->prefab
+                         : NULL;
+    return now && strcmp(cadre_world_table(cadre_game_world(game), now->type)->name, past->type) ==
+                       0
+               ? now
+               : NULL;
 }
 
 static bool follow_definition(const cadre_game *game, const cadre_image *image,
@@ -177,7 +173,7 @@ static bool follow_definition(const cadre_game *game, const cadre_image *image,
     if (!now) {
         return true;
     }
-    const cadre_table *table = cadre_world_table(game->world, now->type);
+    const cadre_table *table = cadre_world_table(cadre_game_world(game), now->type);
     const cadre_layout *layout = table->columns[CADRE_COLUMN_STATE].layout;
     const cadre_layout *old_layout =
         cadre_image_table_named(image, past->type)->columns[CADRE_COLUMN_STATE].layout;
@@ -194,7 +190,7 @@ static bool follow_definition(const cadre_game *game, const cadre_image *image,
                  records + 2 * size,
                  records + 3 * size,
                  .scratch = records + 4 * size};
-    const void *initial = game->initial_states[now->type];
+    const void *initial = cadre_game_initial_state(game, now->type);
     cadre_layout_canonicalise(layout, now->state, self.is, 1);
     cadre_layout_canonicalise(layout, initial, self.is_initial, 1);
     for (int i = 0; i < 2; i++) {
@@ -209,13 +205,13 @@ static bool follow_definition(const cadre_game *game, const cadre_image *image,
     return true;
 }
 
-bool portable_state_restore(const portable_state *state, cadre_game *game, cadre_report *report,
-                            cadre_error *error) {
+bool reload_state_restore(const reload_state *state, cadre_game *game, cadre_report *report,
+                          cadre_error *error) {
     bool sound = cadre_image_restore(state->image, game, report, error);
     bool changed_any = false;
     for (cadre_reader reader = cadre_reader_of(&state->definitions); sound && reader.size > 0;) {
         past_definition past = take_definition(&reader);
         sound = follow_definition(game, state->image, &past, &changed_any, error);
     }
-    return sound && (!changed_any || cadre_world_adopt(game->world, error));
+    return sound && (!changed_any || cadre_world_adopt(cadre_game_world(game), error));
 }

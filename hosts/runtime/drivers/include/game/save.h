@@ -1,18 +1,8 @@
-// Saves: images in files. Every message begins with the path.
+// Saving and loading while a game is played. <game/save_file.h> reads and writes the files.
 #pragma once
 
 #include <game/driver.h>
-#include <game/image.h>
-
-/// Once it returns true the save is on the disk. Until then any file of that name is untouched.
-bool cadre_save_write(const cadre_game *game, const char *path, cadre_error *error);
-
-/// Needs no game and no plugin. Null on failure.
-cadre_image *cadre_save_read(const char *path, cadre_error *error);
-
-/// Reads and restores it, and reports any asset that has changed. After a failure the world is as
-/// it was.
-bool cadre_save_load(cadre_game *game, const char *path, cadre_report *report, cadre_error *error);
+#include <game/save_file.h>
 
 /// F5 saves and F9 loads, and a game's menus keep SLOT.save in the same folder. A failure is shown
 /// and logged, and the game goes on.

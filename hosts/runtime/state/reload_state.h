@@ -4,16 +4,16 @@
 
 #include <game/image.h>
 
-typedef struct portable_state {
+typedef struct reload_state {
     cadre_image *image;
     cadre_bytes definitions;
-} portable_state;
+} reload_state;
 
 /// Free it even after a failure.
-bool portable_state_take(portable_state *state, const cadre_game *game, cadre_error *error);
-void portable_state_free(portable_state *state);
+bool reload_state_take(reload_state *state, const cadre_game *game, cadre_error *error);
+void reload_state_free(reload_state *state);
 
 /// As cadre_image_restore. Then, where a definition has been edited, each of its entities that
 /// still has the old value gets the new one.
-bool portable_state_restore(const portable_state *state, cadre_game *game, cadre_report *report,
-                            cadre_error *error);
+bool reload_state_restore(const reload_state *state, cadre_game *game, cadre_report *report,
+                          cadre_error *error);

@@ -5,6 +5,9 @@
 // the nodes whose properties have `"solid": false` and their descendants. Entities are where they
 // were at the last commit. Every function may be called in any phase and on any thread, and none
 // spends the think budget: that is the caller's to do.
+//
+// The table, the mover and the solid level have a size, and grow. Filters, lines, capsules and
+// triangles are plain values that never do: a new kind of solid is told apart by its layers.
 #pragma once
 
 #include <cadre/entity.h>

@@ -5,6 +5,9 @@
 // that come back are on the floor. Every function may be called in any phase and on any thread;
 // only `find_path` and `walk` spend the think budget, or look at entities. Without a level,
 // everything is off the mesh.
+//
+// The table and the path request have a size, and grow. What comes back is plain values that never
+// do: a further result is written where a new member of the request points.
 #pragma once
 
 #include <cadre/entity.h>

@@ -5,9 +5,9 @@
 #include <cadre/navigation.h>
 #include <game/json_values.h>
 #include <os/output_file.h>
+#include <os/terminal.h>
 
 #include <limits.h>
-#include <unistd.h>
 
 typedef struct baking {
     const volatile sig_atomic_t *stop;
@@ -59,7 +59,7 @@ static cli_status bake_in(cadre_game *game, const cli_arguments *arguments, cadr
     cadre_registry_find(cadre_game_registry(game), CADRE_NAVIGATION, &navigation,
                         sizeof navigation);
     const cadre_tick *tick = cadre_world_editor(cadre_game_world(game));
-    baking bake = {cli_catch_signals(), isatty(STDERR_FILENO)};
+    baking bake = {cli_catch_signals(), cadre_stderr_is_terminal()};
     bool baked = navigation.bake(navigation.self, tick->level, show_progress, &bake, error);
     if (bake.on_terminal) {
         fputs("\r\033[K", stderr);

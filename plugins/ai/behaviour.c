@@ -13,17 +13,6 @@
 #define SUPPRESS_TIME 3.0f
 #define CLOSE_QUARTERS 12.0f // Metres within which there is no time for anything but shooting.
 
-const weights *behaviour_weights(const thought *me) {
-    const tactics *all = me->tactics;
-    const weights *const by_behaviour[] = {
-        [AI_ATTACK] = &all->attack,     [AI_DEFEND] = &all->defend,
-        [AI_FLANK] = &all->flank,       [AI_TAKE_COVER] = &all->take_cover,
-        [AI_SUPPRESS] = &all->suppress, [AI_RETREAT] = &all->retreat,
-        [AI_FLEE] = &all->flee};
-    uint8_t behaviour = me->mind->behaviour;
-    return behaviour < CADRE_COUNT(by_behaviour) ? by_behaviour[behaviour] : NULL;
-}
-
 static void begin(thought *me, ai_behaviour behaviour) {
     plan *next = me->plan;
     me->mind->behaviour = (uint8_t)behaviour;

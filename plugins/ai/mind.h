@@ -229,6 +229,18 @@ static inline bool is_seated(const thought *me) {
     return !cadre_entity_is_null(me->seat);
 }
 
+/// Null for a behaviour that heads for a place without scoring any.
+static inline const weights *behaviour_weights(const thought *me) {
+    const tactics *all = me->tactics;
+    const weights *const by_behaviour[] = {
+        [AI_ATTACK] = &all->attack,     [AI_DEFEND] = &all->defend,
+        [AI_FLANK] = &all->flank,       [AI_TAKE_COVER] = &all->take_cover,
+        [AI_SUPPRESS] = &all->suppress, [AI_RETREAT] = &all->retreat,
+        [AI_FLEE] = &all->flee};
+    uint8_t behaviour = me->mind->behaviour;
+    return behaviour < CADRE_COUNT(by_behaviour) ? by_behaviour[behaviour] : NULL;
+}
+
 extern const cadre_entity_vtable mind_type;
 extern const cadre_representation_vtable mind_diagnostics;
 
@@ -249,8 +261,6 @@ uint32_t perception_threats(const thought *me, const contact *threats[MAX_THREAT
 
 // behaviour.c
 void behaviour_update(thought *me);
-/// Null for a behaviour that heads for a place without scoring any.
-const weights *behaviour_weights(const thought *me);
 
 // objective.c
 cadre_vec3 objective_to_advance_to(thought *me);

@@ -1,9 +1,18 @@
 // Gathers the solid triangles of a model at rest, in world space.
 #include "level.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <jansson.h>
-#include <strings.h>
+
+static bool spells_solid_in_any_case(const char *key) {
+    const char *wanted = "solid";
+    while (*wanted && tolower((unsigned char)*key) == *wanted) {
+        key++;
+        wanted++;
+    }
+    return !*wanted && !*key;
+}
 
 /// False if there was no memory to read the properties.
 static bool read_solid(const cadre_host *host, const cadre_node *node, bool *solid) {
@@ -20,7 +29,7 @@ static bool read_solid(const cadre_host *host, const cadre_node *node, bool *sol
         // Blender writes a boolean as an integer.
         if (strcmp(key, "solid") == 0 && (json_is_boolean(value) || json_is_number(value))) {
             *solid = json_is_true(value) || json_number_value(value) != 0;
-        } else if (strcasecmp(key, "solid") == 0) {
+        } else if (spells_solid_in_any_case(key)) {
             cadre_warn(host, "%s.%s: ignored: write \"solid\" in lower case, and make it a boolean",
                        node->name, key);
         }

@@ -3,8 +3,8 @@
 
 #include <cadre/assets.h>
 #include <cadre/plugin.h>
+#include <os/lock.h>
 
-#include <pthread.h>
 #include <stdatomic.h>
 
 typedef struct context {
@@ -13,8 +13,7 @@ typedef struct context {
     const hierarchy_walker *walker;
     /// Any thread may read the list, which only grows, and at its head.
     prepared_level *_Atomic levels;
-    pthread_mutex_t preparing;
-    bool has_mutex;
+    cadre_lock preparing;
     atomic_bool warned;
 } context;
 
@@ -38,7 +37,7 @@ static const prepared_level *level_of(context *c, cadre_asset asset, cadre_error
     if (!model) {
         return &empty_level;
     }
-    pthread_mutex_lock(&c->preparing);
+    cadre_lock_take(&c->preparing);
     level = find_level(c, asset);
     if (!level) {
         level = level_prepare(c->host, model, error);
@@ -51,7 +50,7 @@ static const prepared_level *level_of(context *c, cadre_asset asset, cadre_error
             cadre_fail(error, "%s: %s", path ? path : "the level", error->message);
         }
     }
-    pthread_mutex_unlock(&c->preparing);
+    cadre_lock_release(&c->preparing);
     return level;
 }
 
@@ -103,15 +102,11 @@ static bool overlap(void *self, const cadre_tick *tick, const cadre_filter *filt
 }
 
 /// Without its level a character stays where it is, rather than fall through the floor.
-static void move(void *self, const cadre_tick *tick, cadre_mover *given) {
-    cadre_mover mover = {0};
-    size_t size = given->size < sizeof mover ? given->size : sizeof mover;
-    memcpy(&mover, given, size);
+static void move(void *self, const cadre_tick *tick, cadre_mover *mover) {
     surroundings around;
-    if (look_around(self, tick->level, tick, &mover.filter, &around) &&
-        is_within_world(mover.position)) {
-        move_character(&around, tick->dt, &mover);
-        memcpy(given, &mover, size);
+    if (look_around(self, tick->level, tick, &mover->filter, &around) &&
+        is_within_world(mover->position)) {
+        move_character(&around, tick->dt, mover);
     }
 }
 
@@ -129,6 +124,7 @@ static bool sweep_level(void *self, cadre_asset level, const cadre_capsule *caps
 }
 
 static bool open_plugin(void *self, const cadre_host *host, cadre_error *error) {
+    (void)error;
     context *c = self;
     c->host = host;
     c->walker = &scalar_walker;
@@ -137,8 +133,7 @@ static bool open_plugin(void *self, const cadre_host *host, cadre_error *error) 
         c->walker = &avx2_walker;
     }
 #endif
-    c->has_mutex = pthread_mutex_init(&c->preparing, NULL) == 0;
-    return c->has_mutex || cadre_fail(error, "a mutex could not be made");
+    return true;
 }
 
 static void close_plugin(void *self) {
@@ -146,9 +141,6 @@ static void close_plugin(void *self) {
     for (prepared_level *level = c->levels, *next; level; level = next) {
         next = level->next;
         level_free(c->host, level);
-    }
-    if (c->has_mutex) {
-        pthread_mutex_destroy(&c->preparing);
     }
 }
 

@@ -3,14 +3,15 @@
 
 #include "search.h"
 
-#include <pthread.h>
+#include <os/lock.h>
 
 typedef struct nav_level {
     cadre_asset asset;
     const cadre_collision *collision;
     navmesh mesh;
-    nav_search *search;   ///< Null if the level could not be prepared.
-    pthread_mutex_t lock; ///< Guards `search`, and refuses a thread that already holds it.
+    nav_search *search;           ///< Null if the level could not be prepared.
+    cadre_lock lock;              ///< Guards `search`.
+    const char *_Atomic searcher; ///< Tells which thread holds the lock.
     cadre_error failure;
     struct nav_level *next;
 } nav_level;

@@ -12,7 +12,7 @@ typedef struct context {
     cadre_assets assets;
     cadre_collision collision;
     const cadre_host *host;
-    pthread_mutex_t preparing;
+    cadre_lock preparing;
     _Atomic(nav_level *) levels; ///< Grows at its head, so any thread can read it without a lock.
 } context;
 
@@ -100,22 +100,17 @@ static nav_level *known_level(context *navigation, cadre_asset asset) {
 
 /// A level that fails is kept too, so that it is not baked again at every query.
 static nav_level *add_level(context *navigation, cadre_asset asset, bool warn) {
-    pthread_mutex_lock(&navigation->preparing);
+    cadre_lock_take(&navigation->preparing);
     nav_level *level = known_level(navigation, asset);
     if (!level && (level = cadre_allocate(navigation->host, 1, sizeof *level)) != NULL) {
         *level = (nav_level){
             .asset = asset, .collision = &navigation->collision, .next = navigation->levels};
-        pthread_mutexattr_t checking;
-        pthread_mutexattr_init(&checking);
-        pthread_mutexattr_settype(&checking, PTHREAD_MUTEX_ERRORCHECK);
-        pthread_mutex_init(&level->lock, &checking);
-        pthread_mutexattr_destroy(&checking);
         if (!prepare_level(navigation, level) && warn) {
             cadre_warn(navigation->host, "%s", level->failure.message);
         }
         atomic_store(&navigation->levels, level);
     }
-    pthread_mutex_unlock(&navigation->preparing);
+    cadre_lock_release(&navigation->preparing);
     return level;
 }
 
@@ -126,21 +121,31 @@ static nav_level *level_of(void *self, cadre_asset asset) {
     return level && level->search ? level : NULL;
 }
 
+static _Thread_local const char this_thread;
+
 /// The same, and null too for a cost function that calls back into a search.
 static nav_level *lock_level(void *self, cadre_asset asset) {
     nav_level *level = level_of(self, asset);
-    return level && pthread_mutex_lock(&level->lock) == 0 ? level : NULL;
+    if (!level || level->searcher == &this_thread) {
+        return NULL;
+    }
+    cadre_lock_take(&level->lock);
+    level->searcher = &this_thread;
+    return level;
+}
+
+static void unlock_level(nav_level *level) {
+    level->searcher = NULL;
+    cadre_lock_release(&level->lock);
 }
 
 static cadre_path find_path(void *self, const cadre_tick *tick, const cadre_path_request *request,
                             cadre_vec3 *points, uint32_t capacity) {
-    cadre_path_request whole = {0};
-    memcpy(&whole, request, request->size < sizeof whole ? request->size : sizeof whole);
     cadre_path path = {.status = CADRE_PATH_OFF_MESH};
     nav_level *level = lock_level(self, tick->level);
     if (level) {
-        path = level_find_path(level, tick, &whole, points, capacity);
-        pthread_mutex_unlock(&level->lock);
+        path = level_find_path(level, tick, request, points, capacity);
+        unlock_level(level);
     }
     return path;
 }
@@ -156,7 +161,7 @@ static bool walk(void *self, const cadre_tick *tick, cadre_vec3 from, cadre_vec3
     }
     bool arrived = level_walk(
         level, tick, &(cadre_path_request){.from = from, .to = to, .ignore = ignore}, stop);
-    pthread_mutex_unlock(&level->lock);
+    unlock_level(level);
     return arrived;
 }
 
@@ -205,7 +210,7 @@ static uint32_t spread_points(void *self, const cadre_tick *tick, uint32_t regio
         return 0;
     }
     uint32_t count = level_spread_points(level, region, points, capacity);
-    pthread_mutex_unlock(&level->lock);
+    unlock_level(level);
     return count;
 }
 
@@ -258,7 +263,6 @@ static bool bake(void *self, cadre_asset level, cadre_bake_progress *progress, v
 static bool open_navigation(void *self, const cadre_host *host, cadre_error *error) {
     context *navigation = self;
     navigation->host = host;
-    pthread_mutex_init(&navigation->preparing, NULL);
     nav_agent agent = agent_of(navigation);
     if (!(agent.cell_size >= agent.radius / 32)) {
         return cadre_fail(error, "cell_size must be at least 1/32 of radius");
@@ -273,10 +277,8 @@ static void close_navigation(void *self) {
         next = level->next;
         search_destroy(navigation->host, level->search);
         navmesh_free(navigation->host, &level->mesh);
-        pthread_mutex_destroy(&level->lock);
         cadre_free(navigation->host, level);
     }
-    pthread_mutex_destroy(&navigation->preparing);
 }
 
 static const cadre_navigation table = {

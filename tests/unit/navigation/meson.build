@@ -27,13 +27,10 @@ suites += {
     'dependencies': [box_level, xxhash],
     'plugins': navigation_plugins,
   },
+  'navigation_detour': {
+    'sources': files('test_against_detour.c', 'walkers_world.c'),
+    'dependencies': [box_level, detour_paths],
+    'libraries': {'Detour': detour},
+    'plugins': navigation_plugins,
+  },
 }
-if detour.found()
-  suites += {
-    'navigation_detour': {
-      'sources': files('test_against_detour.c', 'walkers_world.c'),
-      'dependencies': [box_level, detour_paths],
-      'plugins': navigation_plugins,
-    },
-  }
-endif

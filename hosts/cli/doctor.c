@@ -5,10 +5,9 @@
 #include <cadre/renderer.h>
 #include <game/game.h>
 #include <game/json_values.h>
+#include <os/folders.h>
 
-#include <glob.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 /// Each writes what it found, or else what is wrong.
 typedef bool examination(cadre_game *game, cadre_error *finding);
@@ -33,7 +32,8 @@ static bool examine_display(cadre_game *game, cadre_error *finding) {
                         finding)) {
         return false;
     }
-    cadre_window_desc desc = {sizeof desc, CADRE_WINDOW_PLAIN, 64, 64, "cadre doctor"};
+    cadre_window_desc desc = {
+        .size = sizeof desc, .width = 64, .height = 64, .title = "cadre doctor"};
     const cadre_window *window = platform.open_window(platform.self, &desc, finding);
     if (!window) {
         return false;
@@ -74,27 +74,40 @@ static bool examine_opengl(cadre_game *game, cadre_error *finding) {
     return examine_renderer(game, "render_gl", finding);
 }
 
-static bool exists(const char *folder, const char *pattern) {
-    char path[4096];
-    snprintf(path, sizeof path, "%s/%s", folder ? folder : "", pattern);
-    glob_t found;
-    bool any = folder && glob(path, 0, NULL, &found) == 0;
-    if (any) {
-        globfree(&found);
+static bool has_socket(const char *name) {
+    const char *folder = getenv("XDG_RUNTIME_DIR");
+    return folder && cadre_path_exists(cadre_path_join(folder, name).text);
+}
+
+/// ALSA names a device that plays "pcmC0D0p".
+static bool has_sound_card(void) {
+    cadre_folder_listing devices;
+    cadre_folder_list("/dev/snd", &devices);
+    bool found = false;
+    for (uint32_t i = 0; i < devices.count; i++) {
+        const char *name = devices.names[i];
+        found |= strncmp(name, "pcm", 3) == 0 && name[strlen(name) - 1] == 'p';
     }
-    return any;
+    cadre_folder_listing_free(&devices);
+    return found;
 }
 
 /// Opening a device could click or stall, so this only looks for one.
+static const char *find_sound_output(void) {
+    if (has_socket("pipewire-0")) {
+        return "PipeWire";
+    }
+    if (getenv("PULSE_SERVER") || has_socket("pulse/native")) {
+        return "PulseAudio";
+    }
+    return has_sound_card() ? "ALSA" : NULL;
+}
+
 static bool examine_sound(cadre_game *game, cadre_error *finding) {
     if (!cadre_game_load_plugin(game, "audio_openal", finding)) {
         return false;
     }
-    const char *runtime = getenv("XDG_RUNTIME_DIR");
-    const char *output = exists(runtime, "pipewire-0")                               ? "PipeWire"
-                         : getenv("PULSE_SERVER") || exists(runtime, "pulse/native") ? "PulseAudio"
-                         : exists("/dev/snd", "pcm*p")                               ? "ALSA"
-                                                                                     : NULL;
+    const char *output = find_sound_output();
     cadre_fail(finding, "%s", output ? output : "there is no sound server or sound card");
     return output != NULL;
 }
@@ -104,7 +117,7 @@ static bool examine_compiler(cadre_game *game, cadre_error *finding) {
     for (const char *folder = getenv("PATH"); folder && *folder;) {
         int length = (int)strcspn(folder, ":");
         cadre_fail(finding, "%.*s/cc", length, folder);
-        if (access(finding->message, X_OK) == 0) {
+        if (cadre_path_is_file(finding->message)) {
             return true;
         }
         folder += length + (folder[length] == ':');

@@ -3,11 +3,12 @@
 #include "arguments.h"
 #include "crash.h"
 #include "output.h"
+#include "progress.h"
 
 #include <game/spelling.h>
+#include <os/crash.h>
 
 #include <errno.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -106,11 +107,12 @@ static void *allocate_json(size_t size) {
 
 int main(int argc, char **argv) {
     json_set_alloc_funcs(allocate_json, free);
-    signal(SIGXFSZ, SIG_IGN); // So that a quota is a failed write, which names its file.
+    cadre_ignore_file_size_signal();
     cadre_error error = {{0}};
-    cli_crash_forbid_exit();
+    cli_crash_catch();
     cli_status status = dispatch(argv + 1, argc > 0 ? (uint32_t)argc - 1 : 0, &error);
-    cli_crash_allow_exit();
+    cadre_allow_exit();
+    cli_progress_clear();
     if (status != CLI_REFUSED && (fflush(stdout) != 0 || ferror(stdout))) {
         cadre_fail(&error, "cannot write to standard output: %s", strerror(errno));
         status = CLI_REFUSED;

@@ -19,6 +19,7 @@ cli_sources = files(
   'output.c',
   'playing.c',
   'plugins.c',
+  'progress.c',
   'replay.c',
   'revising.c',
   'run.c',

@@ -3,13 +3,12 @@
 #include "output.h"
 
 #include <game/installation.h>
+#include <os/folders.h>
+#include <os/input_file.h>
 #include <os/output_file.h>
 
-#include <dirent.h>
 #include <errno.h>
-#include <limits.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 
 #define PLACEHOLDER "my_plugin"
 
@@ -35,7 +34,7 @@ static bool avoid_installed_name(void *user, const char *path, const cadre_plugi
 // Only letters and digits are kept, so the name is plain text in C, JSON, meson and a shell.
 static void choose_name(project *made, const char *absolute_folder) {
     size_t length = 0;
-    for (const char *next = basename(absolute_folder); *next && length < 48; next++) {
+    for (const char *next = cadre_path_name(absolute_folder); *next && length < 48; next++) {
         char lower = (char)(*next >= 'A' && *next <= 'Z' ? *next - 'A' + 'a' : *next);
         if ((lower >= 'a' && lower <= 'z') || (lower >= '0' && lower <= '9')) {
             made->name[length++] = lower;
@@ -56,15 +55,16 @@ static void choose_name(project *made, const char *absolute_folder) {
 }
 
 static bool make_empty_folder(const char *folder, cadre_error *error) {
-    DIR *listing = mkdir(folder, 0777) == 0 || errno == EEXIST ? opendir(folder) : NULL;
-    if (!listing) {
+    if (!cadre_folder_make(folder, false, error)) {
+        return false;
+    }
+    cadre_folder_listing listing;
+    if (!cadre_folder_list(folder, &listing)) {
         return cadre_fail(error, "%s: %s", folder, strerror(errno));
     }
-    const struct dirent *entry;
-    while ((entry = readdir(listing)) && entry->d_name[0] == '.') {
-    }
-    closedir(listing);
-    return !entry || cadre_fail(error, "%s: the folder is not empty", folder);
+    bool is_empty = listing.count == 0;
+    cadre_folder_listing_free(&listing);
+    return is_empty || cadre_fail(error, "%s: the folder is not empty", folder);
 }
 
 static void write_renamed(FILE *target, const char *text, const char *name) {
@@ -75,31 +75,25 @@ static void write_renamed(FILE *target, const char *text, const char *name) {
     fputs(text, target);
 }
 
-typedef struct target_path {
-    char text[2 * PATH_MAX];
-} target_path;
-
-static target_path target_of(const project *made, const char *file) {
-    target_path path;
-    bool renamed = strncmp(file, PLACEHOLDER, strlen(PLACEHOLDER)) == 0;
-    snprintf(path.text, sizeof path.text, "%s/%s%s", made->folder, renamed ? made->name : "",
-             renamed ? file + strlen(PLACEHOLDER) : file);
-    return path;
+static cadre_path target_of(const project *made, const char *file) {
+    if (strncmp(file, PLACEHOLDER, strlen(PLACEHOLDER)) == 0) {
+        return cadre_path_format("%s/%s%s", made->folder, made->name, file + strlen(PLACEHOLDER));
+    }
+    return cadre_path_format("%s/%s", made->folder, file);
 }
 
 static bool copy_file(const project *made, const char *file, cadre_error *error) {
-    char path[2 * PATH_MAX];
-    snprintf(path, sizeof path, "%s/%s", made->template, file);
-    FILE *source = fopen(path, "r");
-    if (!source) {
-        return cadre_fail(error, "%s: %s", path, strerror(errno));
+    cadre_path original = cadre_path_join(made->template, file);
+    cadre_input_content content;
+    if (!cadre_input_read(original.text, 1, &content, error)) {
+        return cadre_fail(error, "%s: %s", original.text, error->message);
     }
-    target_path copy = target_of(made, file);
+    cadre_path copy = target_of(made, file);
     FILE *target = cadre_output_open(copy.text, error);
-    for (char line[1024]; target && fgets(line, sizeof line, source);) {
-        write_renamed(target, line, made->name);
+    if (target) {
+        write_renamed(target, content.data, made->name);
     }
-    fclose(source);
+    free(content.data);
     return target && cadre_output_close(target, copy.text, error);
 }
 
@@ -118,11 +112,11 @@ static void print_next_commands(const project *made, const char *pkg_config_fold
 }
 
 static bool write_project(project *made, const char *pkg_config_folder, cadre_error *error) {
-    char absolute[PATH_MAX];
     if (!make_empty_folder(made->folder, error)) {
         return false;
     }
-    choose_name(made, realpath(made->folder, absolute) ? absolute : "");
+    cadre_path absolute;
+    choose_name(made, cadre_path_resolve(made->folder, &absolute) ? absolute.text : "");
     bool written = cli_visit_installed_plugins(avoid_installed_name, made, error);
     for (uint32_t i = 0; written && i < CADRE_COUNT(template_files); i++) {
         written = copy_file(made, template_files[i], error);

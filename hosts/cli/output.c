@@ -1,6 +1,8 @@
 // Lines and JSON for stdout and stderr.
 #include "output.h"
 
+#include "progress.h"
+
 #include <cadre/host.h>
 #include <game/json_values.h>
 
@@ -31,6 +33,7 @@ static void write_line(FILE *stream, const char *prefix, const char *format, va_
             next += length;
         }
     }
+    cli_progress_clear();
     // One call, so that lines from several threads do not mix.
     fprintf(stream, "%s%.*s\n", prefix, (int)(end - escaped), escaped);
 }
@@ -76,6 +79,7 @@ cli_status cli_print_json(json_t *value, cadre_error *error) {
         cadre_fail(error, "out of memory");
         return CLI_REFUSED;
     }
+    cli_progress_clear();
     cli_put_json(text);
     putchar('\n');
     free(text);

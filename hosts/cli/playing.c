@@ -8,11 +8,14 @@
 #include <game/json_values.h>
 #include <kernel/state.h>
 #include <os/output_file.h>
+#include <os/terminal.h>
 
 #include <ctype.h>
 #include <inttypes.h>
 #include <stdlib.h>
-#include <unistd.h>
+
+/// Until a tick has been played, a stop loses nothing, so it need not wait for a long load or bake.
+#define SECONDS_TO_STOP_LOADING 2
 
 #define SHOWN_NAMES "keys", "statistics", "graph", "lod", "bounds", "diagnostics", "ticks"
 
@@ -40,23 +43,6 @@ const cli_flag cli_report_flags[] = {
     {"--json", CLI_SWITCH, .help = "print the summary as JSON"},
     {.name = NULL},
 };
-
-static volatile sig_atomic_t stop_requested;
-
-static void request_stop(int signal_number) {
-    (void)signal_number;
-    stop_requested = 1;
-}
-
-const volatile sig_atomic_t *cli_catch_signals(void) {
-    struct sigaction action = {.sa_handler = request_stop, .sa_flags = SA_RESTART};
-    sigaction(SIGTERM, &action, NULL);
-    action.sa_flags |= (int)SA_RESETHAND; // A second Ctrl-C ends a plugin that hangs.
-    sigaction(SIGINT, &action, NULL);
-    // It would end the program without a word, where a failed write names its file.
-    signal(SIGPIPE, SIG_IGN);
-    return &stop_requested;
-}
 
 static bool read_frame_rates(const char *text, cadre_play_options *options, cadre_error *error) {
     for (const char *next = text; next;) {
@@ -120,7 +106,8 @@ static void read_shown(const char *const *given, cadre_play_options *options) {
 }
 
 bool cli_playing_prepare(cli_playing *playing, const cli_arguments *arguments, cadre_error *error) {
-    cli_catch_signals();
+    cadre_ignore_pipe_signal();
+    cadre_limit_time_to_stop(SECONDS_TO_STOP_LOADING);
     const char *simd = cli_text(arguments, "--simd");
     const char *sound = cli_text(arguments, "--sound");
     *playing = (cli_playing){.arguments = arguments, .ticks = cli_integer(arguments, "--ticks", 0)};
@@ -136,7 +123,7 @@ bool cli_playing_prepare(cli_playing *playing, const cli_arguments *arguments, c
         .headless = cli_has(arguments, "--headless"),
         .renderer = cli_text(arguments, "--renderer"),
         .ticks = cli_has(arguments, "--ticks") ? &playing->ticks : NULL,
-        .stop = &stop_requested,
+        .stop = cli_catch_signals(),
         .trace = cli_text(arguments, "--trace"),
         .screenshot = cli_text(arguments, "--screenshot"),
     };
@@ -148,9 +135,23 @@ bool cli_playing_prepare(cli_playing *playing, const cli_arguments *arguments, c
            cadre_output_check(cli_text(arguments, "--profile"), error);
 }
 
+static void notice_first_update(cli_playing *playing) {
+    const cadre_world *world = playing->game ? cadre_game_world(playing->game) : NULL;
+    if (!world || playing->has_played) {
+        return;
+    }
+    uint64_t tick = cadre_world_header_of(world)->tick;
+    if (tick == playing->last_tick + 1) {
+        playing->has_played = true;
+        cadre_limit_time_to_stop(0);
+    }
+    playing->last_tick = tick;
+}
+
 static void record_span(void *user, const char *plugin, const char *span, const char *type) {
     cli_playing *playing = user;
     cli_crash_follow_span(playing->game, plugin, span, type);
+    notice_first_update(playing);
     if (playing->profile) {
         cadre_profile_span(playing->profile, plugin, span, type);
     }
@@ -160,8 +161,8 @@ bool cli_playing_open_game(cli_playing *playing, cadre_error *error) {
     const char *profile = cli_text(playing->arguments, "--profile");
     playing->game_options.registry.user = playing;
     playing->game_options.registry.profile = record_span;
-    cli_crash_catch();
     playing->game = cadre_game_open(&playing->game_options, error);
+    cli_crash_catch();
     if (!playing->game || !cli_check_clashes(playing->arguments, playing->game, error)) {
         return false;
     }
@@ -173,23 +174,26 @@ bool cli_playing_open_game(cli_playing *playing, cadre_error *error) {
 static bool show_progress(cadre_driver *driver, cadre_play *play, cadre_error *error) {
     (void)error;
     cli_playing *playing = driver->self;
-    time_t now = time(NULL);
-    if (now > playing->progress_shown_at) {
-        fprintf(stderr, "\r\033[Ktick %" PRIu64 "; Ctrl-C stops", cadre_play_clock(play)->tick);
-        playing->progress_shown_at = now;
-        playing->progress_shown = true;
-    }
+    uint64_t tick = cadre_play_clock(play)->tick;
+    char work[32];
+    snprintf(work, sizeof work, "tick %" PRIu64, tick);
+    float played = (float)tick - (float)playing->first_tick;
+    cli_progress(NULL, work, playing->ticks ? played / (float)playing->ticks : -1);
     return true;
 }
 
 bool cli_playing_start(cli_playing *playing, cadre_error *error) {
     playing->play = cadre_play_open(playing->game, &playing->play_options, error);
-    if (playing->play && playing->play_options.headless && isatty(STDERR_FILENO)) {
+    if (!playing->play) {
+        return false;
+    }
+    cli_crash_catch();
+    if (playing->play_options.headless && cadre_stderr_is_terminal()) {
+        playing->first_tick = cadre_play_clock(playing->play)->tick;
         playing->progress = (cadre_driver){.self = playing, .begin_frame = show_progress};
-        playing->progress_shown_at = time(NULL) + 1;
         cadre_play_add_driver(playing->play, &playing->progress);
     }
-    return playing->play != NULL;
+    return true;
 }
 
 void cli_playing_add_figure(cli_playing *playing, const char *name, uint64_t figure) {
@@ -213,9 +217,6 @@ static void print_summary(json_t *summary) {
 }
 
 cli_status cli_playing_end(cli_playing *playing, bool succeeded, cadre_error *error) {
-    if (playing->progress_shown) {
-        fputs("\r\033[K", stderr);
-    }
     cadre_error flaw;
     if (succeeded && !cadre_world_check_finite(cadre_game_world(playing->game), &flaw)) {
         cli_log(NULL, NULL, CADRE_LOG_WARNING, flaw.message);

@@ -3,13 +3,12 @@
 #pragma once
 
 #include "command.h"
+#include "progress.h"
 
 #include <game/driver.h>
 #include <game/profile.h>
 
-#include <time.h>
-
-/// --headless, --fps, --renderer, --threads, --simd, --size, --screenshot and --show.
+/// --headless, --fps, --renderer, --size and the other flags for the picture and the sound.
 extern const cli_flag cli_display_flags[];
 
 /// --trace, --profile and --json.
@@ -27,12 +26,9 @@ typedef struct cli_playing {
     json_t *figures; ///< The command's own part of the summary.
     uint64_t ticks;  ///< What `play_options.ticks` points at, if --ticks is given.
     cadre_driver progress;
-    time_t progress_shown_at;
-    bool progress_shown;
+    uint64_t first_tick, last_tick;
+    bool has_played;
 } cli_playing;
-
-/// From now on SIGINT and SIGTERM only set the flag that this returns.
-const volatile sig_atomic_t *cli_catch_signals(void);
 
 /// Fills in the options from the flags above, and from --ticks. From now on SIGINT and SIGTERM
 /// end the game in good order. Whatever happens next, call cli_playing_end.

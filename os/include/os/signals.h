@@ -12,5 +12,10 @@ const volatile sig_atomic_t *cadre_catch_stop_signals(void (*last_words)(void));
 /// [any thread]
 bool cadre_stop_was_requested(void);
 
-/// A closed pipe or a full quota then makes the write fail, instead of ending the program.
-void cadre_ignore_write_signals(void);
+/// The program ends at once if it still runs this long after a request to stop. 0 lifts the limit.
+void cadre_limit_time_to_stop(unsigned seconds);
+
+// Each makes a write fail, so that its file can be named, where it would have ended the program.
+
+void cadre_ignore_pipe_signal(void);
+void cadre_ignore_file_size_signal(void);

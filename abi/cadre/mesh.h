@@ -58,6 +58,14 @@ typedef enum cadre_wrap {
     CADRE_WRAP_MIRROR,
 } cadre_wrap;
 
+/// Without any of these, a map is blended between texels and between mipmaps.
+typedef enum cadre_filter_flag {
+    CADRE_FILTER_MAG_NEAREST = 1, ///< Takes the nearest texel where the texture is enlarged.
+    CADRE_FILTER_MIN_NEAREST = 2, ///< Takes the nearest texel where it is shrunk.
+    CADRE_FILTER_MIP_NEAREST = 4, ///< Takes the nearest mipmap.
+    CADRE_FILTER_NO_MIPMAPS = 8,  ///< Reads the full-size picture at any distance.
+} cadre_filter_flag;
+
 typedef enum cadre_map_slot {
     CADRE_MAP_BASE_COLOUR,
     CADRE_MAP_METALLIC_ROUGHNESS, ///< Roughness in green and metalness in blue.
@@ -77,7 +85,7 @@ typedef struct cadre_map {
     cadre_texture texture;  ///< In a model, the id is an index into its textures plus 1.
     uint8_t uv_set;         ///< 0 or 1.
     uint8_t wrap_u, wrap_v; ///< Each a cadre_wrap.
-    bool nearest;           ///< Magnifies without filtering.
+    uint8_t nearest;        ///< Of cadre_filter_flag. `true` magnifies without filtering.
     float transform[2][3];  ///< Rows that multiply (u, v, 1). All zero is the identity.
 } cadre_map;
 

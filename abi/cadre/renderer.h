@@ -6,7 +6,7 @@
 #include <cadre/mesh.h>
 #include <cadre/window.h>
 
-#define CADRE_RENDERER "cadre.renderer/1"
+#define CADRE_RENDERER "cadre.renderer/2"
 #define CADRE_MAX_LIGHTS 8
 
 /// A renderer's handles; 0 is none. One that was destroyed is ignored, never mistaken for another.
@@ -86,7 +86,7 @@ typedef struct cadre_render_view {
     uint32_t caster_count, opaque_count, blended_count, line_count, quad_count;
     const cadre_light *lights;
     cadre_camera shadow_camera; ///< Orthographic and square, looking along the sunlight.
-    const cadre_draw *casters;  ///< What the shadow camera sees.
+    const cadre_draw *casters;  ///< What it sees, and what stands between it and the sun.
     const cadre_draw *opaque;
     const cadre_draw *blended; ///< Far to near.
     const cadre_line *lines;
@@ -108,6 +108,8 @@ typedef struct cadre_render_target {
     uint32_t size;
     const cadre_window *window; ///< Null to draw off screen. Valid until `stop`.
     bool best_quality;          ///< Do not trade quality for speed on a software device.
+    bool no_vsync;              ///< Show each frame at once, instead of at the display's pace.
+    const char *device;         ///< Part of a device's name, or its number. Null takes the best.
 } cadre_render_target;
 
 typedef struct cadre_renderer_info {
@@ -119,13 +121,15 @@ typedef struct cadre_renderer_info {
     uint64_t gpu_ns;      ///< What the device spent on a recent frame; 0 if unknown.
 } cadre_renderer_info;
 
-/// It copies all that it is given, and keeps no pointer. [all on the tick's thread]
+/// It copies all that it is given, and keeps no pointer. Every struct that it gets is whole, since
+/// the interface takes a new major version when one of them changes. [all on the tick's thread]
 typedef struct cadre_renderer {
     uint32_t size;
     void *self;
     uint32_t window_kind; ///< A cadre_window_kind.
 
-    /// Finds a device. Everything below is legal only between `start` and `stop`.
+    /// Finds a device that can draw to the target. Everything below is legal only between `start`
+    /// and `stop`.
     bool (*start)(void *self, const cadre_render_target *target, cadre_error *error);
 
     /// Destroys every handle. It may be started again.
@@ -143,13 +147,19 @@ typedef struct cadre_renderer {
     void (*destroy_material)(void *self, cadre_material material);
 
     /// True once `draw` would not block on the display or the device. With a timeout of 0 the host
-    /// polls it, and spends the wait on the next frame's work. Null if `draw` never blocks.
+    /// polls it, and spends the wait on the next frame's work. It may give up before the timeout.
+    /// Null if `draw` never blocks.
     bool (*wait)(void *self, uint64_t timeout_ns);
 
-    /// Draws and shows a frame.
+    /// Draws and shows a frame. While nobody can see the window it may skip the frame, but it never
+    /// waits for the window to come back. After a lost device, only `stop` and `start` can help.
     bool (*draw)(void *self, const cadre_frame *frame, cadre_error *error);
 
     /// Draws a frame into width * height sRGB RGBA pixels instead, top row first. Null if it
     /// cannot.
     bool (*capture)(void *self, const cadre_frame *frame, uint8_t *pixels, cadre_error *error);
+
+    /// Gets ready for draws of these meshes, materials and flags, so that the frame which first has
+    /// them is not late. Null if there is nothing to get ready.
+    void (*prepare)(void *self, const cadre_draw *draws, uint32_t count);
 } cadre_renderer;

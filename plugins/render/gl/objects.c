@@ -172,7 +172,7 @@ static void *make_material(void *self, const cadre_material_desc *desc, void *co
     for (int slot = 0; slot < CADRE_MAP_COUNT; slot++) {
         const cadre_map *map = &desc->maps[slot];
         made->textures[slot] = textures[slot] ? ((const texture *)textures[slot])->name : 0;
-        made->samplers[slot] = r->samplers.maps[map->wrap_u][map->wrap_v][map->nearest];
+        made->samplers[slot] = r->samplers.maps[map->wrap_u][map->wrap_v][map->nearest & 1];
     }
     cadre_material_block block = cadre_material_block_of(desc);
     glGenBuffers(1, &made->block);

@@ -34,7 +34,7 @@ void *make_material(void *self, const cadre_material_desc *desc, void *const *te
         const cadre_map *map = &desc->maps[slot];
         const texture *read = textures[slot] ? textures[slot] : r->frames.white;
         write_picture(r, made->set, 1 + slot, read->picture.view,
-                      r->descriptors.samplers[map->wrap_u][map->wrap_v][map->nearest]);
+                      r->descriptors.samplers[map->wrap_u][map->wrap_v][map->nearest & 1]);
     }
     return made;
 }

@@ -102,7 +102,7 @@ studio *load_studio(const char *plugin) {
 }
 
 void start_studio(studio *s, const cadre_window *window, bool best_quality) {
-    cadre_render_target target = {sizeof target, window, best_quality};
+    cadre_render_target target = {sizeof target, window, .best_quality = best_quality};
     assert_ok(s->renderer.start(s->renderer.self, &target, &error));
 }
 

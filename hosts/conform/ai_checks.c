@@ -1,7 +1,7 @@
 // An AI in a fight: the game that the user names, or else Skirmish, or else among dummies.
+#include "call_hook.h"
 #include "declarations.h"
-#include "history.h"
-#include "probe.h"
+#include "hash_log.h"
 
 #include <game/fields.h>
 
@@ -30,29 +30,29 @@ static void check_contract(const conform_trial *trial) {
     conform_fail("its " MIND " has no cadre_entity field `body`");
 }
 
-static void open_arena(bench *self, const conform_trial *trial, bench_options options) {
+static void open_arena(fixture *self, const conform_trial *trial, fixture_options options) {
     cadre_error error;
     options.server = true;
     if (!trial->options->game) {
         options.game = "skirmish";
-        if (bench_try_to_open(self, trial, options, &error)) {
+        if (fixture_try_to_open(self, trial, options, &error)) {
             return;
         }
         conform_note("it fought among dummies, since Skirmish does not open: %s", error.message);
-        bench_close(self);
+        fixture_close(self);
         options.game = NULL;
     }
-    bench_open(self, trial, options);
+    fixture_open(self, trial, options);
 }
 
-static const cadre_table *minds_of(const bench *self) {
+static const cadre_table *minds_of(const fixture *self) {
     return cadre_world_table(self->world, population_type_named(self, MIND));
 }
 
-static void begin_fight(bench *self, const conform_trial *trial, bench_options options) {
+static void begin_fight(fixture *self, const conform_trial *trial, fixture_options options) {
     cadre_error error;
     open_arena(self, trial, options);
-    conform_require(population_settle(self, 0, &error), &error);
+    conform_require(population_fill(self, 0, &error), &error);
     if (!minds_of(self)->count) {
         conform_require(
             population_add_crowd(self, population_type_named(self, MIND), DUMMY_FIGHTERS, &error),
@@ -60,7 +60,7 @@ static void begin_fight(bench *self, const conform_trial *trial, bench_options o
     }
 }
 
-static void think(bench *self, uint32_t slices) {
+static void think(fixture *self, uint32_t slices) {
     for (cadre_error error; slices--;) {
         conform_require(cadre_world_think(self->world, &error), &error);
     }
@@ -68,28 +68,28 @@ static void think(bench *self, uint32_t slices) {
 
 // The same decisions
 
-static void tick_plainly(bench *self) {
-    script_ticks(self, 1);
+static void tick_plainly(fixture *self) {
+    random_play_ticks(self, 1);
 }
 
-static void tick_after_some_frames(bench *self) {
+static void tick_after_some_frames(fixture *self) {
     think(self, cadre_world_header_of(self->world)->tick % (CADRE_THINK_SLICES + 1));
-    script_ticks(self, 1);
+    random_play_ticks(self, 1);
 }
 
 /// The twin is told of no past but the state, and does its thinking on other frames.
 static void check_repeatable(const conform_trial *trial) {
-    bench self, twin;
-    begin_fight(&self, trial, (bench_options){0});
-    open_arena(&twin, trial, (bench_options){.junk = 0x3c});
+    fixture self, twin;
+    begin_fight(&self, trial, (fixture_options){0});
+    open_arena(&twin, trial, (fixture_options){.junk = 0x3c});
     for (uint32_t round = 0; round < 3; round++) {
-        script_ticks(&self, round ? FIGHT_TICKS / 2 - HISTORY_TICKS : 1);
+        random_play_ticks(&self, round ? FIGHT_TICKS / 2 - LOGGED_TICKS : 1);
         think(&self, round);
-        history_carry_over(&self, &twin);
-        uint64_t until = cadre_world_header_of(self.world)->tick + HISTORY_TICKS / 2;
-        history first = history_record(&self, until, tick_plainly);
-        history second = history_record(&twin, until, tick_after_some_frames);
-        history_expect_same(&first, &second, "two runs from one state");
+        fixture_copy_world(&self, &twin);
+        uint64_t until = cadre_world_header_of(self.world)->tick + LOGGED_TICKS / 2;
+        hash_log first = hash_log_record(&self, until, tick_plainly);
+        hash_log second = hash_log_record(&twin, until, tick_after_some_frames);
+        hash_log_expect_same(&first, &second, "two runs from one state");
     }
 }
 
@@ -107,15 +107,15 @@ static uint32_t count_ray(const cadre_tick *tick, const cadre_query *query, cons
 }
 
 /// A ray through the collision interface is seen too, since that searches for entities along it.
-static void meter_call(const probe_call *call) {
+static void meter_call(const hooked_call *call) {
     const uint32_t *budget = call->tick->budget;
     if (!budget) {
-        probe_pass_on(call, call->batch, NULL);
+        hook_pass_on(call, call->batch, NULL);
         return;
     }
     uint32_t granted = *budget;
     meter.rays = 0;
-    probe_pass_on(call, call->batch, &meter.counting);
+    hook_pass_on(call, call->batch, &meter.counting);
     if (*budget > granted) {
         conform_fail("the think of %s is given a budget of %u and leaves it at %u, so it has spent "
                      "what it did not have",
@@ -128,15 +128,15 @@ static void meter_call(const probe_call *call) {
 }
 
 static void install_meter(cadre_module *module) {
-    probe_install(module, meter_call);
+    hook_install(module, meter_call);
 }
 
 static void check_budget(const conform_trial *trial) {
-    bench self;
-    begin_fight(&self, trial, (bench_options){.alter = install_meter});
+    fixture self;
+    begin_fight(&self, trial, (fixture_options){.alter = install_meter});
     meter.kernels = meter.counting = *cadre_world_editor(self.world)->api;
     meter.counting.search_ray = count_ray;
-    script_ticks(&self, FIGHT_TICKS);
+    random_play_ticks(&self, FIGHT_TICKS);
 }
 
 // Vanishing targets
@@ -165,7 +165,7 @@ static bool destroy_target(void *user, const cadre_field *field, size_t offset,
 }
 
 /// Returns whether any mind had one.
-static bool destroy_a_target(bench *self, cadre_random *random) {
+static bool destroy_a_target(fixture *self, cadre_random *random) {
     const cadre_table *minds = minds_of(self);
     hunt search = {cadre_world_editor(self->world), .mind_type = cadre_name_of(MIND)};
     uint32_t first = cadre_random_below(random, minds->count);
@@ -180,22 +180,22 @@ static bool destroy_a_target(bench *self, cadre_random *random) {
 
 /// Whatever a mind has in its fields may go, and in the end so does all else, bodies included.
 static void check_vanishing(const conform_trial *trial) {
-    bench self;
-    begin_fight(&self, trial, (bench_options){0});
-    cadre_random random = bench_random(&self, "targets", 0);
+    fixture self;
+    begin_fight(&self, trial, (fixture_options){0});
+    cadre_random random = fixture_random(&self, "targets", 0);
     uint32_t destroyed = 0;
     for (uint32_t tick = 0; tick < FIGHT_TICKS && destroyed < DUMMY_FIGHTERS; tick++) {
         destroyed += tick % 5 == 4 && destroy_a_target(&self, &random);
-        script_ticks(&self, 1);
-        script_expect_finite(&self);
+        random_play_ticks(&self, 1);
+        random_play_expect_finite(&self);
     }
     if (!destroyed) {
         conform_note("no mind had a target in its fields, so entities vanished at random");
     }
     for (uint32_t odds = 12; odds > 0; odds--) {
         population_cull(&self, &random, odds);
-        script_ticks(&self, 2);
-        script_expect_finite(&self);
+        random_play_ticks(&self, 2);
+        random_play_expect_finite(&self);
     }
 }
 

@@ -1,7 +1,7 @@
 // Whether entity types keep to the batches that they are given, whatever their size.
-#include "fence.h"
-#include "probe.h"
-#include "script.h"
+#include "call_hook.h"
+#include "guarded_memory.h"
+#include "random_play.h"
 
 #include <stdlib.h>
 
@@ -11,14 +11,14 @@ enum {
 };
 
 /// Every other tick, a call is cut into one for each entity.
-static void pass_on_in_parts(const probe_call *call, probe_hook *pass_on) {
+static void pass_on_in_parts(const hooked_call *call, call_hook *pass_on) {
     if (call->tick->number % 2 == 0 || call->function != call->type->update) {
         pass_on(call);
         return;
     }
     for (uint32_t i = 0; i < call->batch->count; i++) {
-        cadre_batch one = probe_part_of(call, i, 1);
-        probe_call part = *call;
+        cadre_batch one = hook_part_of(call, i, 1);
+        hooked_call part = *call;
         part.batch = &one;
         pass_on(&part);
     }
@@ -26,41 +26,41 @@ static void pass_on_in_parts(const probe_call *call, probe_hook *pass_on) {
 
 // Sizes
 
-static void pass_on_as_it_is(const probe_call *call) {
-    probe_pass_on(call, call->batch, NULL);
+static void pass_on_as_it_is(const hooked_call *call) {
+    hook_pass_on(call, call->batch, NULL);
 }
 
 /// An empty batch goes before each of the first calls, and before a few of the thousands later.
-static void vary_sizes(const probe_call *call) {
+static void vary_sizes(const hooked_call *call) {
     if (call->function && (call->tick->number < 2 || call->batch->ids[0].index % 64 == 0)) {
-        cadre_batch none = probe_part_of(call, 0, 0);
-        probe_pass_on(call, probe_lend_batch(&none, call->type->state.size), NULL);
-        fence_take_back();
+        cadre_batch none = hook_part_of(call, 0, 0);
+        hook_pass_on(call, hook_lend_batch(&none, call->type->state.size), NULL);
+        guarded_take_back();
     }
     pass_on_in_parts(call, pass_on_as_it_is);
 }
 
-static void install_size_probe(cadre_module *module) {
-    probe_install(module, vary_sizes);
+static void install_size_hook(cadre_module *module) {
+    hook_install(module, vary_sizes);
 }
 
 static void check_batches(const conform_trial *trial) {
-    bench self;
+    fixture self;
     cadre_error error;
-    fence_means("it touches an entity of a batch that has none");
-    bench_open(&self, trial, (bench_options){.server = true, .alter = install_size_probe});
-    conform_require(population_settle(&self, 1, &error), &error);
-    cadre_random random = bench_random(&self, "batches", 0);
-    script_ticks(&self, 4);
+    guarded_set_message("it touches an entity of a batch that has none");
+    fixture_open(&self, trial, (fixture_options){.server = true, .alter = install_size_hook});
+    conform_require(population_fill(&self, 1, &error), &error);
+    cadre_random random = fixture_random(&self, "batches", 0);
+    random_play_ticks(&self, 4);
     for (uint32_t type = 0; population_next_type(&self, &type); type++) {
         bool parallel = cadre_world_type(self.world, type)->vtable->parallel;
         conform_require(
             population_add_crowd(&self, type, parallel ? MANY_IN_PARALLEL : MANY, &error), &error);
     }
-    script_ticks(&self, 3);
+    random_play_ticks(&self, 3);
     population_cull(&self, &random, 1);
-    script_ticks(&self, 2);
-    bench_close(&self);
+    random_play_ticks(&self, 2);
+    fixture_close(&self);
 }
 
 // Writes
@@ -105,7 +105,7 @@ static size_t watched_size(const cadre_table *table, uint32_t column) {
     return (size_t)rows * table->columns[column].layout->size;
 }
 
-static void compare_column(const probe_call *call, const cadre_table *table, uint32_t column,
+static void compare_column(const hooked_call *call, const cadre_table *table, uint32_t column,
                            const uint8_t *before) {
     size_t size = table->columns[column].layout->size;
     if (!size || memcmp(before, table->columns[column].rows, watched_size(table, column)) == 0) {
@@ -129,7 +129,7 @@ static void compare_column(const probe_call *call, const cadre_table *table, uin
     }
 }
 
-static void watch_call(const probe_call *call) {
+static void watch_call(const hooked_call *call) {
     cadre_bytes_clear(&watch.before);
     for (uint32_t type = 0; cadre_world_type(watch.world, type); type++) {
         const cadre_table *table = cadre_world_table(watch.world, type);
@@ -145,7 +145,7 @@ static void watch_call(const probe_call *call) {
     }
     watch.may_write_own = call->tick->phase != CADRE_PHASE_THINK &&
                           !(call->type->parallel && call->function == call->type->update);
-    probe_pass_on(call, call->batch, &watch.api);
+    hook_pass_on(call, call->batch, &watch.api);
     const uint8_t *before = watch.before.data;
     for (uint32_t type = 0; cadre_world_type(watch.world, type); type++) {
         const cadre_table *table = cadre_world_table(watch.world, type);
@@ -157,7 +157,7 @@ static void watch_call(const probe_call *call) {
 }
 
 /// Copying a large world for every entity would take too long.
-static void watch_calls(const probe_call *call) {
+static void watch_calls(const hooked_call *call) {
     if (cadre_world_entity_count(watch.world) > 1000 && call->batch->count > 1) {
         watch_call(call);
     } else {
@@ -165,26 +165,26 @@ static void watch_calls(const probe_call *call) {
     }
 }
 
-static void install_write_probe(cadre_module *module) {
-    probe_install(module, watch_calls);
+static void install_write_hook(cadre_module *module) {
+    hook_install(module, watch_calls);
 }
 
 static void check_writes(const conform_trial *trial) {
-    bench self;
-    bench_open(&self, trial, (bench_options){.server = true, .alter = install_write_probe});
+    fixture self;
+    fixture_open(&self, trial, (fixture_options){.server = true, .alter = install_write_hook});
     watch.world = self.world;
     watch.granted = conform_allocate(CADRE_MAX_ENTITIES, sizeof *watch.granted);
     watch.kernels = watch.api = *cadre_world_editor(self.world)->api;
     watch.api.look_up = look_up;
     watch.api.drive = drive;
-    script_begin_lively(&self);
+    random_play_begin_busy(&self);
     for (uint32_t tick = 0; tick < 20; tick++) {
-        script_lively_tick(&self);
+        random_play_busy_tick(&self);
     }
-    cadre_random random = bench_random(&self, "writes", 0);
+    cadre_random random = fixture_random(&self, "writes", 0);
     population_cull(&self, &random, 2);
-    script_ticks(&self, 1);
-    bench_close(&self);
+    random_play_ticks(&self, 1);
+    fixture_close(&self);
 }
 
 const conform_check batch_checks[] = {

@@ -115,66 +115,58 @@ static void check_versions(const conform_trial *trial) {
     for (const cadre_need *need = plugin.needs; need && need->interface; need++) {
         check_interface_name("needs", need->interface);
     }
-    if (plugin.abi_minor > CADRE_ABI_MINOR) {
-        conform_note("it was built for ABI %d.%d, whose additions to %d.%d are not checked",
-                     plugin.abi_major, plugin.abi_minor, CADRE_ABI_MAJOR, CADRE_ABI_MINOR);
-    }
 }
 
 // Sizes
 
 /// `ours` is the size in this host's headers, or 0 if they do not have the struct.
-static void check_size(const cadre_plugin *plugin, const char *what, uint32_t size, size_t least,
-                       size_t ours) {
+static void check_size(const char *what, uint32_t size, size_t least, size_t ours) {
     if (size < least) {
         conform_fail("%s has the size %u, and cannot be below %zu", what, size, least);
     }
     if (size % sizeof(void *)) {
         conform_fail("%s has the size %u, which cuts a member in two", what, size);
     }
-    if (ours && size > ours && plugin->abi_minor <= CADRE_ABI_MINOR) {
+    if (ours && size > ours) {
         conform_fail("%s has the size %u, but only %zu bytes in ABI %d.%d", what, size, ours,
                      CADRE_ABI_MAJOR, CADRE_ABI_MINOR);
     }
 }
 
-static void check_field_sizes(const cadre_plugin *plugin, const cadre_layout *layout) {
+static void check_field_sizes(const cadre_layout *layout) {
     cadre_field field;
     for (uint32_t i = 0; layout && declared_field(layout, i, &field); i++) {
         cadre_error what;
         cadre_fail(&what, "field %u of %s", i, layout->name ? layout->name : "a layout");
-        check_size(plugin, what.message, field.size, offsetof(cadre_field, enumerators),
-                   sizeof field);
+        check_size(what.message, field.size, offsetof(cadre_field, enumerators), sizeof field);
     }
 }
 
 static void check_sizes(const conform_trial *trial) {
     cadre_plugin plugin = conform_load(trial).plugin;
     cadre_error what;
-    check_size(&plugin, "its descriptor", plugin.size, offsetof(cadre_plugin, context_size),
-               sizeof plugin);
-    check_field_sizes(&plugin, plugin.settings);
+    check_size("its descriptor", plugin.size, offsetof(cadre_plugin, context_size), sizeof plugin);
+    check_field_sizes(plugin.settings);
     cadre_entity_vtable type;
     for (uint32_t i = 0; declared_type(&plugin, i, &type); i++) {
         cadre_fail(&what, "entity_types[%u]", i);
-        check_size(&plugin, what.message, type.size, offsetof(cadre_entity_vtable, doc),
-                   sizeof type);
-        check_field_sizes(&plugin, &type.state);
+        check_size(what.message, type.size, offsetof(cadre_entity_vtable, doc), sizeof type);
+        check_field_sizes(&type.state);
     }
     cadre_representation_vtable shown;
     for (uint32_t i = 0; declared_representation(&plugin, i, &shown); i++) {
         cadre_fail(&what, "representations[%u]", i);
-        check_size(&plugin, what.message, shown.size,
-                   offsetof(cadre_representation_vtable, state_size), sizeof shown);
+        check_size(what.message, shown.size, offsetof(cadre_representation_vtable, state_size),
+                   sizeof shown);
     }
     for (uint32_t i = 0; plugin.presenters && plugin.presenters[i]; i++) {
         cadre_fail(&what, "presenters[%u]", i);
-        check_size(&plugin, what.message, plugin.presenters[i]->size,
-                   offsetof(cadre_presenter_vtable, sync), sizeof(cadre_presenter_vtable));
+        check_size(what.message, plugin.presenters[i]->size, offsetof(cadre_presenter_vtable, sync),
+                   sizeof(cadre_presenter_vtable));
     }
     for (const cadre_offer *offer = plugin.provides; offer && offer->interface; offer++) {
         cadre_fail(&what, "its table for %s", offer->interface);
-        check_size(&plugin, what.message, offer->table ? *(const uint32_t *)offer->table : 0,
+        check_size(what.message, offer->table ? *(const uint32_t *)offer->table : 0,
                    offsetof(cadre_spatial, create), interface_named(offer->interface).size);
     }
 }
@@ -228,17 +220,18 @@ static bool is_stray_export(const char *name) {
 
 static void check_exports(const conform_trial *trial) {
     cadre_error names;
-    if (symbols_find(trial, SYMBOLS_EXPORTED, is_stray_export, &names)) {
+    if (symbols_find(trial, CADRE_SYMBOLS_EXPORTED, is_stray_export, &names)) {
         conform_fail("it also exports %s", names.message);
     }
 }
 
 const conform_check descriptor_checks[] = {
     {"plugin.loads",
-     "A plugin is a whole shared library that exports a descriptor for the host's major ABI.",
+     "A plugin is a whole shared library that exports a descriptor for the host's ABI or an "
+     "earlier one.",
      "Define the descriptor with CADRE_PLUGIN, compile against this host's headers with -shared "
      "-fPIC, and link with every library that the plugin calls.",
-     .run = conform_survey},
+     .run = conform_identify},
     {"plugin.versions", "A plugin has a version, and so has each interface that it names.",
      "Give CADRE_PLUGIN a version such as \"1.0.0\", and name interfaces as \"vendor.thing/1\".",
      .run = check_versions},

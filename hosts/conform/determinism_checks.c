@@ -1,26 +1,25 @@
 // Whether the same seed and input give the same state: in another process, on other threads, after
 // a load, and whatever the bytes that are not state hold. All of them run as a server does.
-#include "history.h"
+#include "hash_log.h"
 
 #include <game/synctest.h>
+#include <os/pages.h>
+#include <os/process.h>
 
 #include <errno.h>
 #include <stdlib.h>
-#include <sys/mman.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
-static void open_lively(bench *self, const conform_trial *trial, bench_options options) {
+static void open_busy(fixture *self, const conform_trial *trial, fixture_options options) {
     options.server = true;
-    bench_open(self, trial, options);
-    script_begin_lively(self);
+    fixture_open(self, trial, options);
+    random_play_begin_busy(self);
 }
 
-static history run_lively(const conform_trial *trial, bench_options options, history_step *step) {
-    bench self;
-    open_lively(&self, trial, options);
-    history run = history_record(&self, HISTORY_TICKS, step);
-    bench_close(&self);
+static hash_log run_busy(const conform_trial *trial, fixture_options options, hash_log_step *step) {
+    fixture self;
+    open_busy(&self, trial, options);
+    hash_log run = hash_log_record(&self, LOGGED_TICKS, step);
+    fixture_close(&self);
     return run;
 }
 
@@ -30,7 +29,7 @@ static history run_lively(const conform_trial *trial, bench_options options, his
 static void move_addresses(void) {
     for (size_t size = 1 << 24; size >= 4096; size /= 2) {
         for (int i = 0; i < 16; i++) {
-            (void)mmap(NULL, size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+            cadre_pages_reserve(NULL, size);
         }
     }
     for (size_t size = 16; size < 100000; size += size / 8) {
@@ -39,29 +38,43 @@ static void move_addresses(void) {
     }
 }
 
-_Noreturn static void be_the_other_process(const conform_trial *trial, FILE *answer) {
+typedef struct other_process {
+    const conform_trial *trial;
+    FILE *answer;
+} other_process;
+
+static void be_the_other_process(const void *user) {
+    const other_process *self = user;
     cadre_bytes bytes = {0};
     cadre_error error;
     move_addresses();
-    history run = run_lively(trial, (bench_options){.junk = 0x3c}, script_lively_tick);
+    hash_log run = run_busy(self->trial, (fixture_options){.junk = 0x3c}, random_play_busy_tick);
     conform_require(cadre_image_compress(run.last, NULL, &bytes, &error), &error);
-    bool written = fwrite(&run, sizeof run, 1, answer) == 1 &&
-                   fwrite(&bytes.size, sizeof bytes.size, 1, answer) == 1 &&
-                   fwrite(bytes.data, 1, bytes.size, answer) == bytes.size && fflush(answer) == 0;
-    _exit(!written);
+    // A write that fails leaves the answer short, which its reader notices.
+    fwrite(&run, sizeof run, 1, self->answer);
+    fwrite(&bytes.size, sizeof bytes.size, 1, self->answer);
+    fwrite(bytes.data, 1, bytes.size, self->answer);
+    fflush(self->answer);
 }
 
-static history run_in_another_process(const conform_trial *trial) {
-    FILE *answer = fdopen(memfd_create("history", MFD_CLOEXEC), "w+");
-    pid_t other = answer ? fork() : -1;
-    if (other < 0) {
-        conform_skip("cannot start a process: %s", strerror(errno));
+/// Returns what it wrote.
+static FILE *run_other_process(const conform_trial *trial) {
+    other_process other = {trial, tmpfile()};
+    if (!other.answer) {
+        conform_skip("cannot make a temporary file: %s", strerror(errno));
     }
-    if (other == 0) {
-        be_the_other_process(trial, answer);
+    cadre_child_result child;
+    cadre_error error;
+    if (!cadre_child_run(be_the_other_process, &other, INFINITY, &child, &error)) {
+        conform_skip("%s", error.message);
     }
-    waitpid(other, NULL, 0);
-    history run;
+    fputs(child.output, stderr);
+    return other.answer;
+}
+
+static hash_log run_in_another_process(const conform_trial *trial) {
+    FILE *answer = run_other_process(trial);
+    hash_log run;
     size_t size;
     cadre_bytes bytes = {0};
     cadre_error error = trial->verdict->detail;
@@ -78,42 +91,42 @@ static history run_in_another_process(const conform_trial *trial) {
 }
 
 static void check_processes(const conform_trial *trial) {
-    history there = run_in_another_process(trial);
-    history here = run_lively(trial, (bench_options){0}, script_lively_tick);
-    history_expect_same(&here, &there, "two processes");
+    hash_log there = run_in_another_process(trial);
+    hash_log here = run_busy(trial, (fixture_options){0}, random_play_busy_tick);
+    hash_log_expect_same(&here, &there, "two processes");
 }
 
 // Threads
 
-static history run_crowded(const conform_trial *trial, bench_options options) {
-    bench self;
+static hash_log run_crowded(const conform_trial *trial, fixture_options options) {
+    fixture self;
     cadre_error error;
-    open_lively(&self, trial, options);
+    open_busy(&self, trial, options);
     for (uint32_t type = 0; population_next_type(&self, &type); type++) {
         if (cadre_world_type(self.world, type)->vtable->parallel) {
             conform_require(population_add_crowd(&self, type, MOST_ENTITIES, &error), &error);
         }
     }
-    history run = history_record(&self, HISTORY_TICKS / 2, script_lively_tick);
-    bench_close(&self);
+    hash_log run = hash_log_record(&self, LOGGED_TICKS / 2, random_play_busy_tick);
+    fixture_close(&self);
     return run;
 }
 
 static void check_threads(const conform_trial *trial) {
-    history alone = run_crowded(trial, (bench_options){.threads = 1});
-    history together = run_crowded(trial, (bench_options){.threads = 5});
-    history_expect_same(&alone, &together, "runs on 1 and 5 threads");
-    history scalar = run_crowded(trial, (bench_options){.scalar = true});
-    history_expect_same(&alone, &scalar, "runs with and without SIMD");
+    hash_log alone = run_crowded(trial, (fixture_options){.threads = 1});
+    hash_log together = run_crowded(trial, (fixture_options){.threads = 5});
+    hash_log_expect_same(&alone, &together, "runs on 1 and 5 threads");
+    hash_log scalar = run_crowded(trial, (fixture_options){.scalar = true});
+    hash_log_expect_same(&alone, &scalar, "runs with and without SIMD");
 }
 
 // Resuming
 
 /// Leaves the world with `slices` of the next tick's thinking done.
-static void run_into(bench *self, uint32_t tick, uint32_t slices) {
+static void run_into(fixture *self, uint32_t tick, uint32_t slices) {
     cadre_error error;
     while (cadre_world_header_of(self->world)->tick < tick) {
-        script_lively_tick(self);
+        random_play_busy_tick(self);
     }
     while (slices--) {
         conform_require(cadre_world_think(self->world, &error), &error);
@@ -121,53 +134,53 @@ static void run_into(bench *self, uint32_t tick, uint32_t slices) {
 }
 
 static void check_resume(const conform_trial *trial) {
-    history whole = run_lively(trial, (bench_options){0}, script_lively_tick);
-    bench saved;
+    hash_log whole = run_busy(trial, (fixture_options){0}, random_play_busy_tick);
+    fixture saved;
     cadre_error error;
     cadre_snapshot snapshot = {0};
-    open_lively(&saved, trial, (bench_options){0});
+    open_busy(&saved, trial, (fixture_options){0});
     for (uint32_t i = 0; i < 3; i++) {
-        bench loaded;
+        fixture loaded;
         run_into(&saved, 1 + 11 * i, i);
-        bench_open(&loaded, trial, (bench_options){.server = true});
-        history_carry_over(&saved, &loaded);
-        history resumed = history_record(&loaded, HISTORY_TICKS, script_lively_tick);
-        history_expect_same(&whole, &resumed, "a run and one that was saved and loaded");
-        bench_close(&loaded);
+        fixture_open(&loaded, trial, (fixture_options){.server = true});
+        fixture_copy_world(&saved, &loaded);
+        hash_log resumed = hash_log_record(&loaded, LOGGED_TICKS, random_play_busy_tick);
+        hash_log_expect_same(&whole, &resumed, "a run and one that was saved and loaded");
+        fixture_close(&loaded);
     }
     conform_require(cadre_world_snapshot(saved.world, &snapshot, &error), &error);
-    run_into(&saved, HISTORY_TICKS, 1);
+    run_into(&saved, LOGGED_TICKS, 1);
     conform_require(cadre_world_restore(saved.world, &snapshot, &error), &error);
-    history again = history_record(&saved, HISTORY_TICKS, script_lively_tick);
-    history_expect_same(&whole, &again, "a run and one that was rolled back");
+    hash_log again = hash_log_record(&saved, LOGGED_TICKS, random_play_busy_tick);
+    hash_log_expect_same(&whole, &again, "a run and one that was rolled back");
 }
 
 // Undeclared members
 
-static void tick_with_unused_bytes(bench *self, uint8_t filler) {
+static void tick_with_unused_bytes(fixture *self, uint8_t filler) {
     cadre_bytes record = {0};
     cadre_error error;
     conform_require(cadre_fill_unused(self->world, filler, &record, &error), &error);
     cadre_bytes_free(&record);
-    script_lively_tick(self);
+    random_play_busy_tick(self);
 }
 
-static void tick_with_zeros(bench *self) {
+static void tick_with_zeros(fixture *self) {
     tick_with_unused_bytes(self, 0);
 }
 
 /// The junk varies, since a forgotten member may matter at only some values.
-static void tick_with_junk(bench *self) {
+static void tick_with_junk(fixture *self) {
     tick_with_unused_bytes(self,
                            (uint8_t)(1 + cadre_world_header_of(self->world)->tick * 127 % 255));
 }
 
 static void check_undeclared(const conform_trial *trial) {
-    history plain = run_lively(trial, (bench_options){0}, script_lively_tick);
-    history junk = run_lively(trial, (bench_options){0}, tick_with_junk);
-    history_expect_same(&plain, &junk, "a run and one with junk in the bytes that no field has");
-    history zeros = run_lively(trial, (bench_options){0}, tick_with_zeros);
-    history_expect_same(&plain, &zeros, "a run and one with zeros in the bytes that no field has");
+    hash_log plain = run_busy(trial, (fixture_options){0}, random_play_busy_tick);
+    hash_log junk = run_busy(trial, (fixture_options){0}, tick_with_junk);
+    hash_log_expect_same(&plain, &junk, "a run and one with junk in the bytes that no field has");
+    hash_log zeros = run_busy(trial, (fixture_options){0}, tick_with_zeros);
+    hash_log_expect_same(&plain, &zeros, "a run and one with zeros in the bytes that no field has");
 }
 
 #define SOUND_SO_FAR "plugin.two_worlds", "entity.random_values", "entity.random_messages"

@@ -1,7 +1,6 @@
-// The dummy: an entity that does nothing, and has what other plugins look for in a fighter.
-#include "bench.h"
+// See dummy.h.
+#include "dummy.h"
 
-#include <cadre/combat.h>
 #include <cadre/scene.h>
 
 typedef struct dummy {
@@ -28,26 +27,29 @@ static void take_sides(const cadre_tick *tick, const cadre_batch *batch) {
     }
 }
 
+static const char *tags[MOST_TAGS + 2] = {CADRE_CUBE};
+static cadre_action actions[CADRE_MAX_ACTIONS + 1];
+
 static const cadre_entity_vtable dummy_type = {
     .size = sizeof dummy_type,
-    .state = CADRE_LAYOUT(BENCH_DUMMY, dummy, fields),
-    .tags = CADRE_NAMES(COMBAT_TARGET, CADRE_CUBE),
+    .state = CADRE_LAYOUT(DUMMY_TYPE, dummy, fields),
+    .tags = tags,
     .spawn = take_sides,
 };
 
 static const cadre_plugin bystanders = {CADRE_PLUGIN_HEAD("cadre.conform", "1.0.0"),
                                         .entity_types = CADRE_LIST(&dummy_type)};
 
-/// Only an AI gets these, since a game has room for few actions.
-static const cadre_plugin fighters = {
-    CADRE_PLUGIN_HEAD("cadre.conform", "1.0.0"),
-    .entity_types = CADRE_LIST(&dummy_type),
-    .actions = CADRE_ACTIONS(
-        {"move_x", CADRE_ACTION_AXIS, NULL}, {"move_y", CADRE_ACTION_AXIS, NULL},
-        {"look_yaw", CADRE_ACTION_YAW, NULL}, {"look_pitch", CADRE_ACTION_PITCH, NULL},
-        {"fire", CADRE_ACTION_BUTTON, NULL}),
-};
+static const cadre_plugin puppets = {CADRE_PLUGIN_HEAD("cadre.conform", "1.0.0"),
+                                     .entity_types = CADRE_LIST(&dummy_type), .actions = actions};
 
-const cadre_plugin *bench_dummy_plugin(bool with_combat_actions) {
-    return with_combat_actions ? &fighters : &bystanders;
+const cadre_plugin *dummy_plugin(const conform_subject *subject, bool with_actions) {
+    const conform_character *character = &subject->character;
+    for (uint32_t i = 0; i < character->tag_count; i++) {
+        tags[i + 1] = character->tags[i];
+    }
+    for (uint32_t i = 0; i < character->action_count; i++) {
+        actions[i] = (cadre_action){character->action_names[i], character->action_kinds[i], NULL};
+    }
+    return with_actions ? &puppets : &bystanders;
 }

@@ -1,5 +1,5 @@
 // Whether entity types stand up to all that a game file, a message or a player may give them.
-#include "script.h"
+#include "random_play.h"
 
 #include <cadre/stage.h>
 #include <game/fields.h>
@@ -11,21 +11,21 @@ enum {
 };
 
 /// Looks at the world after each tick; null for a check that asks only for survival.
-typedef void inspection(const bench *self);
+typedef void inspection(const fixture *self);
 
-static void play(bench *self, uint32_t ticks, inspection *inspect) {
+static void play(fixture *self, uint32_t ticks, inspection *inspect) {
     while (ticks--) {
-        script_ticks(self, 1);
+        random_play_ticks(self, 1);
         if (inspect) {
             inspect(self);
         }
     }
 }
 
-static void open_settled(bench *self, const conform_trial *trial, uint32_t copies) {
+static void open_settled(fixture *self, const conform_trial *trial, uint32_t copies) {
     cadre_error error;
-    bench_open(self, trial, (bench_options){0});
-    conform_require(population_settle(self, copies, &error), &error);
+    fixture_open(self, trial, (fixture_options){0});
+    conform_require(population_fill(self, copies, &error), &error);
 }
 
 // Defaults
@@ -53,7 +53,7 @@ static bool is_allowed(void *record, const cadre_field *field, size_t offset, ca
 }
 
 static void check_defaults(const conform_trial *trial) {
-    bench self;
+    fixture self;
     cadre_error error;
     open_settled(&self, trial, 2);
     for (uint32_t type = 0; population_next_type(&self, &type); type++) {
@@ -64,59 +64,59 @@ static void check_defaults(const conform_trial *trial) {
             conform_fail("%s.%s", layout->name, error.message);
         }
     }
-    script_expect_finite(&self);
-    play(&self, 10 * CADRE_DEFAULT_TICK_RATE, script_expect_finite);
+    random_play_expect_finite(&self);
+    play(&self, 10 * CADRE_DEFAULT_TICK_RATE, random_play_expect_finite);
 }
 
 // Random values
 
 /// Odd entities come in groups, each of which starts from the same world.
 typedef struct parade {
-    bench bench;
+    fixture fixture;
     inspection *inspect;
     cadre_snapshot start;
-    census among;
+    entity_sample among;
     value_source source;
     uint32_t members;
 } parade;
 
 static void end_group(parade *self) {
     cadre_error error;
-    play(&self->bench, GROUP_TICKS, self->inspect);
-    conform_require(cadre_world_restore(self->bench.world, &self->start, &error) &&
-                        bench_show(&self->bench, CADRE_SYNC_JUMP, NULL, &error),
+    play(&self->fixture, GROUP_TICKS, self->inspect);
+    conform_require(cadre_world_restore(self->fixture.world, &self->start, &error) &&
+                        fixture_show(&self->fixture, CADRE_SYNC_JUMP, NULL, &error),
                     &error);
     self->members = 0;
 }
 
 static void count_member(parade *self) {
     if (++self->members == GROUP_SIZE ||
-        cadre_world_entity_count(self->bench.world) > MOST_ENTITIES / 4) {
+        cadre_world_entity_count(self->fixture.world) > MOST_ENTITIES / 4) {
         end_group(self);
     }
 }
 
 /// First each field alone, so that a failure can name the value, and then all of them together.
 static void try_values_of(parade *self, uint32_t type) {
-    const cadre_layout *layout = cadre_world_type(self->bench.world, type)->state;
+    const cadre_layout *layout = cadre_world_type(self->fixture.world, type)->state;
     cadre_error error;
     leaf_field leaf;
     for (uint32_t i = 0; (leaf = leaf_field_at(layout, i)).field; i++) {
         for (value_kind kind = 0; kind < VALUE_KIND_COUNT; kind++) {
             conform_require(
-                population_add_odd_one(&self->bench, type, leaf, kind, &self->source, &error),
+                population_add_odd_one(&self->fixture, type, leaf, kind, &self->source, &error),
                 &error);
             count_member(self);
         }
     }
     end_group(self);
     for (uint32_t i = 0; i < GROUP_SIZE; i++) {
-        recruit entity = population_recruit(&self->bench, type, &self->source.random);
+        new_entity entity = population_prepare(&self->fixture, type, &self->source.random);
         random_record(&self->source, layout, entity.state);
         entity.prefab.transform.rotation = random_rotation(&self->source.random);
         entity.prefab.transform.scale = random_point(&self->source.random, 0.25f, 4);
         snprintf(entity.name.text, sizeof entity.name.text, "every field random");
-        conform_require(population_add(&self->bench, &entity, &error), &error);
+        conform_require(population_add(&self->fixture, &entity, &error), &error);
         count_member(self);
     }
     if (self->members) {
@@ -127,15 +127,15 @@ static void try_values_of(parade *self, uint32_t type) {
 static void try_values(const conform_trial *trial, inspection *inspect) {
     parade self = {.inspect = inspect};
     cadre_error error;
-    open_settled(&self.bench, trial, 1);
-    self.among = population_census(&self.bench);
-    self.source = population_source(&self.among, bench_random(&self.bench, "values", 0));
-    conform_require(cadre_world_snapshot(self.bench.world, &self.start, &error), &error);
-    for (uint32_t type = 0; population_next_type(&self.bench, &type); type++) {
+    open_settled(&self.fixture, trial, 1);
+    self.among = population_sample(&self.fixture);
+    self.source = population_source(&self.among, fixture_random(&self.fixture, "values", 0));
+    conform_require(cadre_world_snapshot(self.fixture.world, &self.start, &error), &error);
+    for (uint32_t type = 0; population_next_type(&self.fixture, &type); type++) {
         try_values_of(&self, type);
     }
-    cadre_snapshot_free(self.bench.world, &self.start);
-    bench_close(&self.bench);
+    cadre_snapshot_free(self.fixture.world, &self.start);
+    fixture_close(&self.fixture);
 }
 
 static void check_random_values(const conform_trial *trial) {
@@ -145,10 +145,11 @@ static void check_random_values(const conform_trial *trial) {
 // Random messages
 
 /// Messages often kill, so newcomers keep arriving.
-static void add_newcomers(bench *self, const census *among, uint32_t tick, bool with_references) {
-    value_source source = population_source(among, bench_random(self, "newcomers", tick));
+static void add_newcomers(fixture *self, const entity_sample *among, uint32_t tick,
+                          bool with_references) {
+    value_source source = population_source(among, fixture_random(self, "newcomers", tick));
     for (uint32_t type = 0; tick % 5 == 0 && population_next_type(self, &type); type++) {
-        recruit entity = population_recruit(self, type, &source.random);
+        new_entity entity = population_prepare(self, type, &source.random);
         cadre_error error;
         if (with_references) {
             random_references(&source, entity.layout, entity.state);
@@ -158,15 +159,15 @@ static void add_newcomers(bench *self, const census *among, uint32_t tick, bool 
 }
 
 static void try_messages(const conform_trial *trial, inspection *inspect) {
-    bench self;
+    fixture self;
     open_settled(&self, trial, 8);
     for (uint32_t tick = 0; tick < MESSAGE_TICKS; tick++) {
-        census among = population_census(&self);
+        entity_sample among = population_sample(&self);
         add_newcomers(&self, &among, tick, false);
-        script_send_messages(&self, &among);
+        random_play_send_messages(&self, &among);
         play(&self, 1, inspect);
     }
-    bench_close(&self);
+    fixture_close(&self);
 }
 
 static void check_random_messages(const conform_trial *trial) {
@@ -174,8 +175,8 @@ static void check_random_messages(const conform_trial *trial) {
 }
 
 static void check_finite(const conform_trial *trial) {
-    try_values(trial, script_expect_finite);
-    try_messages(trial, script_expect_finite);
+    try_values(trial, random_play_expect_finite);
+    try_messages(trial, random_play_expect_finite);
 }
 
 // Stale ids
@@ -183,19 +184,19 @@ static void check_finite(const conform_trial *trial) {
 /// The ids are those of the start. More and more of them are dead, or have a new entity in their
 /// place, and some never were an entity's.
 static void check_stale_ids(const conform_trial *trial) {
-    bench self;
+    fixture self;
     open_settled(&self, trial, 8);
-    census known = population_census(&self);
+    entity_sample known = population_sample(&self);
     const cadre_entity impossible[] = {{UINT32_MAX, 1}, {CADRE_MAX_ENTITIES - 1, 1}, {0, 1u << 31}};
     for (uint32_t i = 0; i < CADRE_COUNT(impossible); i++) {
         known.ids[known.count < CADRE_COUNT(known.ids) ? known.count++ : i] = impossible[i];
     }
-    cadre_random random = bench_random(&self, "stale", 0);
+    cadre_random random = fixture_random(&self, "stale", 0);
     for (uint32_t tick = 0; tick < MESSAGE_TICKS; tick++) {
         add_newcomers(&self, &known, 5 * tick, true);
-        script_send_messages(&self, &known);
+        random_play_send_messages(&self, &known);
         population_cull(&self, &random, 10);
-        script_ticks(&self, 1);
+        random_play_ticks(&self, 1);
     }
 }
 

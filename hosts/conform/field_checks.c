@@ -94,11 +94,11 @@ static bool is_transcendental(const char *name) {
 
 static void check_imports(const conform_trial *trial) {
     cadre_error names;
-    if (symbols_find(trial, SYMBOLS_IMPORTED, is_unrepeatable, &names)) {
+    if (symbols_find(trial, CADRE_SYMBOLS_IMPORTED, is_unrepeatable, &names)) {
         conform_fail("it imports %s", names.message);
     }
     // <cadre/math.h> has no stand-in for these, so view code is given the benefit of the doubt.
-    if (symbols_find(trial, SYMBOLS_IMPORTED, is_transcendental, &names)) {
+    if (symbols_find(trial, CADRE_SYMBOLS_IMPORTED, is_transcendental, &names)) {
         if (!(trial->subject->aspects & ASPECT_VIEW_CODE)) {
             conform_fail("it imports %s", names.message);
         }

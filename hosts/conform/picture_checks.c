@@ -1,6 +1,6 @@
 // Reference scenes, whose coverage is known from how they are built. Only the last check asks for
 // any colour, so a renderer in another style passes the rest.
-#include "studio.h"
+#include "test_scene.h"
 
 #include <cadre/affine.h>
 
@@ -9,8 +9,8 @@
 static const cadre_rectangle left = {16, 8, 32, 40}, right = {72, 56, 40, 32};
 static const cadre_material plain_white = {0};
 
-static studio *open_with_camera(const conform_trial *trial) {
-    studio *self = studio_open(trial);
+static test_scene *open_with_camera(const conform_trial *trial) {
+    test_scene *self = test_scene_open(trial);
     if (!self->renderer.capture) {
         conform_skip("it has no `capture`, so its pictures cannot be seen");
     }
@@ -19,69 +19,72 @@ static studio *open_with_camera(const conform_trial *trial) {
 
 // Coverage
 
-static void expect_instances(studio *self, cadre_mesh square) {
+static void expect_instances(test_scene *self, cadre_mesh square) {
     static const cadre_rectangle areas[] = {
         {4, 60, 24, 24}, {36, 8, 24, 24}, {68, 36, 24, 24}, {100, 64, 24, 24}};
-    studio_clear(self);
+    test_scene_clear(self);
     for (uint32_t i = 0; i < CADRE_COUNT(areas); i++) {
-        studio_show(self, 0, square, plain_white, areas[i], 0);
+        test_scene_show(self, 0, square, plain_white, areas[i], 0);
     }
     self->draws[0][0].first_instance = 1;
     self->draws[0][0].instance_count = 3;
     self->views[0].opaque_count = 1;
-    studio_expect_coverage(self, "one draw of the last three of four instances", areas + 1, 3);
+    test_scene_expect_coverage(self, "one draw of the last three of four instances", areas + 1, 3);
 }
 
 /// With a right angle of view, 5 m away a metre is a tenth of the picture's height.
-static void expect_perspective(studio *self, cadre_mesh square) {
-    const float metre = STUDIO_HEIGHT / 10.0f;
+static void expect_perspective(test_scene *self, cadre_mesh square) {
+    const float metre = PICTURE_HEIGHT / 10.0f;
     cadre_quat turn = cadre_quat_about((cadre_vec3){0, 1, 0}, CADRE_PI / 2);
-    studio_clear(self);
-    studio_show(self, 0, square, plain_white, left, 0);
+    test_scene_clear(self);
+    test_scene_show(self, 0, square, plain_white, left, 0);
     self->instances[0].world = cadre_affine_of((cadre_transform){{0, 1, -2}, turn, {2, 2, 2}});
     self->views[0].camera = (cadre_camera){{5, 0, 0}, turn, CADRE_PI / 2, 0, 0.5f, 50};
     self->views[0].environment.to_sun = (cadre_vec3){1, 0, 0};
-    cadre_rectangle area = {STUDIO_WIDTH / 2.0f, STUDIO_HEIGHT / 2.0f - 3 * metre, 4 * metre,
+    cadre_rectangle area = {PICTURE_WIDTH / 2.0f, PICTURE_HEIGHT / 2.0f - 3 * metre, 4 * metre,
                             4 * metre};
-    studio_expect_coverage(self, "a square in perspective, from a camera that is turned", &area, 1);
+    test_scene_expect_coverage(self, "a square in perspective, from a camera that is turned", &area,
+                               1);
     self->instances[0].world.m[0][3] = 10;
-    studio_expect_coverage(self, "a square behind the camera", NULL, 0);
+    test_scene_expect_coverage(self, "a square behind the camera", NULL, 0);
 }
 
-static void mirror(studio *self, const cadre_draw *draw) {
+static void mirror(test_scene *self, const cadre_draw *draw) {
     self->instances[draw->first_instance].world.m[0][0] *= -1;
 }
 
-static void expect_sides(studio *self, cadre_mesh square) {
-    cadre_material_desc both_sides = studio_paint(1, 1, 1);
+static void expect_sides(test_scene *self, cadre_mesh square) {
+    cadre_material_desc both_sides = test_scene_paint(1, 1, 1);
     both_sides.double_sided = both_sides.unlit = true;
-    studio_clear(self);
-    mirror(self, studio_show(self, 0, square, plain_white, left, 0));
-    mirror(self, studio_show(self, 0, square, studio_add_material(self, both_sides), right, 0));
-    studio_expect_coverage(self, "two squares from behind, of which one is double-sided", &right,
-                           1);
+    test_scene_clear(self);
+    mirror(self, test_scene_show(self, 0, square, plain_white, left, 0));
+    mirror(self,
+           test_scene_show(self, 0, square, test_scene_add_material(self, both_sides), right, 0));
+    test_scene_expect_coverage(self, "two squares from behind, of which one is double-sided",
+                               &right, 1);
     self->draws[0][0].flags = CADRE_DRAW_MIRRORED;
     self->views[0].opaque_count = 1;
-    studio_expect_coverage(self, "a mirrored square, with CADRE_DRAW_MIRRORED", &left, 1);
+    test_scene_expect_coverage(self, "a mirrored square, with CADRE_DRAW_MIRRORED", &left, 1);
 }
 
-static void expect_blended(studio *self, cadre_mesh square) {
-    cadre_material_desc glass = studio_paint(1, 1, 1);
+static void expect_blended(test_scene *self, cadre_mesh square) {
+    cadre_material_desc glass = test_scene_paint(1, 1, 1);
     glass.alpha_mode = CADRE_ALPHA_BLEND;
     glass.base_colour.w = 0.95f;
-    studio_clear(self);
+    test_scene_clear(self);
     cadre_render_view *view = &self->views[0];
-    view->blended = studio_show(self, 0, square, studio_add_material(self, glass), right, 0);
+    view->blended =
+        test_scene_show(self, 0, square, test_scene_add_material(self, glass), right, 0);
     view->blended_count = 1;
     view->opaque_count = 0;
-    studio_expect_coverage(self, "a blended square", &right, 1);
+    test_scene_expect_coverage(self, "a blended square", &right, 1);
 }
 
 static void check_coverage(const conform_trial *trial) {
-    studio *self = open_with_camera(trial);
-    cadre_mesh square = studio_add_mesh(self, studio_square());
-    studio_show(self, 0, square, plain_white, left, 0);
-    studio_expect_coverage(self, "a square at the top left", &left, 1);
+    test_scene *self = open_with_camera(trial);
+    cadre_mesh square = test_scene_add_mesh(self, test_scene_square());
+    test_scene_show(self, 0, square, plain_white, left, 0);
+    test_scene_expect_coverage(self, "a square at the top left", &left, 1);
     expect_instances(self, square);
     expect_perspective(self, square);
     expect_sides(self, square);
@@ -91,18 +94,18 @@ static void check_coverage(const conform_trial *trial) {
 // Depth
 
 static void check_depth(const conform_trial *trial) {
-    studio *self = open_with_camera(trial);
-    cadre_mesh square = studio_add_mesh(self, studio_square());
-    cadre_material dark = studio_add_material(self, studio_paint(0.2f, 0, 0));
-    studio_show(self, 0, square, plain_white, left, 1);
-    picture alone = *studio_shoot(self);
+    test_scene *self = open_with_camera(trial);
+    cadre_mesh square = test_scene_add_mesh(self, test_scene_square());
+    cadre_material dark = test_scene_add_material(self, test_scene_paint(0.2f, 0, 0));
+    test_scene_show(self, 0, square, plain_white, left, 1);
+    picture alone = *test_scene_capture(self);
     for (int far_first = 0; far_first < 2; far_first++) {
-        studio_clear(self);
+        test_scene_clear(self);
         for (int i = 0; i < 2; i++) {
             bool is_far = i != far_first;
-            studio_show(self, 0, square, is_far ? dark : plain_white, left, is_far ? -1 : 1);
+            test_scene_show(self, 0, square, is_far ? dark : plain_white, left, is_far ? -1 : 1);
         }
-        if (picture_difference(&alone, studio_shoot(self), left) > 0.1f) {
+        if (picture_difference(&alone, test_scene_capture(self), left) > 0.1f) {
             conform_fail("a square that is drawn %s a nearer one shows through it",
                          far_first ? "before" : "after");
         }
@@ -117,30 +120,31 @@ static void check_deformation(const conform_trial *trial) {
     static const cadre_vec3 offsets[] = {{6, 0, 0}, {6, 0, 0}, {6, 0, 0}, {6, 0, 0}};
     const cadre_influence shared = {{1, 0}, {0.5f, 0.5f}};
     const cadre_influence influences[] = {shared, shared, shared, shared};
-    studio *self = open_with_camera(trial);
+    test_scene *self = open_with_camera(trial);
 
-    cadre_mesh_desc skinned = studio_square();
+    cadre_mesh_desc skinned = test_scene_square();
     cadre_affine bones[] = {cadre_affine_identity(), cadre_affine_identity(),
                             cadre_affine_identity()};
     bones[2].m[0][3] = offsets[0].x;
     skinned.influences = influences;
-    studio_show(self, 0, studio_add_mesh(self, skinned), plain_white, home, 0)->flags =
+    test_scene_show(self, 0, test_scene_add_mesh(self, skinned), plain_white, home, 0)->flags =
         CADRE_DRAW_SKINNED;
     self->instances[0].first_bone = 1;
     self->frame.bones = bones;
     self->frame.bone_count = CADRE_COUNT(bones);
-    studio_expect_coverage(self, "a square between two bones, of which one has moved", &moved, 1);
+    test_scene_expect_coverage(self, "a square between two bones, of which one has moved", &moved,
+                               1);
 
-    cadre_mesh_desc morphed = studio_square();
+    cadre_mesh_desc morphed = test_scene_square();
     const float weights[] = {0, 0.5f};
     morphed.morph_positions = offsets;
     morphed.morph_count = 1;
-    studio_clear(self);
-    studio_show(self, 0, studio_add_mesh(self, morphed), plain_white, home, 0);
+    test_scene_clear(self);
+    test_scene_show(self, 0, test_scene_add_mesh(self, morphed), plain_white, home, 0);
     self->instances[0].first_weight = 1;
     self->frame.weights = weights;
     self->frame.weight_count = CADRE_COUNT(weights);
-    studio_expect_coverage(self, "a square halfway to its morph target", &moved, 1);
+    test_scene_expect_coverage(self, "a square halfway to its morph target", &moved, 1);
 
     static const cadre_vec3 corners[] = {{-1, -1, 0}, {1, -1, 0}, {1, 1, 0}, {-1, 1, 0},
                                          {2, -1, 0},  {4, -1, 0}, {4, 1, 0}, {2, 1, 0}};
@@ -149,9 +153,10 @@ static void check_deformation(const conform_trial *trial) {
     cadre_mesh_desc levelled = {sizeof levelled,      CADRE_TRIANGLES, CADRE_COUNT(corners),
                                 CADRE_COUNT(indices), indices,         corners,
                                 .lod_count = 2,       .lods = levels};
-    studio_clear(self);
-    studio_show(self, 0, studio_add_mesh(self, levelled), plain_white, home, 0)->lod = 1;
-    studio_expect_coverage(self, "the second level of detail of a mesh with no normals", &moved, 1);
+    test_scene_clear(self);
+    test_scene_show(self, 0, test_scene_add_mesh(self, levelled), plain_white, home, 0)->lod = 1;
+    test_scene_expect_coverage(self, "the second level of detail of a mesh with no normals", &moved,
+                               1);
 }
 
 // Views
@@ -163,18 +168,18 @@ static void check_views(const conform_trial *trial) {
         {40, 24, 48, 48}, {32, 4, 24, 20}, {4, 24, 28, 20}, {36, 20, 24, 24}};
     static const cadre_rectangle seen[] = {
         {40, 24, 24, 24}, {96, 4, 24, 20}, {4, 72, 28, 20}, {100, 68, 24, 24}};
-    studio *self = open_with_camera(trial);
-    cadre_mesh square = studio_add_mesh(self, studio_square());
-    studio_split_in_four(self);
+    test_scene *self = open_with_camera(trial);
+    cadre_mesh square = test_scene_add_mesh(self, test_scene_square());
+    test_scene_split_in_four(self);
     for (uint32_t i = 0; i < CADRE_MAX_GAME_VIEWS; i++) {
         self->views[i].camera.position.x = 20 * (float)i;
-        studio_show(self, i, square, plain_white, within[i], 0);
+        test_scene_show(self, i, square, plain_white, within[i], 0);
         self->draws[i][0].first_instance = 0;
         self->draws[i][0].instance_count = CADRE_MAX_GAME_VIEWS;
     }
-    studio_expect_coverage(self, "four views", seen, CADRE_COUNT(seen));
+    test_scene_expect_coverage(self, "four views", seen, CADRE_COUNT(seen));
     self->views[3].opaque_count = 0;
-    studio_expect_coverage(self, "four views, of which the last draws nothing", seen, 3);
+    test_scene_expect_coverage(self, "four views, of which the last draws nothing", seen, 3);
 }
 
 // The overlay
@@ -184,27 +189,27 @@ static void check_overlay(const conform_trial *trial) {
                                        255, 255, 255, 255, 255, 255, 255, 255, 0,   255, 255,
                                        255, 0,   255, 255, 255, 0,   255, 255, 255, 0};
     const cadre_vec4 white = {1, 1, 1, 1};
-    studio *self = open_with_camera(trial);
-    cadre_texture texture = studio_add_texture(self, 1, 8, top_half);
+    test_scene *self = open_with_camera(trial);
+    cadre_texture texture = test_scene_add_texture(self, 1, 8, top_half);
     cadre_quad hud = {{24, 8, 100, 20}, .colour = white};
     cadre_quad over[] = {{{4, 4, 24, 40}, {0, 0, 1, 1}, white, texture},
                          {{100, 64, 20, 20}, .colour = {1, 1, 1, 0}}};
-    studio_split_in_four(self);
+    test_scene_split_in_four(self);
     self->views[2].quads = &hud;
     self->views[2].quad_count = 1;
-    studio_expect_coverage(self, "a quad that overhangs the third of four views",
-                           &(cadre_rectangle){24, 56, 40, 20}, 1);
-    studio_clear(self);
+    test_scene_expect_coverage(self, "a quad that overhangs the third of four views",
+                               &(cadre_rectangle){24, 56, 40, 20}, 1);
+    test_scene_clear(self);
     self->frame.quads = over;
     self->frame.quad_count = CADRE_COUNT(over);
-    studio_expect_coverage(self, "a quad whose texture's lower half is clear, and a clear quad",
-                           &(cadre_rectangle){4, 4, 24, 20}, 1);
-    studio_clear(self);
-    studio_show(self, 0, studio_add_mesh(self, studio_square()), plain_white, left, 4);
-    picture uncovered = *studio_shoot(self);
+    test_scene_expect_coverage(self, "a quad whose texture's lower half is clear, and a clear quad",
+                               &(cadre_rectangle){4, 4, 24, 20}, 1);
+    test_scene_clear(self);
+    test_scene_show(self, 0, test_scene_add_mesh(self, test_scene_square()), plain_white, left, 4);
+    picture uncovered = *test_scene_capture(self);
     self->views[0].quads = &(cadre_quad){left, .colour = {0, 0, 0, 1}};
     self->views[0].quad_count = 1;
-    if (picture_difference(&uncovered, studio_shoot(self), left) < 0.9f) {
+    if (picture_difference(&uncovered, test_scene_capture(self), left) < 0.9f) {
         conform_fail("a black quad does not hide the white square that is in its view");
     }
 }
@@ -218,11 +223,12 @@ static int srgb_of(float linear) {
 }
 
 /// A rough surface's reflection takes a few hundredths of its light.
-static void expect_colour(studio *self, const char *scene, cadre_rectangle area,
+static void expect_colour(test_scene *self, const char *scene, cadre_rectangle area,
                           cadre_vec3 linear) {
     const int wanted[] = {srgb_of(linear.x), srgb_of(linear.y), srgb_of(linear.z)};
     const uint8_t *seen =
-        studio_shoot(self)->pixels[(int)(area.y + area.height / 2)][(int)(area.x + area.width / 2)];
+        test_scene_capture(self)
+            ->pixels[(int)(area.y + area.height / 2)][(int)(area.x + area.width / 2)];
     for (int channel = 0; channel < 3; channel++) {
         if (abs(seen[channel] - wanted[channel]) > 6) {
             conform_fail("%s is %d %d %d in sRGB, and should be %d %d %d", scene, seen[0], seen[1],
@@ -233,16 +239,16 @@ static void expect_colour(studio *self, const char *scene, cadre_rectangle area,
 
 static void check_look(const conform_trial *trial) {
     static const uint8_t orange[] = {255, 188, 0, 255};
-    studio *self = open_with_camera(trial);
-    cadre_mesh square = studio_add_mesh(self, studio_square());
+    test_scene *self = open_with_camera(trial);
+    cadre_mesh square = test_scene_add_mesh(self, test_scene_square());
     cadre_render_view *view = &self->views[0];
-    cadre_material_desc flat = studio_paint(0.5f, 0.5f, 1);
+    cadre_material_desc flat = test_scene_paint(0.5f, 0.5f, 1);
     flat.unlit = true;
-    flat.maps[CADRE_MAP_BASE_COLOUR].texture = studio_add_texture(self, 1, 1, orange);
-    studio_show(self, 0, square, studio_add_material(self, flat), left, 0);
+    flat.maps[CADRE_MAP_BASE_COLOUR].texture = test_scene_add_texture(self, 1, 1, orange);
+    test_scene_show(self, 0, square, test_scene_add_material(self, flat), left, 0);
     expect_colour(self, "an unlit, textured square", left, (cadre_vec3){0.5f, 0.25f, 0});
 
-    cadre_draw *matte = studio_show(self, 0, square, plain_white, right, 0);
+    cadre_draw *matte = test_scene_show(self, 0, square, plain_white, right, 0);
     view->environment.sun_colour = (cadre_vec3){0.6f, 0.4f, 0.2f};
     expect_colour(self, "a white square that faces the sun", right, view->environment.sun_colour);
     view->environment.to_sun = (cadre_vec3){0.866f, 0, 0.5f};
@@ -250,7 +256,7 @@ static void check_look(const conform_trial *trial) {
                   cadre_scale(view->environment.sun_colour, 0.5f));
 
     view->environment.to_sun = (cadre_vec3){0, 0, 1};
-    view->casters = studio_show(self, 0, matte->mesh, plain_white, right, 2);
+    view->casters = test_scene_show(self, 0, matte->mesh, plain_white, right, 2);
     view->caster_count = 1;
     view->opaque_count--;
     expect_colour(self, "a white square in shadow", right, view->environment.horizon);

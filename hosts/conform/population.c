@@ -12,7 +12,7 @@ enum {
     ARENA_HALF_WIDTH = 12,
 };
 
-static bool is_under_test(const bench *self, const cadre_type_info *type) {
+static bool is_under_test(const fixture *self, const cadre_type_info *type) {
     cadre_representation_vtable shown;
     for (uint32_t i = 0; declared_representation(&self->module->library.plugin, i, &shown); i++) {
         if (shown.type && strcmp(shown.type, type->state->name) == 0) {
@@ -22,7 +22,7 @@ static bool is_under_test(const bench *self, const cadre_type_info *type) {
     return type->module == self->module;
 }
 
-bool population_next_type(const bench *self, uint32_t *type) {
+bool population_next_type(const fixture *self, uint32_t *type) {
     const cadre_type_info *info;
     while ((info = cadre_world_type(self->world, *type)) && !is_under_test(self, info)) {
         ++*type;
@@ -30,7 +30,7 @@ bool population_next_type(const bench *self, uint32_t *type) {
     return info != NULL;
 }
 
-uint32_t population_type_named(const bench *self, const char *name) {
+uint32_t population_type_named(const fixture *self, const char *name) {
     const cadre_type_info *info;
     for (uint32_t i = 0; (info = cadre_world_type(self->world, i)); i++) {
         if (strcmp(info->state->name, name) == 0) {
@@ -40,12 +40,12 @@ uint32_t population_type_named(const bench *self, const char *name) {
     return UINT32_MAX;
 }
 
-recruit population_recruit(const bench *self, uint32_t type, cadre_random *random) {
+new_entity population_prepare(const fixture *self, uint32_t type, cadre_random *random) {
     const cadre_layout *layout = cadre_world_type(self->world, type)->state;
     const cadre_prefab *prefab = cadre_world_prefab(self->world, cadre_name_of(layout->name));
-    recruit made = {{type, .transform = cadre_transform_identity()},
-                    layout,
-                    .state = conform_allocate(1, layout->size)};
+    new_entity made = {{type, .transform = cadre_transform_identity()},
+                       layout,
+                       .state = conform_allocate(1, layout->size)};
     if (prefab && prefab->type == type) {
         made.prefab = *prefab;
         memcpy(made.state, prefab->state, layout->size);
@@ -61,7 +61,7 @@ recruit population_recruit(const bench *self, uint32_t type, cadre_random *rando
     return made;
 }
 
-cadre_entity population_enlist(bench *self, recruit *entity) {
+cadre_entity population_spawn(fixture *self, new_entity *entity) {
     cadre_entity id = {0, 0};
     conform_doing("spawning %s %s", entity->layout->name, entity->name.text);
     if (cadre_world_entity_count(self->world) < MOST_ENTITIES) {
@@ -72,7 +72,7 @@ cadre_entity population_enlist(bench *self, recruit *entity) {
     return id;
 }
 
-bool population_commit(bench *self, cadre_error *rejection, cadre_error *error) {
+bool population_commit(fixture *self, cadre_error *rejection, cadre_error *error) {
     cadre_entity culprit;
     rejection->message[0] = '\0';
     // The bound is for a type that rejects again as it is destroyed.
@@ -86,15 +86,15 @@ bool population_commit(bench *self, cadre_error *rejection, cadre_error *error) 
     return true;
 }
 
-bool population_add(bench *self, recruit *entity, cadre_error *error) {
+bool population_add(fixture *self, new_entity *entity, cadre_error *error) {
     cadre_error rejection;
-    population_enlist(self, entity);
+    population_spawn(self, entity);
     return population_commit(self, &rejection, error) ||
            cadre_fail(error, "spawning %s%s%s: %s", entity->layout->name,
                       entity->name.text[0] ? " with " : "", entity->name.text, error->message);
 }
 
-static void hand_to_player(recruit *entity, uint32_t player) {
+static void hand_to_player(new_entity *entity, uint32_t player) {
     for (uint32_t i = 0; i < entity->layout->field_count; i++) {
         const cadre_field *field = &entity->layout->fields[i];
         if (field->layout && strcmp(field->layout->name, "cadre.controller") == 0) {
@@ -103,31 +103,31 @@ static void hand_to_player(recruit *entity, uint32_t player) {
     }
 }
 
-static cadre_entity enlist_dummy(bench *self, cadre_random *random) {
-    recruit dummy = population_recruit(self, population_type_named(self, BENCH_DUMMY), random);
-    return population_enlist(self, &dummy);
+static cadre_entity spawn_dummy(fixture *self, cadre_random *random) {
+    new_entity dummy = population_prepare(self, population_type_named(self, DUMMY_TYPE), random);
+    return population_spawn(self, &dummy);
 }
 
-static recruit recruit_plainly(bench *self, uint32_t type, cadre_random *random) {
-    recruit entity = population_recruit(self, type, random);
+static new_entity prepare_plainly(fixture *self, uint32_t type, cadre_random *random) {
+    new_entity entity = population_prepare(self, type, random);
     const cadre_field *body = cadre_layout_field(entity.layout, "body");
     if (self->trial->subject->aspects & ASPECT_AI && strcmp(entity.layout->name, "mind") == 0 &&
         body && body->kind == CADRE_KIND_ENTITY) {
-        *(cadre_entity *)((char *)entity.state + body->offset) = enlist_dummy(self, random);
+        *(cadre_entity *)((char *)entity.state + body->offset) = spawn_dummy(self, random);
     }
     return entity;
 }
 
-static bool add_copies(bench *self, uint32_t type, uint32_t copies, cadre_error *error) {
-    cadre_random random = bench_random(self, "copies", type);
+static bool add_copies(fixture *self, uint32_t type, uint32_t copies, cadre_error *error) {
+    cadre_random random = fixture_random(self, "copies", type);
     const char *name = cadre_world_type(self->world, type)->state->name;
     for (uint32_t i = 0; i < copies; i++) {
-        recruit entity = recruit_plainly(self, type, &random);
+        new_entity entity = prepare_plainly(self, type, &random);
         cadre_error rejection;
         if (i < 2) {
             hand_to_player(&entity, i);
         }
-        population_enlist(self, &entity);
+        population_spawn(self, &entity);
         if (!population_commit(self, &rejection, error)) {
             return cadre_fail(error, "spawning %s: %s", name, error->message);
         }
@@ -140,14 +140,14 @@ static bool add_copies(bench *self, uint32_t type, uint32_t copies, cadre_error 
     return true;
 }
 
-bool population_settle(bench *self, uint32_t copies, cadre_error *error) {
-    cadre_random random = bench_random(self, "dummies", 0);
+bool population_fill(fixture *self, uint32_t copies, cadre_error *error) {
+    cadre_random random = fixture_random(self, "dummies", 0);
     conform_doing("spawning the game's entities");
     if (!cadre_game_populate(self->game, error)) {
         return false;
     }
     for (uint32_t i = 0; i < DUMMIES; i++) {
-        enlist_dummy(self, &random);
+        spawn_dummy(self, &random);
     }
     bool settled = cadre_world_commit(self->world, NULL, error);
     for (uint32_t type = 0; settled && population_next_type(self, &type); type++) {
@@ -156,11 +156,11 @@ bool population_settle(bench *self, uint32_t copies, cadre_error *error) {
     return settled;
 }
 
-bool population_add_crowd(bench *self, uint32_t type, uint32_t count, cadre_error *error) {
-    cadre_random random = bench_random(self, "crowd", type);
+bool population_add_crowd(fixture *self, uint32_t type, uint32_t count, cadre_error *error) {
+    cadre_random random = fixture_random(self, "crowd", type);
     uint32_t before = cadre_world_entity_count(self->world);
     uint32_t rows = cadre_world_table(self->world, type)->count;
-    recruit first = recruit_plainly(self, type, &random);
+    new_entity first = prepare_plainly(self, type, &random);
     if (!population_add(self, &first, error)) {
         return false;
     }
@@ -172,16 +172,16 @@ bool population_add_crowd(bench *self, uint32_t type, uint32_t count, cadre_erro
         return true;
     }
     for (uint32_t i = 1; i < count && i < room; i++) {
-        recruit entity = recruit_plainly(self, type, &random);
-        population_enlist(self, &entity);
+        new_entity entity = prepare_plainly(self, type, &random);
+        population_spawn(self, &entity);
     }
     cadre_error rejection;
     return population_commit(self, &rejection, error);
 }
 
-bool population_add_odd_one(bench *self, uint32_t type, leaf_field leaf, value_kind kind,
+bool population_add_odd_one(fixture *self, uint32_t type, leaf_field leaf, value_kind kind,
                             value_source *source, cadre_error *error) {
-    recruit entity = recruit_plainly(self, type, &source->random);
+    new_entity entity = prepare_plainly(self, type, &source->random);
     void *record = (char *)entity.state + leaf.offset;
     random_field(source, leaf.field, kind, record);
     json_t *value = cadre_field_write(self->host, leaf.field, record);
@@ -193,8 +193,8 @@ bool population_add_odd_one(bench *self, uint32_t type, leaf_field leaf, value_k
     return population_add(self, &entity, error);
 }
 
-census population_census(const bench *self) {
-    census found = {0};
+entity_sample population_sample(const fixture *self) {
+    entity_sample found = {0};
     uint32_t total = cadre_world_entity_count(self->world);
     uint32_t stride = total / CADRE_COUNT(found.ids) + 1;
     for (uint32_t type = 0; cadre_world_type(self->world, type); type++) {
@@ -207,7 +207,7 @@ census population_census(const bench *self) {
     return found;
 }
 
-void population_cull(bench *self, cadre_random *random, uint32_t odds) {
+void population_cull(fixture *self, cadre_random *random, uint32_t odds) {
     for (uint32_t type = 0; cadre_world_type(self->world, type); type++) {
         const cadre_table *table = cadre_world_table(self->world, type);
         for (uint32_t row = 0; row < table->count; row++) {

@@ -1,8 +1,8 @@
 // Whether view code leaves the game alone, keeps to its bounds, and outlasts its entity.
+#include "call_hook.h"
 #include "declarations.h"
-#include "fence.h"
-#include "history.h"
-#include "probe.h"
+#include "guarded_memory.h"
+#include "hash_log.h"
 
 #include <cadre/scene.h>
 #include <cadre/stage.h>
@@ -12,33 +12,33 @@
 // The hash
 
 /// Holds the view back from the tick, to see the state on both sides of it.
-static void tick_and_watch_the_view(bench *self) {
+static void tick_and_watch_the_view(fixture *self) {
     cadre_view view = self->view;
     cadre_error error;
     self->view = (cadre_view){0};
-    script_lively_tick(self);
+    random_play_busy_tick(self);
     self->view = view;
     uint64_t hash = cadre_world_hash(self->world);
-    conform_require(bench_show(self, CADRE_SYNC_STEP, NULL, &error), &error);
+    conform_require(fixture_show(self, CADRE_SYNC_STEP, NULL, &error), &error);
     if (cadre_world_hash(self->world) != hash) {
         conform_fail("showing tick %" PRIu64 " changes the state",
                      cadre_world_header_of(self->world)->tick);
     }
 }
 
-static history run_with(const conform_trial *trial, bool server, history_step *step) {
-    bench self;
-    bench_open(&self, trial, (bench_options){.server = server});
-    script_begin_lively(&self);
-    history run = history_record(&self, HISTORY_TICKS, step);
-    bench_close(&self);
+static hash_log run_with(const conform_trial *trial, bool server, hash_log_step *step) {
+    fixture self;
+    fixture_open(&self, trial, (fixture_options){.server = server});
+    random_play_begin_busy(&self);
+    hash_log run = hash_log_record(&self, LOGGED_TICKS, step);
+    fixture_close(&self);
     return run;
 }
 
 static void check_hash(const conform_trial *trial) {
-    history watched = run_with(trial, false, tick_and_watch_the_view);
-    history unseen = run_with(trial, true, script_lively_tick);
-    history_expect_same(&unseen, &watched, "a server and a run with a view");
+    hash_log watched = run_with(trial, false, tick_and_watch_the_view);
+    hash_log unseen = run_with(trial, true, random_play_busy_tick);
+    hash_log_expect_same(&unseen, &watched, "a server and a run with a view");
 }
 
 // Standing in for `sync` and `draw`
@@ -51,7 +51,7 @@ typedef struct footnote {
 } footnote;
 
 static struct {
-    const bench *bench;
+    const fixture *fixture;
     cadre_representation_vtable *own; ///< As the plugin declared them.
     uint32_t count;
     size_t footnote_offset;
@@ -77,20 +77,20 @@ static void spy_on_sync(const cadre_scene *scene, cadre_representation *self,
         return;
     }
     if (spy.lends) {
-        uint32_t index = population_type_named(spy.bench, vtable->type);
-        entity = probe_lend_batch(entity, cadre_world_type(spy.bench->world, index)->state->size);
+        uint32_t index = population_type_named(spy.fixture, vtable->type);
+        entity = hook_lend_batch(entity, cadre_world_type(spy.fixture->world, index)->state->size);
     }
     conform_calling("Representation's sync", vtable->type);
     vtable->sync(scene, self, tick, entity);
     conform_calling(NULL, NULL);
     if (spy.lends) {
-        fence_take_back();
+        guarded_take_back();
     }
 }
 
 /// How far a model's corners are from its origin. Without a model, the unit cube's.
 static float radius_of(cadre_asset asset, cadre_vec3 scale) {
-    const cadre_assets *assets = cadre_game_assets(spy.bench->game);
+    const cadre_assets *assets = cadre_game_assets(spy.fixture->game);
     const cadre_model *model = assets->model(assets->self, asset);
     cadre_vec3 corner = {0.5f, 0.5f, 0.5f};
     if (model) {
@@ -190,9 +190,9 @@ static void install_spy(cadre_module *module) {
     plugin->representations = list;
 }
 
-static void open_with_spy(bench *self, const conform_trial *trial) {
-    spy.bench = self;
-    bench_open(self, trial, (bench_options){.alter = install_spy});
+static void open_with_spy(fixture *self, const conform_trial *trial) {
+    spy.fixture = self;
+    fixture_open(self, trial, (fixture_options){.alter = install_spy});
     for (uint32_t i = 0; i < spy.count; i++) {
         if (population_type_named(self, spy.own[i].type) == UINT32_MAX) {
             conform_note("no plugin here supplies the type %s, so its Representation was not tried",
@@ -205,24 +205,24 @@ static void open_with_spy(bench *self, const conform_trial *trial) {
 
 /// With default values and a player's input: a random field may well put a waypoint a mile off.
 static void check_bounds(const conform_trial *trial) {
-    bench self;
+    fixture self;
     cadre_error error;
     cadre_random random = {trial->options->seed};
     spy.measures = true;
     open_with_spy(&self, trial);
-    conform_require(population_settle(&self, 8, &error), &error);
+    conform_require(population_fill(&self, 8, &error), &error);
     for (uint32_t tick = 0; tick < 4 * CADRE_DEFAULT_TICK_RATE; tick++) {
         population_cull(&self, &random, 60);
-        script_ticks(&self, 1);
+        random_play_ticks(&self, 1);
     }
 }
 
 // Death
 
 /// An event that it has never heard of reaches each Representation as its entity dies.
-static void kill_some(bench *self, cadre_random *random, uint32_t odds) {
+static void kill_some(fixture *self, cadre_random *random, uint32_t odds) {
     const cadre_tick *editor = cadre_world_editor(self->world);
-    census living = population_census(self);
+    entity_sample living = population_sample(self);
     for (uint32_t i = 0; i < living.count; i++) {
         if (cadre_random_below(random, odds) == 0) {
             cadre_emit(editor, living.ids[i], "unheard of");
@@ -232,31 +232,32 @@ static void kill_some(bench *self, cadre_random *random, uint32_t odds) {
 }
 
 static void check_death(const conform_trial *trial) {
-    bench self;
+    fixture self;
     cadre_error error;
     cadre_snapshot start = {0};
     cadre_random random = {trial->options->seed};
-    fence_means("a Representation reads its entity outside `sync`, through a pointer that it kept");
+    guarded_set_message(
+        "a Representation reads its entity outside `sync`, through a pointer that it kept");
     spy.lends = true;
     open_with_spy(&self, trial);
-    conform_require(population_settle(&self, 8, &error) &&
+    conform_require(population_fill(&self, 8, &error) &&
                         cadre_world_snapshot(self.world, &start, &error),
                     &error);
     // Deaths before the first sync, among the living, and of all; then they are all back again.
     for (uint32_t round = 0; round < 2; round++) {
         for (uint32_t odds = 8; odds > 0; odds--) {
             kill_some(&self, &random, odds);
-            script_ticks(&self, 1);
+            random_play_ticks(&self, 1);
         }
-        script_ticks(&self, round ? 2 * CADRE_DEFAULT_TICK_RATE : 1);
+        random_play_ticks(&self, round ? 2 * CADRE_DEFAULT_TICK_RATE : 1);
         conform_require(cadre_world_restore(self.world, &start, &error) &&
-                            bench_show(&self, CADRE_SYNC_JUMP, NULL, &error),
+                            fixture_show(&self, CADRE_SYNC_JUMP, NULL, &error),
                         &error);
     }
     kill_some(&self, &random, 2);
-    script_ticks(&self, 1);
+    random_play_ticks(&self, 1);
     cadre_snapshot_free(self.world, &start);
-    bench_close(&self);
+    fixture_close(&self);
 }
 
 const conform_check representation_checks[] = {

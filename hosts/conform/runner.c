@@ -1,10 +1,12 @@
 // Decides which checks a plugin gets, and runs them in turn.
 #include "child.h"
 
+#include <os/pages.h>
+#include <os/time.h>
+#include <os/wildcard.h>
+
 #include <errno.h>
-#include <fnmatch.h>
 #include <stdlib.h>
-#include <sys/mman.h>
 
 static const conform_check *const check_lists[] = {
     descriptor_checks,  field_checks,          lifetime_checks, entity_checks,   batch_checks,
@@ -18,8 +20,9 @@ typedef struct run {
     conform_listener *listener;
     void *user;
     const conform_check *check;
-    double started;
-    child_output output;
+    uint64_t started_ns;
+    const char *remedy;
+    cadre_child_result child;
     /// For each check, the one whose failure stands in the way of those that build on it.
     const conform_check *obstacles[];
 } run;
@@ -38,7 +41,7 @@ const conform_check *conform_check_at(uint32_t index) {
 bool conform_check_matches(const conform_check *check, const char *pattern) {
     char group[32];
     snprintf(group, sizeof group, "%.*s", (int)strcspn(check->name, "."), check->name);
-    return fnmatch(pattern, check->name, 0) == 0 || fnmatch(pattern, group, 0) == 0;
+    return cadre_wildcard_matches(pattern, check->name) || cadre_wildcard_matches(pattern, group);
 }
 
 const char *conform_outcome_name(conform_outcome outcome) {
@@ -69,12 +72,11 @@ static const conform_check *obstacle_to(const run *self, const conform_check *ch
 }
 
 static void begin(run *self, const conform_check *check) {
-    memset(self->trial.verdict, 0, offsetof(conform_verdict, surveyed));
+    memset(self->trial.verdict, 0, offsetof(conform_verdict, identified));
     self->check = check;
-    self->started = child_seconds();
-    self->output.remedy = NULL;
-    self->output.length = 0;
-    self->output.text[0] = '\0';
+    self->started_ns = cadre_time_ns();
+    self->remedy = check->remedy;
+    self->child.output[0] = '\0';
 }
 
 /// Returns the exit status that the verdict deserves.
@@ -87,9 +89,9 @@ static int announce(const conform_trial *trial) {
         .check = self->check,
         .outcome = trial->verdict->outcome,
         .detail = trial->verdict->detail.message,
-        .remedy = self->output.remedy ? self->output.remedy : self->check->remedy,
-        .output = failed ? self->output.text : "",
-        .seconds = child_seconds() - self->started,
+        .remedy = self->remedy,
+        .output = failed ? self->child.output : "",
+        .seconds = (double)(cadre_time_ns() - self->started_ns) / 1e9,
     };
     self->listener(self->user, &result);
     return failed;
@@ -112,7 +114,7 @@ static bool run_check(run *self, uint32_t index, cadre_error *error) {
     if (self->obstacles[index]) {
         verdict->outcome = CONFORM_SKIPPED;
         cadre_fail(&verdict->detail, "%s has to pass first", self->obstacles[index]->name);
-    } else if (!child_run(check, &self->trial, &self->output, error)) {
+    } else if (!child_run(check, &self->trial, &self->child, &self->remedy, error)) {
         return false;
     } else if (verdict->outcome == CONFORM_FAILED) {
         self->obstacles[index] = check;
@@ -121,21 +123,21 @@ static bool run_check(run *self, uint32_t index, cadre_error *error) {
     return true;
 }
 
-/// The survey runs whatever is selected, since nothing else can without it.
+/// The first check runs whatever is selected, since nothing else can without it.
 static bool run_checks(run *self, cadre_error *error) {
-    const conform_check *survey = conform_check_at(0);
+    const conform_check *first = conform_check_at(0);
     const conform_options *options = self->trial.options;
-    bool selected = is_selected(survey, options);
+    bool selected = is_selected(first, options);
     if (selected && options->in_process) {
         return run_check(self, 0, error);
     }
-    begin(self, survey);
-    if (!child_run(survey, &self->trial, &self->output, error)) {
+    begin(self, first);
+    if (!child_run(first, &self->trial, &self->child, &self->remedy, error)) {
         return false;
     }
     bool loads = self->trial.verdict->outcome == CONFORM_PASSED;
     if (loads) {
-        self->subject = self->trial.verdict->surveyed;
+        self->subject = self->trial.verdict->identified;
     }
     if (selected || !loads) {
         announce(&self->trial);
@@ -154,9 +156,8 @@ bool conform_run(const char *path, const conform_options *options, conform_liste
     while (conform_check_at(count)) {
         count++;
     }
-    conform_verdict *verdict =
-        mmap(NULL, sizeof *verdict, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    if (verdict == MAP_FAILED) {
+    conform_verdict *verdict = cadre_pages_share(sizeof *verdict);
+    if (!verdict) {
         return cadre_fail(error, "cannot share memory with a process: %s", strerror(errno));
     }
     run *self = calloc(1, sizeof *self + count * sizeof *self->obstacles);
@@ -168,6 +169,6 @@ bool conform_run(const char *path, const conform_options *options, conform_liste
     }
     bool ran = self ? run_checks(self, error) : cadre_fail(error, "out of memory");
     free(self);
-    munmap(verdict, sizeof *verdict);
+    cadre_pages_free(verdict, sizeof *verdict);
     return ran;
 }

@@ -1,6 +1,6 @@
 // A spatial plugin against brute force.
-#include "fence.h"
-#include "model_space.h"
+#include "guarded_memory.h"
+#include "mirrored_space.h"
 
 enum {
     ROUNDS = 20,
@@ -9,9 +9,9 @@ enum {
 
 static const char *const query_names[] = {"query_box", "query_planes", "query_ray"};
 
-typedef void query_judge(const model_space *self, const space_query *query);
+typedef void query_judge(const mirrored_space *self, const space_query *query);
 
-_Noreturn static void fail_for_key(const model_space *self, const space_query *query,
+_Noreturn static void fail_for_key(const mirrored_space *self, const space_query *query,
                                    const char *offence, uint32_t key) {
     if (key >= SPACE_KEYS || !self->present[key]) {
         conform_fail("`%s` %s key %u, which is not in the space", query_names[query->kind], offence,
@@ -23,13 +23,14 @@ _Noreturn static void fail_for_key(const model_space *self, const space_query *q
                  (double)box.min.z, (double)box.max.x, (double)box.max.y, (double)box.max.z);
 }
 
-static oracle_answer answer_for(const model_space *self, const space_query *query, uint32_t key) {
+static oracle_answer answer_for(const mirrored_space *self, const space_query *query,
+                                uint32_t key) {
     return key < SPACE_KEYS && self->present[key] ? oracle_finds(query, self->boxes[key])
                                                   : ORACLE_NO;
 }
 
 /// Marks them in `found`.
-static void expect_rightly_found(const model_space *self, const space_query *query,
+static void expect_rightly_found(const mirrored_space *self, const space_query *query,
                                  const uint32_t *keys, uint32_t count, bool found[SPACE_KEYS]) {
     for (uint32_t i = 0; i < count; i++) {
         if (answer_for(self, query, keys[i]) == ORACLE_NO) {
@@ -42,7 +43,7 @@ static void expect_rightly_found(const model_space *self, const space_query *que
     }
 }
 
-static void judge_answer(const model_space *self, const space_query *query) {
+static void judge_answer(const mirrored_space *self, const space_query *query) {
     uint32_t keys[2 * SPACE_KEYS];
     bool found[SPACE_KEYS] = {0};
     uint32_t count = space_query_run(&self->spatial, self->space, query, keys, CADRE_COUNT(keys));
@@ -55,7 +56,7 @@ static void judge_answer(const model_space *self, const space_query *query) {
     }
 }
 
-static void judge_short_answers(const model_space *self, const space_query *query) {
+static void judge_short_answers(const mirrored_space *self, const space_query *query) {
     uint32_t keys[SPACE_KEYS] = {0};
     uint32_t total = space_query_run(&self->spatial, self->space, query, keys, SPACE_KEYS);
     const uint32_t capacities[] = {0, 1, 3, total / 2, total - 1, total};
@@ -63,7 +64,7 @@ static void judge_short_answers(const model_space *self, const space_query *quer
         uint32_t capacity = capacities[i] < SPACE_KEYS ? capacities[i] : 0;
         bool found[SPACE_KEYS] = {0};
         memset(keys, 0xff, sizeof keys);
-        uint32_t *room = fence_lend(keys, capacity * sizeof *keys);
+        uint32_t *room = guarded_lend(keys, capacity * sizeof *keys);
         uint32_t count = space_query_run(&self->spatial, self->space, query, room, capacity);
         if (count != total) {
             conform_fail("`%s` finds %u keys, but returns %u when it has room for %u",
@@ -71,12 +72,12 @@ static void judge_short_answers(const model_space *self, const space_query *quer
         }
         expect_rightly_found(self, query, room, count < capacity ? count : capacity, found);
     }
-    fence_take_back();
+    guarded_take_back();
 }
 
-static void judge_queries(model_space *space, bool degenerate, query_judge *judge) {
+static void judge_queries(mirrored_space *space, bool degenerate, query_judge *judge) {
     for (uint32_t i = 0; i < QUERIES_IN_A_ROUND; i++) {
-        space_query query = model_space_random_query(space, degenerate);
+        space_query query = mirrored_space_random_query(space, degenerate);
         judge(space, &query);
     }
 }
@@ -85,20 +86,20 @@ static void judge_queries(model_space *space, bool degenerate, query_judge *judg
 static void judge_rounds(const conform_trial *trial, uint32_t rounds, bool degenerate,
                          query_judge *judge) {
     for (uint32_t scalar = 0; scalar < 2; scalar++) {
-        bench self;
+        fixture self;
         cadre_error error;
-        bench_open(&self, trial, (bench_options){.scalar = scalar, .variant = scalar});
-        model_space *space = model_space_create(&self, &error);
+        fixture_open(&self, trial, (fixture_options){.scalar = scalar, .variant = scalar});
+        mirrored_space *space = mirrored_space_create(&self, &error);
         conform_require(space, &error);
         if (degenerate && space->spatial.refresh(space->space)) {
             judge_queries(space, true, judge);
         }
         for (uint32_t round = 0; round < rounds; round++) {
-            conform_require(model_space_shuffle(space, degenerate, &error), &error);
+            conform_require(mirrored_space_shuffle(space, degenerate, &error), &error);
             judge_queries(space, degenerate, judge);
         }
-        model_space_destroy(space);
-        bench_close(&self);
+        mirrored_space_destroy(space);
+        fixture_close(&self);
     }
 }
 
@@ -111,7 +112,7 @@ static void check_degenerate_boxes(const conform_trial *trial) {
 }
 
 static void check_short_buffers(const conform_trial *trial) {
-    fence_means("a query writes past the `capacity` of its keys");
+    guarded_set_message("a query writes past the `capacity` of its keys");
     judge_rounds(trial, ROUNDS / 4, false, judge_short_answers);
 }
 

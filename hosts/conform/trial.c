@@ -1,9 +1,9 @@
 // See trial.h.
 #include "trial.h"
 
-#include <stdatomic.h>
+#include <os/lock.h>
+
 #include <stdlib.h>
-#include <unistd.h>
 
 /// A process runs one check, whose failure may come from a signal handler or a plugin's callback.
 static const conform_trial *running;
@@ -18,17 +18,16 @@ static const conform_trial *running;
 
 /// Not `exit`: the plugin may be in no state to run its destructors.
 _Noreturn static void end(conform_outcome outcome, const cadre_error *detail) {
-    static atomic_flag ending = ATOMIC_FLAG_INIT;
-    while (atomic_flag_test_and_set(&ending)) {
-        pause();
-    }
+    // Other threads that fail wait here until the process has gone.
+    static cadre_lock ending;
+    cadre_lock_take(&ending);
     if (detail) {
         running->verdict->detail = *detail;
     }
     running->verdict->outcome = outcome;
     int status = running->conclude ? running->conclude(running) : 0;
     fflush(stdout);
-    _exit(status);
+    _Exit(status);
 }
 
 void conform_try(const conform_check *check, const conform_trial *trial) {

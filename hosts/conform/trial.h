@@ -20,7 +20,17 @@ typedef enum conform_aspect {
 enum {
     MOST_COMPANIONS = 8,
     MOST_OFFERS = 16,
+    MOST_TAGS = 8,
 };
+
+/// An installed type that has a Controller and a shape. Dummies take its tags and its plugin's
+/// actions, so that a plugin which looks for such characters finds some.
+typedef struct conform_character {
+    uint32_t tag_count, action_count;
+    char tags[MOST_TAGS][64];
+    char action_names[CADRE_MAX_ACTIONS][64];
+    uint32_t action_kinds[CADRE_MAX_ACTIONS];
+} conform_character;
 
 /// What the first check finds out about the plugin under test, for all the others.
 typedef struct conform_subject {
@@ -32,6 +42,7 @@ typedef struct conform_subject {
     char offers[MOST_OFFERS][256];
     /// The plugins that supply the types that it shows or spawns.
     char companions[MOST_COMPANIONS][PATH_MAX];
+    conform_character character;
 } conform_subject;
 
 /// What a check leaves for the process that started it.
@@ -40,7 +51,7 @@ typedef struct conform_verdict {
     cadre_error detail;
     char activity[256];
     char call[256];
-    conform_subject surveyed;
+    conform_subject identified;
 } conform_verdict;
 
 struct conform_trial {
@@ -96,5 +107,5 @@ extern const conform_check renderer_checks[];
 extern const conform_check picture_checks[];
 extern const conform_check ai_checks[];
 
-/// The first check, which fills in the verdict's `surveyed`.
-void conform_survey(const conform_trial *trial);
+/// The first check, which fills in the verdict's `identified`.
+void conform_identify(const conform_trial *trial);

@@ -34,12 +34,6 @@ static bool open_plugin(void *self, const cadre_host *host, cadre_error *error) 
     if (has_fault("rounds_up")) {
         fesetround(FE_UPWARD);
     }
-    if (has_fault("trusts_host_size")) {
-        host->profile(host, "opening");
-    } else {
-        cadre_span(host, "opening");
-    }
-    cadre_span(host, NULL);
     own->table = cadre_allocate(host, 4, sizeof *own->table);
     if (!own->table && !has_fault("trusts_memory")) {
         return cadre_fail(error, "out of memory");
@@ -78,6 +72,9 @@ WHEN_LOADED spoil_descriptor(void) {
     }
     if (has_fault("newer_major")) {
         cadre_plugin_entry.abi_major++;
+    }
+    if (has_fault("newer_minor")) {
+        cadre_plugin_entry.abi_minor++;
     }
     if (has_fault("no_version")) {
         cadre_plugin_entry.version = "";

@@ -93,7 +93,7 @@ class Command(ConformTest):
         broken, sound = ElementTree.parse(self.folder / "results.xml").getroot()
         counts = [[suite.get(key) for key in ("name", "tests", "failures", "skipped")]
                   for suite in (broken, sound)]
-        self.assertEqual(counts, [["lifetime", "4", "1", "3"], ["spatial_grid", "4", "0", "0"]])
+        self.assertEqual(counts, [["lifetime", "3", "1", "2"], ["spatial_grid", "3", "0", "0"]])
         self.assertIn("no licence", broken.find("testcase/failure").get("message"))
         self.assertIn('<looking> for a "licence"', broken.find("testcase/system-out").text)
 

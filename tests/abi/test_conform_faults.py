@@ -2,11 +2,12 @@
 import re
 
 from conforming import ConformTest, library
-from host import SOURCE
+from host import SOURCE, needs_plugins
 
 # The check, the library, its fault, and words that the failure must have.
 FAULTS = [
     ("plugin.loads", "lifetime", "newer_major", "but this host has ABI"),
+    ("plugin.loads", "lifetime", "newer_minor", "but this host has ABI"),
     ("plugin.loads", "lifetime", "crashes_when_loaded", "while loading the library"),
     ("plugin.versions", "lifetime", "no_version", "version is empty"),
     ("plugin.versions", "lifetime", "unversioned_interface", '"test.greeting"'),
@@ -25,8 +26,6 @@ FAULTS = [
     ("plugin.memory_balance", "lifetime", "overruns_block", "past the end of a block of 16"),
     ("plugin.memory_refused", "lifetime", "trusts_memory", "crashed"),
     ("plugin.float_mode", "lifetime", "rounds_up", "in `open`"),
-    ("plugin.older_host", "lifetime", "trusts_host_size", "`profile`"),
-    ("plugin.older_host", "toon", "trusts_info_size", "past the `size`"),
     ("entity.fields", "entities", "missing_field", "walker"),
     ("entity.fields", "entities", "empty_range", "walker.steps"),
     ("entity.imports", "symbols", "", "sinf"),
@@ -106,6 +105,21 @@ class Faults(ConformTest):
     def test_older_plugin_with_a_shorter_descriptor_passes(self):
         checks = self.conform(library("lifetime"), fault="shorter_descriptor")
         self.assertEqual(self.those("failed", checks), {})
+
+    @needs_plugins("soldier")
+    def test_dummies_have_the_tags_of_an_installed_character(self):
+        plugin = self.compile_plugin("hunter", """#include <cadre/combat.h>
+            #include <cadre/plugin.h>
+            static void update(const cadre_tick *tick, const cadre_batch *batch) {
+                cadre_entity found;
+                cadre_query query = {.tag = cadre_name_of(COMBAT_TARGET)};
+                if (cadre_search(tick, query, &found, 1)) __builtin_trap();
+            }
+            static const cadre_entity_vtable type = {CADRE_STATELESS_TYPE("hunter"),
+                                                     .update = update};
+            CADRE_PLUGIN("hunter", "1.0.0", .entity_types = CADRE_LIST(&type))""")
+        checks = self.conform(plugin, "--only", "plugin.runs")
+        self.assertIn("in the update of hunter", self.those("failed", checks)["plugin.runs"])
 
     def test_stateless_plugin_passes(self):
         checks = self.conform(self.compile_plugin("marker", """#include <cadre/plugin.h>

@@ -8,8 +8,7 @@
 #include <cadre/view.h>
 #include <game/installation.h>
 #include <kernel/registry.h>
-
-#include <libgen.h>
+#include <os/paths.h>
 
 static uint32_t aspects_of(const cadre_plugin *plugin) {
     uint32_t aspects = 0;
@@ -30,25 +29,24 @@ static uint32_t aspects_of(const cadre_plugin *plugin) {
 
 /// A game finds a plugin in its own folder, or in its build/.
 static void find_folder(conform_subject *subject) {
-    char path[PATH_MAX];
-    memcpy(path, subject->path, sizeof path);
-    char *folder = dirname(path);
-    const char *slash = strrchr(folder, '/');
-    bool is_build = strcmp(slash ? slash + 1 : folder, "build") == 0;
-    snprintf(subject->folder, sizeof subject->folder, "%s", is_build ? dirname(folder) : folder);
+    cadre_path folder = cadre_path_folder(subject->path);
+    if (strcmp(cadre_path_name(folder.text), "build") == 0) {
+        folder = cadre_path_folder(folder.text);
+    }
+    snprintf(subject->folder, sizeof subject->folder, "%s", folder.text);
 }
 
-/// In the order in which a game in the subject's folder would search them.
-static cadre_path_list list_libraries(const conform_subject *subject) {
+/// In the order in which a game in that folder would search them. With null, the installed ones.
+static cadre_path_list list_libraries(const char *game_folder) {
     cadre_path_list folders = {0};
     cadre_path_list libraries = {0};
     cadre_error error;
-    char build[PATH_MAX + 8];
-    snprintf(build, sizeof build, "%s/build", subject->folder);
-    conform_require(cadre_path_list_add(&folders, subject->folder, &error) &&
-                        cadre_path_list_add(&folders, build, &error) &&
-                        cadre_list_plugin_folders(NULL, &folders, &error),
-                    &error);
+    if (game_folder) {
+        cadre_path build = cadre_path_format("%s/build", game_folder);
+        conform_require(cadre_path_list_add(&folders, game_folder, &error), &error);
+        conform_require(cadre_path_list_add(&folders, build.text, &error), &error);
+    }
+    conform_require(cadre_list_plugin_folders(NULL, &folders, &error), &error);
     for (uint32_t i = 0; i < folders.count; i++) {
         conform_require(cadre_list_libraries(folders.items[i], &libraries, &error), &error);
     }
@@ -81,7 +79,7 @@ static void add_companion(conform_subject *subject, const cadre_plugin *plugin,
             return;
         }
     }
-    cadre_path_list libraries = list_libraries(subject);
+    cadre_path_list libraries = list_libraries(subject->folder);
     for (uint32_t i = 0; i < libraries.count && subject->companion_count < MOST_COMPANIONS; i++) {
         if (supplies(libraries.items[i], type_name, plugin->name)) {
             snprintf(subject->companions[subject->companion_count++], PATH_MAX, "%s",
@@ -108,10 +106,65 @@ static void add_companions(conform_subject *subject, const cadre_plugin *plugin)
     }
 }
 
-void conform_survey(const conform_trial *trial) {
+static bool has_field_of_kind(const cadre_layout *layout, cadre_kind kind) {
+    cadre_field field;
+    for (uint32_t i = 0; declared_field(layout, i, &field); i++) {
+        if (field.kind == kind) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void copy_character(const cadre_plugin *plugin, const cadre_entity_vtable *type,
+                           conform_character *character) {
+    for (uint32_t i = 0; i < MOST_TAGS && type->tags && type->tags[i]; i++) {
+        snprintf(character->tags[i], sizeof *character->tags, "%s", type->tags[i]);
+        character->tag_count++;
+    }
+    const cadre_action *actions = plugin->actions;
+    for (uint32_t i = 0; i < CADRE_MAX_ACTIONS && actions && actions[i].name; i++) {
+        snprintf(character->action_names[i], sizeof *character->action_names, "%s",
+                 actions[i].name);
+        character->action_kinds[i] = actions[i].kind;
+        character->action_count++;
+    }
+}
+
+static bool find_character_in(const char *path, conform_character *character) {
+    cadre_library library;
+    cadre_error ignored;
+    conform_doing("looking in %s for a character", path);
+    if (!cadre_library_open(&library, path, false, &ignored)) {
+        return false;
+    }
+    bool found = false;
+    cadre_entity_vtable type;
+    for (uint32_t i = 0; !found && declared_type(&library.plugin, i, &type); i++) {
+        found = has_field_of_kind(&type.state, CADRE_KIND_CONTROLLER) &&
+                has_field_of_kind(&type.state, CADRE_KIND_SHAPE);
+    }
+    if (found) {
+        copy_character(&library.plugin, &type, character);
+    }
+    cadre_library_close(&library);
+    return found;
+}
+
+static void find_character(conform_character *character) {
+    cadre_path_list libraries = list_libraries(NULL);
+    for (uint32_t i = 0; i < libraries.count; i++) {
+        if (find_character_in(libraries.items[i], character)) {
+            break;
+        }
+    }
+    cadre_path_list_free(&libraries);
+}
+
+void conform_identify(const conform_trial *trial) {
     cadre_library library = conform_load(trial);
     const cadre_plugin *plugin = &library.plugin;
-    conform_subject *subject = &trial->verdict->surveyed;
+    conform_subject *subject = &trial->verdict->identified;
     *subject = *trial->subject;
     if (snprintf(subject->name, sizeof subject->name, "%s", plugin->name) >=
         (int)sizeof subject->name) {
@@ -126,6 +179,9 @@ void conform_survey(const conform_trial *trial) {
     find_folder(subject);
     if (!trial->options->game) {
         add_companions(subject, plugin);
+    }
+    if (subject->aspects & (ASPECT_ENTITIES | ASPECT_VIEW_CODE)) {
+        find_character(&subject->character);
     }
     conform_doing("unloading the library");
     cadre_library_close(&library);

@@ -1,13 +1,12 @@
-// See history.h.
-#include "history.h"
+// See hash_log.h.
+#include "hash_log.h"
 
-#include <cadre/stage.h>
 #include <game/comparison.h>
 
 #include <inttypes.h>
 
-history history_record(bench *self, uint64_t until, history_step *step) {
-    history made = {.first = cadre_world_header_of(self->world)->tick + 1, .last_tick = until};
+hash_log hash_log_record(fixture *self, uint64_t until, hash_log_step *step) {
+    hash_log made = {.first = cadre_world_header_of(self->world)->tick + 1, .last_tick = until};
     for (uint64_t tick = made.first; tick <= until; tick++) {
         step(self);
         made.hashes[tick - made.first] = cadre_world_hash(self->world);
@@ -18,7 +17,7 @@ history history_record(bench *self, uint64_t until, history_step *step) {
     return made;
 }
 
-void history_expect_same(const history *a, const history *b, const char *runs) {
+void hash_log_expect_same(const hash_log *a, const hash_log *b, const char *runs) {
     for (uint64_t tick = a->first > b->first ? a->first : b->first; tick <= a->last_tick; tick++) {
         if (a->hashes[tick - a->first] == b->hashes[tick - b->first]) {
             continue;
@@ -34,20 +33,4 @@ void history_expect_same(const history *a, const history *b, const char *runs) {
         conform_fail("%s differ from tick %" PRIu64 "; at tick %" PRIu64 ", %s", runs, tick,
                      a->last_tick, cadre_difference_describe(&found.items[0]).text);
     }
-}
-
-void history_carry_over(const bench *from, bench *to) {
-    cadre_error error;
-    cadre_bytes bytes = {0};
-    conform_doing("saving and loading the world");
-    cadre_image *saved = cadre_image_capture(from->game, &error);
-    conform_require(saved && cadre_image_compress(saved, NULL, &bytes, &error), &error);
-    cadre_image *loaded =
-        cadre_image_decompress(cadre_reader_of(&bytes), NULL, CADRE_MAX_IMAGE_SIZE, &error);
-    conform_require(loaded && cadre_image_restore(loaded, to->game, NULL, &error) &&
-                        bench_show(to, CADRE_SYNC_JUMP, NULL, &error),
-                    &error);
-    cadre_image_free(saved);
-    cadre_image_free(loaded);
-    cadre_bytes_free(&bytes);
 }

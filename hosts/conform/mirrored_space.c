@@ -1,5 +1,5 @@
-// See model_space.h.
-#include "model_space.h"
+// See mirrored_space.h.
+#include "mirrored_space.h"
 
 #include "random_values.h"
 
@@ -7,10 +7,10 @@
 
 #define HALF_WIDTH 100.0f
 
-model_space *model_space_create(const bench *on, cadre_error *error) {
-    model_space *self = conform_allocate(1, sizeof *self);
+mirrored_space *mirrored_space_create(const fixture *on, cadre_error *error) {
+    mirrored_space *self = conform_allocate(1, sizeof *self);
     cadre_module_find(on->module, CADRE_SPATIAL, &self->spatial, sizeof self->spatial);
-    self->random = bench_random(on, "space", 0);
+    self->random = fixture_random(on, "space", 0);
     conform_doing("creating a space");
     self->space = self->spatial.create(self->spatial.self);
     if (!self->space) {
@@ -21,7 +21,7 @@ model_space *model_space_create(const bench *on, cadre_error *error) {
     return self;
 }
 
-void model_space_destroy(model_space *self) {
+void mirrored_space_destroy(mirrored_space *self) {
     if (self) {
         conform_doing("destroying a space");
         self->spatial.destroy(self->space);
@@ -29,16 +29,16 @@ void model_space_destroy(model_space *self) {
     }
 }
 
-static uint32_t below(model_space *self, uint32_t bound) {
+static uint32_t below(mirrored_space *self, uint32_t bound) {
     return cadre_random_below(&self->random, bound);
 }
 
-static cadre_box plain_box(model_space *self, float most_half) {
+static cadre_box plain_box(mirrored_space *self, float most_half) {
     cadre_vec3 centre = random_point(&self->random, -HALF_WIDTH, HALF_WIDTH);
     return cadre_box_around(centre, random_point(&self->random, most_half / 100, most_half));
 }
 
-static cadre_box degenerate_box(model_space *self) {
+static cadre_box degenerate_box(mirrored_space *self) {
     static const float extremes[] = {0,       -0.0f,    1e-40f,   1e9f,      -1e9f,
                                      FLT_MAX, -FLT_MAX, INFINITY, -INFINITY, NAN};
     if (below(self, 3) == 0) {
@@ -56,7 +56,7 @@ static cadre_box degenerate_box(model_space *self) {
 }
 
 /// Most that are there already move a little, as in a game.
-static cadre_box next_box(model_space *self, uint32_t key, bool degenerate) {
+static cadre_box next_box(mirrored_space *self, uint32_t key, bool degenerate) {
     if (degenerate && below(self, 2)) {
         return degenerate_box(self);
     }
@@ -69,7 +69,7 @@ static cadre_box next_box(model_space *self, uint32_t key, bool degenerate) {
 }
 
 /// Distinct keys: none, a few, or nearly all.
-static uint32_t pick_keys(model_space *self, uint32_t keys[SPACE_KEYS]) {
+static uint32_t pick_keys(mirrored_space *self, uint32_t keys[SPACE_KEYS]) {
     static const uint32_t percentages[] = {0, 1, 10, 30, 30, 100};
     uint32_t percentage = percentages[below(self, CADRE_COUNT(percentages))];
     uint32_t count = 0;
@@ -84,7 +84,7 @@ static uint32_t pick_keys(model_space *self, uint32_t keys[SPACE_KEYS]) {
     return count;
 }
 
-static bool place_some(model_space *self, bool degenerate, cadre_error *error) {
+static bool place_some(mirrored_space *self, bool degenerate, cadre_error *error) {
     uint32_t keys[SPACE_KEYS];
     cadre_box boxes[SPACE_KEYS];
     uint32_t count = pick_keys(self, keys);
@@ -97,7 +97,7 @@ static bool place_some(model_space *self, bool degenerate, cadre_error *error) {
            cadre_fail(error, "`place` fails for %u boxes", count);
 }
 
-static void remove_some(model_space *self) {
+static void remove_some(mirrored_space *self) {
     uint32_t keys[SPACE_KEYS + 1];
     uint32_t count = pick_keys(self, keys);
     for (uint32_t i = 0; i < count; i++) {
@@ -108,7 +108,7 @@ static void remove_some(model_space *self) {
     self->spatial.remove(self->space, keys, count);
 }
 
-bool model_space_shuffle(model_space *self, bool degenerate, cadre_error *error) {
+bool mirrored_space_shuffle(mirrored_space *self, bool degenerate, cadre_error *error) {
     if (!place_some(self, degenerate, error)) {
         return false;
     }
@@ -120,7 +120,7 @@ bool model_space_shuffle(model_space *self, bool degenerate, cadre_error *error)
     return self->spatial.refresh(self->space) || cadre_fail(error, "`refresh` fails");
 }
 
-static cadre_vec3 random_direction(model_space *self, bool degenerate) {
+static cadre_vec3 random_direction(mirrored_space *self, bool degenerate) {
     static const cadre_vec3 straight[] = {{1, 0, 0}, {-0.0f, -1, 0}, {0, 0, -1}, {0.6f, 0, 0.8f}};
     if (below(self, degenerate ? 2 : 8) == 0) {
         return straight[below(self, CADRE_COUNT(straight))];
@@ -128,7 +128,7 @@ static cadre_vec3 random_direction(model_space *self, bool degenerate) {
     return cadre_rotate(random_rotation(&self->random), straight[0]);
 }
 
-space_query model_space_random_query(model_space *self, bool degenerate) {
+space_query mirrored_space_random_query(mirrored_space *self, bool degenerate) {
     space_query query = {.kind = below(self, QUERY_KIND_COUNT)};
     do {
         query.box = degenerate && below(self, 2) ? degenerate_box(self) : plain_box(self, 40);
@@ -148,7 +148,7 @@ space_query model_space_random_query(model_space *self, bool degenerate) {
     return query;
 }
 
-uint64_t model_space_sum_of_keys(const model_space *self, const space_query *query) {
+uint64_t mirrored_space_sum_of_keys(const mirrored_space *self, const space_query *query) {
     uint32_t keys[SPACE_KEYS];
     uint32_t count = space_query_run(&self->spatial, self->space, query, keys, SPACE_KEYS);
     uint64_t sum = 0;

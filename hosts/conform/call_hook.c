@@ -1,37 +1,37 @@
-// See probe.h. The plugin's descriptor is the registry's own copy, so its list of types can be
+// See call_hook.h. The plugin's descriptor is the registry's own copy, so its list of types can be
 // exchanged for one whose functions are ours.
-#include "probe.h"
+#include "call_hook.h"
 
 #include "declarations.h"
-#include "fence.h"
+#include "guarded_memory.h"
 
-typedef struct probed_type {
+typedef struct hooked_type {
     cadre_name name;
     cadre_entity_vtable own, stand_in;
-} probed_type;
+} hooked_type;
 
 /// The ABI gives a callback nothing but the plugin's own context to find this by.
 static struct {
-    probe_hook *hook;
-    probed_type *types;
+    call_hook *hook;
+    hooked_type *types;
     uint32_t count;
-} probe;
+} hooks;
 
-static probe_call call_of(const cadre_tick *tick, const cadre_batch *batch, const char *slot) {
+static hooked_call call_of(const cadre_tick *tick, const cadre_batch *batch, const char *slot) {
     cadre_name name = tick->api->type_of(tick, batch->ids[0]);
-    for (uint32_t i = 0; i < probe.count; i++) {
-        if (probe.types[i].name.hash == name.hash) {
-            return (probe_call){tick, batch, &probe.types[i].own, .slot = slot};
+    for (uint32_t i = 0; i < hooks.count; i++) {
+        if (hooks.types[i].name.hash == name.hash) {
+            return (hooked_call){tick, batch, &hooks.types[i].own, .slot = slot};
         }
     }
     conform_fail("an entity's id has been overwritten");
 }
 
 #define STAND_IN(slot)                                                                             \
-    static void probe_##slot(const cadre_tick *tick, const cadre_batch *batch) {                   \
-        probe_call call = call_of(tick, batch, #slot);                                             \
+    static void hook_##slot(const cadre_tick *tick, const cadre_batch *batch) {                    \
+        hooked_call call = call_of(tick, batch, #slot);                                            \
         call.function = call.type->slot;                                                           \
-        probe.hook(&call);                                                                         \
+        hooks.hook(&call);                                                                         \
     }
 
 STAND_IN(spawn)
@@ -39,21 +39,21 @@ STAND_IN(think)
 STAND_IN(update)
 STAND_IN(destroy)
 
-static void probe_handler(const cadre_tick *tick, const cadre_message *message, uint32_t index) {
-    probe_call call = call_of(tick, message->batch, "handler");
+static void hook_handler(const cadre_tick *tick, const cadre_message *message, uint32_t index) {
+    hooked_call call = call_of(tick, message->batch, "handler");
     call.handler = &call.type->handlers[index];
     call.message = message;
-    probe.hook(&call);
+    hooks.hook(&call);
 }
 
 // A message does not say what it is, so each place in a list of handlers needs its own function.
-// Handlers beyond these are not probed.
+// Handlers beyond these are not hooked.
 // clang-format off
 #define HANDLER_PLACES(X) X(0) X(1) X(2) X(3) X(4) X(5) X(6) X(7) X(8) X(9) X(10) X(11) X(12) \
     X(13) X(14) X(15) X(16) X(17) X(18) X(19) X(20) X(21) X(22) X(23)
 #define DEFINE_HANDLER(index) \
     static void handle_##index(const cadre_tick *tick, const cadre_message *message) { \
-        probe_handler(tick, message, index); \
+        hook_handler(tick, message, index); \
     }
 #define LIST_HANDLER(index) {NULL, handle_##index},
 HANDLER_PLACES(DEFINE_HANDLER)
@@ -75,24 +75,24 @@ static const cadre_handler *stand_ins_for(const cadre_handler *handlers) {
     return copies;
 }
 
-void probe_install(cadre_module *module, probe_hook *hook) {
+void hook_install(cadre_module *module, call_hook *hook) {
     cadre_plugin *plugin = &module->library.plugin;
-    probe.hook = hook;
-    for (probe.count = 0; plugin->entity_types && plugin->entity_types[probe.count];) {
-        probe.count++;
+    hooks.hook = hook;
+    for (hooks.count = 0; plugin->entity_types && plugin->entity_types[hooks.count];) {
+        hooks.count++;
     }
-    probe.types = conform_allocate(probe.count, sizeof *probe.types);
-    const cadre_entity_vtable **list = conform_allocate(probe.count + 1, sizeof *list);
-    for (uint32_t i = 0; i < probe.count; i++) {
-        probed_type *type = &probe.types[i];
+    hooks.types = conform_allocate(hooks.count, sizeof *hooks.types);
+    const cadre_entity_vtable **list = conform_allocate(hooks.count + 1, sizeof *list);
+    for (uint32_t i = 0; i < hooks.count; i++) {
+        hooked_type *type = &hooks.types[i];
         declared_type(plugin, i, &type->own);
         type->name = cadre_name_of(type->own.state.name);
         type->stand_in = type->own;
         type->stand_in.size = sizeof type->stand_in;
-        type->stand_in.spawn = type->own.spawn ? probe_spawn : NULL;
-        type->stand_in.think = type->own.think ? probe_think : NULL;
-        type->stand_in.update = type->own.update ? probe_update : NULL;
-        type->stand_in.destroy = type->own.destroy ? probe_destroy : NULL;
+        type->stand_in.spawn = type->own.spawn ? hook_spawn : NULL;
+        type->stand_in.think = type->own.think ? hook_think : NULL;
+        type->stand_in.update = type->own.update ? hook_update : NULL;
+        type->stand_in.destroy = type->own.destroy ? hook_destroy : NULL;
         type->stand_in.handlers = stand_ins_for(type->own.handlers);
         list[i] = &type->stand_in;
     }
@@ -100,7 +100,7 @@ void probe_install(cadre_module *module, probe_hook *hook) {
 }
 
 // The tick cannot be copied, since the kernel finds the world from its address.
-void probe_pass_on(const probe_call *call, const cadre_batch *batch, const cadre_world_api *api) {
+void hook_pass_on(const hooked_call *call, const cadre_batch *batch, const cadre_world_api *api) {
     cadre_tick *tick = (cadre_tick *)call->tick;
     const cadre_world_api *kernels = tick->api;
     tick->api = api ? api : kernels;
@@ -114,7 +114,7 @@ void probe_pass_on(const probe_call *call, const cadre_batch *batch, const cadre
     tick->api = kernels;
 }
 
-cadre_batch probe_part_of(const probe_call *call, uint32_t first, uint32_t count) {
+cadre_batch hook_part_of(const hooked_call *call, uint32_t first, uint32_t count) {
     cadre_batch part = *call->batch;
     part.count = count;
     part.ids += first;
@@ -127,18 +127,18 @@ cadre_batch probe_part_of(const probe_call *call, uint32_t first, uint32_t count
     return part;
 }
 
-const cadre_batch *probe_lend_batch(const cadre_batch *batch, uint32_t state_size) {
+const cadre_batch *hook_lend_batch(const cadre_batch *batch, uint32_t state_size) {
     size_t count = batch->count;
     cadre_batch copy = {
         .size = sizeof copy,
         .count = batch->count,
-        .ids = fence_lend(batch->ids, count * sizeof *batch->ids),
-        .positions = fence_lend(batch->positions, count * sizeof *batch->positions),
-        .rotations = fence_lend(batch->rotations, count * sizeof *batch->rotations),
-        .scales = fence_lend(batch->scales, count * sizeof *batch->scales),
-        .states = fence_lend(batch->states, count * state_size),
-        .models = fence_lend(batch->models, count * sizeof *batch->models),
-        .identities = fence_lend(batch->identities, count * sizeof *batch->identities),
+        .ids = guarded_lend(batch->ids, count * sizeof *batch->ids),
+        .positions = guarded_lend(batch->positions, count * sizeof *batch->positions),
+        .rotations = guarded_lend(batch->rotations, count * sizeof *batch->rotations),
+        .scales = guarded_lend(batch->scales, count * sizeof *batch->scales),
+        .states = guarded_lend(batch->states, count * state_size),
+        .models = guarded_lend(batch->models, count * sizeof *batch->models),
+        .identities = guarded_lend(batch->identities, count * sizeof *batch->identities),
     };
-    return fence_lend(&copy, sizeof copy);
+    return guarded_lend(&copy, sizeof copy);
 }

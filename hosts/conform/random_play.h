@@ -1,4 +1,4 @@
-// What happens to a bench's world from tick to tick. It depends on nothing but the seed and the
+// What happens to a fixture's world from tick to tick. It depends on nothing but the seed and the
 // state, so two worlds that are alike get the same.
 #pragma once
 
@@ -12,20 +12,20 @@ enum {
 };
 
 /// Makes a tick in which two players mash their controls and give commands, and shows it.
-bool script_tick(bench *self, cadre_error *error);
+bool random_play_tick(fixture *self, cadre_error *error);
 
 /// Fails the check instead.
-void script_ticks(bench *self, uint32_t count);
+void random_play_ticks(fixture *self, uint32_t count);
 
 /// Sends some of the entities under test random messages of the kinds that they handle, to arrive
 /// in the next tick. The entities that they mention are drawn from `among`.
-void script_send_messages(bench *self, const census *among);
+void random_play_send_messages(fixture *self, const entity_sample *among);
 
-/// Settles the world, and adds entities with random values, which have more to do than defaults.
-void script_begin_lively(bench *self);
+/// Fills the world, and adds entities with random values, which have more to do than defaults.
+void random_play_begin_busy(fixture *self);
 
 /// A tick with messages, and now and then a death.
-void script_lively_tick(bench *self);
+void random_play_busy_tick(fixture *self);
 
 /// Fails the check if any float in the state is a NaN or infinite.
-void script_expect_finite(const bench *self);
+void random_play_expect_finite(const fixture *self);

@@ -1,30 +1,31 @@
-// See ledger.h.
-#include "ledger.h"
+// See checked_allocator.h.
+#include "checked_allocator.h"
+
+#include <os/memory.h>
 
 #include <inttypes.h>
 #include <search.h>
 #include <stdlib.h>
 
 enum {
-    ALIGNMENT = 64,
     GUARD_SIZE = 64,
     GUARD_BYTE = 0xfd,
 };
 
-typedef struct account {
+typedef struct block_record {
     uint8_t *block;
     uint64_t size;
     bool is_subjects;
-} account;
+} block_record;
 
-static int compare_accounts(const void *a, const void *b) {
-    uintptr_t first = (uintptr_t)((const account *)a)->block;
-    uintptr_t second = (uintptr_t)((const account *)b)->block;
+static int compare_records(const void *a, const void *b) {
+    uintptr_t first = (uintptr_t)((const block_record *)a)->block;
+    uintptr_t second = (uintptr_t)((const block_record *)b)->block;
     return (first > second) - (first < second);
 }
 
-static account *find(ledger *self, const char *plugin, void *block) {
-    account **found = tfind(&(account){.block = block}, &self->tree, compare_accounts);
+static block_record *find(checked_allocator *self, const char *plugin, void *block) {
+    block_record **found = tfind(&(block_record){.block = block}, &self->tree, compare_records);
     if (!found) {
         conform_fail("%s frees a block that is free already, or that this world's host never gave",
                      plugin ? plugin : "the kernel");
@@ -38,52 +39,56 @@ static account *find(ledger *self, const char *plugin, void *block) {
     return *found;
 }
 
-static account *add(ledger *self, bool is_subjects, uint64_t size) {
-    void *block = NULL;
-    if ((is_subjects && ++self->requests == self->refused) || size > PTRDIFF_MAX / 2 ||
-        posix_memalign(&block, ALIGNMENT, size + GUARD_SIZE) != 0) {
+static block_record *add(checked_allocator *self, bool is_subjects, uint64_t size) {
+    if ((is_subjects && ++self->requests == self->refused) || size > PTRDIFF_MAX / 2) {
         return NULL;
     }
-    account *added = conform_allocate(1, sizeof *added);
-    *added = (account){block, size, is_subjects};
+    void *block = cadre_memory_reallocate(NULL, size + GUARD_SIZE);
+    if (!block) {
+        return NULL;
+    }
+    block_record *added = conform_allocate(1, sizeof *added);
+    *added = (block_record){block, size, is_subjects};
     memset(added->block + size, GUARD_BYTE, GUARD_SIZE);
     if (is_subjects) {
         memset(block, self->junk, size);
         self->blocks++;
         self->bytes += size;
     }
-    if (!tsearch(added, &self->tree, compare_accounts)) {
+    if (!tsearch(added, &self->tree, compare_records)) {
         conform_fail("out of memory");
     }
     return added;
 }
 
-static void drop(ledger *self, account *old) {
-    tdelete(old, &self->tree, compare_accounts);
+static void drop(checked_allocator *self, block_record *old) {
+    tdelete(old, &self->tree, compare_records);
     if (old->is_subjects) {
         explicit_bzero(old->block, old->size); // So that using it afterwards does not go unnoticed.
         self->blocks--;
         self->bytes -= old->size;
     }
-    free(old->block);
+    cadre_memory_reallocate(old->block, 0);
     free(old);
 }
 
-void *ledger_reallocate(ledger *self, const char *plugin, void *block, uint64_t size) {
-    pthread_mutex_lock(&self->lock);
-    account *old = block ? find(self, plugin, block) : NULL;
-    account *added = size ? add(self, plugin && strcmp(plugin, self->plugin) == 0, size) : NULL;
+void *checked_allocator_reallocate(checked_allocator *self, const char *plugin, void *block,
+                                   uint64_t size) {
+    cadre_lock_take(&self->lock);
+    block_record *old = block ? find(self, plugin, block) : NULL;
+    block_record *added =
+        size ? add(self, plugin && strcmp(plugin, self->plugin) == 0, size) : NULL;
     if (old && added) {
         memcpy(added->block, old->block, old->size < size ? old->size : size);
     }
     if (old && (added || !size)) {
         drop(self, old);
     }
-    pthread_mutex_unlock(&self->lock);
+    cadre_lock_release(&self->lock);
     return added ? added->block : NULL;
 }
 
-void ledger_expect_balance(const ledger *self, const char *when) {
+void checked_allocator_expect_no_leak(const checked_allocator *self, const char *when) {
     if (self->blocks) {
         conform_fail("%s, it leaves %" PRIu64 " bytes in %" PRIu64 " block%s unfreed", when,
                      self->bytes, self->blocks, self->blocks == 1 ? "" : "s");

@@ -1,13 +1,14 @@
-// See bench.h.
-#include "bench.h"
+// See fixture.h.
+#include "fixture.h"
 
 #include <cadre/stage.h>
+#include <game/image.h>
 #include <os/float_mode.h>
 
 #include <inttypes.h>
 
 static void *reallocate(void *user, const char *plugin, void *block, uint64_t size) {
-    return ledger_reallocate(&((bench *)user)->ledger, plugin, block, size);
+    return checked_allocator_reallocate(&((fixture *)user)->allocator, plugin, block, size);
 }
 
 static void log_line(void *user, const char *plugin, uint32_t severity, const char *text) {
@@ -23,9 +24,9 @@ static void follow_span(void *user, const char *plugin, const char *span, const 
 }
 
 static bool prepare_plugins(void *user, cadre_registry *registry, cadre_error *error) {
-    bench *self = user;
+    fixture *self = user;
     const conform_subject *subject = self->trial->subject;
-    bench_watch_float_mode(self, "when it is loaded");
+    fixture_watch_float_mode(self, "when it is loaded");
     self->module = cadre_registry_named(registry, subject->name);
     if (!self->module) {
         return cadre_fail(error, "its name is not the same each time that it is loaded");
@@ -35,15 +36,15 @@ static bool prepare_plugins(void *user, cadre_registry *registry, cadre_error *e
     }
     conform_doing("opening the plugin");
     bool needs_actions = subject->aspects & ASPECT_AI && !self->has_game;
-    return cadre_registry_add(registry, bench_dummy_plugin(needs_actions), error) != NULL;
+    return cadre_registry_add(registry, dummy_plugin(subject, needs_actions), error) != NULL;
 }
 
 static void watch_opened_plugins(void *user) {
-    bench_watch_float_mode(user, "in `open`");
+    fixture_watch_float_mode(user, "in `open`");
 }
 
 /// The null renderer draws nothing, but refuses a frame that makes no sense.
-static bool start_view(bench *self, cadre_error *error) {
+static bool start_view(fixture *self, cadre_error *error) {
     const cadre_module *module = cadre_game_load_plugin(self->game, "render_null", error);
     cadre_renderer renderer;
     if (!module || !cadre_module_find(module, CADRE_RENDERER, &renderer, sizeof renderer) ||
@@ -58,7 +59,7 @@ static bool start_view(bench *self, cadre_error *error) {
     return true;
 }
 
-static cadre_game *open_game(bench *self, const char *game, bool view, cadre_error *error) {
+static cadre_game *open_game(fixture *self, const char *game, bool view, cadre_error *error) {
     const conform_subject *subject = self->trial->subject;
     const char *plugins[MOST_COMPANIONS + 2] = {subject->path};
     for (uint32_t i = 0; !game && i < subject->companion_count; i++) {
@@ -93,18 +94,19 @@ static cadre_game *open_game(bench *self, const char *game, bool view, cadre_err
     return cadre_game_open(&options, error);
 }
 
-bool bench_try_to_open(bench *self, const conform_trial *trial, bench_options options,
-                       cadre_error *error) {
+bool fixture_try_to_open(fixture *self, const conform_trial *trial, fixture_options options,
+                         cadre_error *error) {
     const char *game = options.game ? options.game : trial->options->game;
     uint32_t aspects = trial->subject->aspects;
     bool view = aspects & ASPECT_VIEW || (aspects & ASPECT_VIEW_CODE && !options.server);
-    *self = (bench){
+    *self = (fixture){
         .trial = trial,
         .options = options,
         .seed = trial->options->seed + options.variant,
         .has_game = game != NULL,
-        .ledger = {trial->subject->name, options.junk ? options.junk : 0xa5, options.refused,
-                   .lock = PTHREAD_MUTEX_INITIALIZER},
+        .allocator = {.plugin = trial->subject->name,
+                      .junk = options.junk ? options.junk : 0xa5,
+                      .refused = options.refused},
     };
     self->game = open_game(self, game, view, error);
     if (!self->game) {
@@ -116,12 +118,12 @@ bool bench_try_to_open(bench *self, const conform_trial *trial, bench_options op
     return !view || aspects & ASPECT_RENDERER || start_view(self, error);
 }
 
-void bench_open(bench *self, const conform_trial *trial, bench_options options) {
+void fixture_open(fixture *self, const conform_trial *trial, fixture_options options) {
     cadre_error error;
-    conform_require(bench_try_to_open(self, trial, options, &error), &error);
+    conform_require(fixture_try_to_open(self, trial, options, &error), &error);
 }
 
-void bench_close(bench *self) {
+void fixture_close(fixture *self) {
     conform_doing("closing the plugin");
     if (self->renderer.stop) {
         self->view.use_renderer(self->view.self, NULL);
@@ -129,23 +131,23 @@ void bench_close(bench *self) {
     }
     cadre_game_close(self->game);
     self->game = NULL;
-    bench_watch_float_mode(self, "in `close`");
+    fixture_watch_float_mode(self, "in `close`");
 }
 
-void bench_watch_float_mode(bench *self, const char *when) {
+void fixture_watch_float_mode(fixture *self, const char *when) {
     if (float_mode_reset() && !self->float_mode_changed) {
         self->float_mode_changed = when;
     }
 }
 
-cadre_random bench_random(const bench *self, const char *purpose, uint64_t key) {
+cadre_random fixture_random(const fixture *self, const char *purpose, uint64_t key) {
     cadre_random stream =
         cadre_random_branch((cadre_random){self->seed}, cadre_name_of(purpose).hash);
     return cadre_random_branch(stream, key);
 }
 
 /// One game view looks down on everything, and the others are two players' and a watcher's.
-static bool compose(bench *self, const cadre_input *inputs, float blend, cadre_error *error) {
+static bool compose(fixture *self, const cadre_input *inputs, float blend, cadre_error *error) {
     const cadre_world_header *header = cadre_world_header_of(self->world);
     cadre_camera above = {{0, 150, 0},
                           cadre_quat_about((cadre_vec3){1, 0, 0}, -CADRE_PI / 2),
@@ -170,18 +172,34 @@ static bool compose(bench *self, const cadre_input *inputs, float blend, cadre_e
         .views = views,
     };
     const cadre_frame *frame = self->view.compose(self->view.self, &request, error);
-    bench_watch_float_mode(self, "in drawing a frame");
+    fixture_watch_float_mode(self, "in drawing a frame");
     return frame && self->renderer.draw(self->renderer.self, frame, error);
 }
 
-bool bench_show(bench *self, uint32_t kind, const cadre_input *inputs, cadre_error *error) {
+bool fixture_show(fixture *self, uint32_t kind, const cadre_input *inputs, cadre_error *error) {
     if (!self->view.compose) {
         return true;
     }
     uint64_t tick = cadre_world_header_of(self->world)->tick;
     conform_doing("syncing the view with tick %" PRIu64, tick);
     bool synced = cadre_world_sync(self->world, kind, error);
-    bench_watch_float_mode(self, "in the view's sync");
+    fixture_watch_float_mode(self, "in the view's sync");
     conform_doing("drawing tick %" PRIu64, tick);
     return synced && compose(self, inputs, (float)(tick % 3) / 2, error);
+}
+
+void fixture_copy_world(const fixture *from, fixture *to) {
+    cadre_error error;
+    cadre_bytes bytes = {0};
+    conform_doing("saving and loading the world");
+    cadre_image *saved = cadre_image_capture(from->game, &error);
+    conform_require(saved && cadre_image_compress(saved, NULL, &bytes, &error), &error);
+    cadre_image *loaded =
+        cadre_image_decompress(cadre_reader_of(&bytes), NULL, CADRE_MAX_IMAGE_SIZE, &error);
+    conform_require(loaded && cadre_image_restore(loaded, to->game, NULL, &error) &&
+                        fixture_show(to, CADRE_SYNC_JUMP, NULL, &error),
+                    &error);
+    cadre_image_free(saved);
+    cadre_image_free(loaded);
+    cadre_bytes_free(&bytes);
 }

@@ -1,7 +1,7 @@
-// See studio.h; coverage.c has the judging of pictures.
-#include "studio.h"
+// See test_scene.h; picture_comparison.c has the judging of pictures.
+#include "test_scene.h"
 
-#include "fence.h"
+#include "guarded_memory.h"
 
 #include <cadre/math.h>
 
@@ -9,61 +9,48 @@
 
 #define WAIT_NS 100000000u
 
-static bool is_older(const studio *self) {
-    return self->bench->options.older_host;
-}
-
 /// Works on a null array too.
-static void *lend(const studio *self, const void *items, size_t count, size_t size) {
-    return self->lends ? fence_lend(items, count * size) : (void *)items;
+static void *lend(const test_scene *self, const void *items, size_t count, size_t size) {
+    return self->lends ? guarded_lend(items, count * size) : (void *)items;
 }
 
 #define LEND(self, array, count) ((array) = lend(self, array, count, sizeof *(array)))
 
-/// An older host's struct ends at `older_size`.
-static void *lend_sized(const studio *self, void *table, size_t older_size) {
-    uint32_t *size = table;
-    if (is_older(self)) {
-        *size = (uint32_t)older_size;
-        return fence_lend(table, older_size);
-    }
-    return lend(self, table, 1, *size);
+static void *lend_sized(const test_scene *self, void *table) {
+    return lend(self, table, 1, *(const uint32_t *)table);
 }
 
-static void take_back(const studio *self) {
-    if (self->lends || is_older(self)) {
-        fence_take_back();
+static void take_back(const test_scene *self) {
+    if (self->lends) {
+        guarded_take_back();
     }
 }
 
-studio *studio_create(bench *on) {
-    studio *self = conform_allocate(1, sizeof *self);
-    self->bench = on;
+test_scene *test_scene_create(fixture *on) {
+    test_scene *self = conform_allocate(1, sizeof *self);
+    self->fixture = on;
     cadre_module_find(on->module, CADRE_RENDERER, &self->renderer, sizeof self->renderer);
-    studio_clear(self);
+    test_scene_clear(self);
     return self;
 }
 
-bool studio_start(studio *self, cadre_error *error) {
+bool test_scene_start(test_scene *self, cadre_error *error) {
     cadre_render_target target = {.size = sizeof target};
     cadre_renderer_info info = {.size = sizeof info};
     conform_doing("starting the renderer");
     error->message[0] = '\0';
-    self->started = self->renderer.start(
-        self->renderer.self, lend_sized(self, &target, offsetof(cadre_render_target, best_quality)),
-        error);
+    self->started = self->renderer.start(self->renderer.self, lend_sized(self, &target), error);
     take_back(self);
-    bench_watch_float_mode(self->bench, "in `start`");
+    fixture_watch_float_mode(self->fixture, "in `start`");
     if (self->started) {
         conform_doing("asking the renderer to describe itself");
-        self->renderer.describe(self->renderer.self,
-                                lend_sized(self, &info, offsetof(cadre_renderer_info, gpu_ns)));
+        self->renderer.describe(self->renderer.self, lend_sized(self, &info));
         take_back(self);
     }
     return self->started;
 }
 
-void studio_stop(studio *self) {
+void test_scene_stop(test_scene *self) {
     if (self->started) {
         conform_doing("stopping the renderer");
         self->renderer.stop(self->renderer.self);
@@ -71,19 +58,19 @@ void studio_stop(studio *self) {
     self->started = false;
 }
 
-void studio_destroy(studio *self) {
+void test_scene_destroy(test_scene *self) {
     if (self) {
-        studio_stop(self);
+        test_scene_stop(self);
         free(self);
     }
 }
 
-studio *studio_open(const conform_trial *trial) {
-    bench *on = conform_allocate(1, sizeof *on);
-    bench_open(on, trial, (bench_options){0});
-    studio *self = studio_create(on);
+test_scene *test_scene_open(const conform_trial *trial) {
+    fixture *on = conform_allocate(1, sizeof *on);
+    fixture_open(on, trial, (fixture_options){0});
+    test_scene *self = test_scene_create(on);
     cadre_error error;
-    if (!studio_start(self, &error)) {
+    if (!test_scene_start(self, &error)) {
         if (!error.message[0]) {
             conform_fail("`start` fails without saying why");
         }
@@ -94,7 +81,7 @@ studio *studio_open(const conform_trial *trial) {
 
 // Things to draw
 
-cadre_mesh_desc studio_square(void) {
+cadre_mesh_desc test_scene_square(void) {
     static const cadre_vec3 positions[] = {{-1, -1, 0}, {1, -1, 0}, {1, 1, 0}, {-1, 1, 0}};
     static const cadre_vec3 normals[] = {{0, 0, 1}, {0, 0, 1}, {0, 0, 1}, {0, 0, 1}};
     static const cadre_vec2 uvs[] = {{0, 1}, {1, 1}, {1, 0}, {0, 0}};
@@ -108,7 +95,7 @@ cadre_mesh_desc studio_square(void) {
                              .uvs = {uvs}};
 }
 
-cadre_material_desc studio_paint(float red, float green, float blue) {
+cadre_material_desc test_scene_paint(float red, float green, float blue) {
     return (cadre_material_desc){.size = sizeof(cadre_material_desc),
                                  .name = "paint",
                                  .base_colour = {red, green, blue, 1},
@@ -118,7 +105,7 @@ cadre_material_desc studio_paint(float red, float green, float blue) {
                                  .alpha_cutoff = 0.5f};
 }
 
-static cadre_mesh create_mesh(studio *self, cadre_mesh_desc desc, cadre_error *error) {
+static cadre_mesh create_mesh(test_scene *self, cadre_mesh_desc desc, cadre_error *error) {
     conform_doing("creating a mesh");
     LEND(self, desc.indices, desc.index_count);
     LEND(self, desc.positions, desc.vertex_count);
@@ -127,40 +114,40 @@ static cadre_mesh create_mesh(studio *self, cadre_mesh_desc desc, cadre_error *e
     LEND(self, desc.influences, desc.vertex_count);
     LEND(self, desc.lods, desc.lod_count);
     LEND(self, desc.morph_positions, (size_t)desc.morph_count * desc.vertex_count);
-    cadre_mesh made = self->renderer.create_mesh(
-        self->renderer.self, lend_sized(self, &desc, offsetof(cadre_mesh_desc, lod_count)), error);
+    cadre_mesh made =
+        self->renderer.create_mesh(self->renderer.self, lend_sized(self, &desc), error);
     take_back(self);
     return made;
 }
 
-static cadre_texture create_texture(studio *self, cadre_texture_desc desc, cadre_error *error) {
+static cadre_texture create_texture(test_scene *self, cadre_texture_desc desc, cadre_error *error) {
     conform_doing("creating a texture");
     LEND(self, desc.pixels, (size_t)4 * desc.width * desc.height);
-    cadre_texture made = self->renderer.create_texture(
-        self->renderer.self, lend_sized(self, &desc, offsetof(cadre_texture_desc, linear)), error);
+    cadre_texture made =
+        self->renderer.create_texture(self->renderer.self, lend_sized(self, &desc), error);
     take_back(self);
     return made;
 }
 
-static cadre_material create_material(studio *self, cadre_material_desc desc, cadre_error *error) {
+static cadre_material create_material(test_scene *self, cadre_material_desc desc,
+                                      cadre_error *error) {
     conform_doing("creating a material");
     LEND(self, desc.name, strlen(desc.name) + 1);
-    size_t older_size = offsetof(cadre_material_desc, maps) / sizeof(void *) * sizeof(void *);
-    cadre_material made = self->renderer.create_material(
-        self->renderer.self, lend_sized(self, &desc, older_size), error);
+    cadre_material made =
+        self->renderer.create_material(self->renderer.self, lend_sized(self, &desc), error);
     take_back(self);
     return made;
 }
 
-cadre_mesh studio_add_mesh(studio *self, cadre_mesh_desc desc) {
+cadre_mesh test_scene_add_mesh(test_scene *self, cadre_mesh_desc desc) {
     cadre_error error = {"`create_mesh` fails without saying why"};
     cadre_mesh made = create_mesh(self, desc, &error);
     conform_require(made.id, &error);
     return made;
 }
 
-cadre_texture studio_add_texture(studio *self, uint32_t width, uint32_t height,
-                                 const uint8_t *pixels) {
+cadre_texture test_scene_add_texture(test_scene *self, uint32_t width, uint32_t height,
+                                     const uint8_t *pixels) {
     cadre_error error = {"`create_texture` fails without saying why"};
     cadre_texture_desc desc = {sizeof desc, width, height, pixels, false};
     cadre_texture made = create_texture(self, desc, &error);
@@ -168,7 +155,7 @@ cadre_texture studio_add_texture(studio *self, uint32_t width, uint32_t height,
     return made;
 }
 
-cadre_material studio_add_material(studio *self, cadre_material_desc desc) {
+cadre_material test_scene_add_material(test_scene *self, cadre_material_desc desc) {
     cadre_error error = {"`create_material` fails without saying why"};
     cadre_material made = create_material(self, desc, &error);
     conform_require(made.id, &error);
@@ -177,15 +164,15 @@ cadre_material studio_add_material(studio *self, cadre_material_desc desc) {
 
 // The frame
 
-void studio_clear(studio *self) {
+void test_scene_clear(test_scene *self) {
     const cadre_vec3 night = {0.004f, 0.004f, 0.008f};
     self->views[0] = (cadre_render_view){
         .size = sizeof self->views[0],
-        .viewport = {0, 0, STUDIO_WIDTH, STUDIO_HEIGHT},
+        .viewport = {0, 0, PICTURE_WIDTH, PICTURE_HEIGHT},
         .camera = {{0, 0, 5},
                    cadre_quat_identity(),
                    0,
-                   (float)STUDIO_HEIGHT / PIXELS_PER_METRE,
+                   (float)PICTURE_HEIGHT / PIXELS_PER_METRE,
                    0.5f,
                    50},
         .environment = {{0, 0, 1}, {0.7f, 0.7f, 0.7f}, night, night, night, 0},
@@ -193,8 +180,8 @@ void studio_clear(studio *self) {
         .opaque = self->draws[0],
     };
     self->frame = (cadre_frame){.size = sizeof self->frame,
-                                .width = STUDIO_WIDTH,
-                                .height = STUDIO_HEIGHT,
+                                .width = PICTURE_WIDTH,
+                                .height = PICTURE_HEIGHT,
                                 .view_count = 1,
                                 .views = self->view_list,
                                 .instances = self->instances};
@@ -203,7 +190,7 @@ void studio_clear(studio *self) {
     }
 }
 
-void studio_split_in_four(studio *self) {
+void test_scene_split_in_four(test_scene *self) {
     float xs[] = {0, floorf((float)self->frame.width / 2), (float)self->frame.width};
     float ys[] = {0, floorf((float)self->frame.height / 2), (float)self->frame.height};
     cadre_render_view first = self->views[0];
@@ -219,8 +206,8 @@ void studio_split_in_four(studio *self) {
     self->frame.view_count = CADRE_MAX_GAME_VIEWS;
 }
 
-cadre_draw *studio_show(studio *self, uint32_t view, cadre_mesh mesh, cadre_material material,
-                        cadre_rectangle area, float z) {
+cadre_draw *test_scene_show(test_scene *self, uint32_t view, cadre_mesh mesh,
+                            cadre_material material, cadre_rectangle area, float z) {
     cadre_render_view *in = &self->views[view];
     float x = (area.x + (area.width - in->viewport.width) / 2) / PIXELS_PER_METRE;
     float y = -(area.y + (area.height - in->viewport.height) / 2) / PIXELS_PER_METRE;
@@ -238,10 +225,10 @@ cadre_draw *studio_show(studio *self, uint32_t view, cadre_mesh mesh, cadre_mate
 }
 
 /// The side is in the mesh and not in the frame, so that one world's mesh in another's would show.
-bool studio_set_sample_scene(studio *self, bool on_the_right, cadre_error *error) {
+bool test_scene_set_sample(test_scene *self, bool on_the_right, cadre_error *error) {
     static const uint8_t white[] = {255, 255, 255, 255};
-    cadre_mesh_desc square = studio_square();
-    cadre_material_desc paint = studio_paint(1, 1, 1);
+    cadre_mesh_desc square = test_scene_square();
+    cadre_material_desc paint = test_scene_paint(1, 1, 1);
     cadre_vec3 positions[4];
     for (uint32_t i = 0; i < CADRE_COUNT(positions); i++) {
         positions[i] = cadre_add(square.positions[i], (cadre_vec3){on_the_right ? 2 : -2, 0, 0});
@@ -252,22 +239,22 @@ bool studio_set_sample_scene(studio *self, bool on_the_right, cadre_error *error
     paint.maps[CADRE_MAP_BASE_COLOUR].texture = texture;
     cadre_mesh mesh = texture.id ? create_mesh(self, square, error) : (cadre_mesh){0};
     cadre_material material = mesh.id ? create_material(self, paint, error) : (cadre_material){0};
-    studio_show(self, 0, mesh, material, (cadre_rectangle){48, 32, 32, 32}, 0);
+    test_scene_show(self, 0, mesh, material, (cadre_rectangle){48, 32, 32, 32}, 0);
     return material.id != 0;
 }
 
-static const cadre_render_view *lend_view(const studio *self, cadre_render_view *view) {
+static const cadre_render_view *lend_view(const test_scene *self, cadre_render_view *view) {
     LEND(self, view->lights, view->light_count);
     LEND(self, view->casters, view->caster_count);
     LEND(self, view->opaque, view->opaque_count);
     LEND(self, view->blended, view->blended_count);
     LEND(self, view->lines, view->line_count);
     LEND(self, view->quads, view->quad_count);
-    return lend_sized(self, view, offsetof(cadre_render_view, lines));
+    return lend_sized(self, view);
 }
 
 /// With null `pixels` it draws.
-static bool submit(studio *self, uint8_t *pixels, cadre_error *error) {
+static bool submit(test_scene *self, uint8_t *pixels, cadre_error *error) {
     cadre_frame frame = self->frame;
     cadre_render_view views[CADRE_MAX_GAME_VIEWS];
     const cadre_render_view *view_list[CADRE_MAX_GAME_VIEWS];
@@ -280,7 +267,7 @@ static bool submit(studio *self, uint8_t *pixels, cadre_error *error) {
     LEND(self, frame.bones, frame.bone_count);
     LEND(self, frame.weights, frame.weight_count);
     LEND(self, frame.quads, frame.quad_count);
-    const cadre_frame *given = lend_sized(self, &frame, offsetof(cadre_frame, quads));
+    const cadre_frame *given = lend_sized(self, &frame);
     conform_doing("%s a frame of %ux%u", pixels ? "capturing" : "drawing", frame.width,
                   frame.height);
     cadre_fail(error, "`%s` fails without saying why", pixels ? "capture" : "draw");
@@ -290,19 +277,19 @@ static bool submit(studio *self, uint8_t *pixels, cadre_error *error) {
     return done;
 }
 
-bool studio_draw(studio *self, cadre_error *error) {
+bool test_scene_draw(test_scene *self, cadre_error *error) {
     conform_doing("waiting for the renderer to be ready");
     while (self->renderer.wait && !self->renderer.wait(self->renderer.self, WAIT_NS)) {
     }
     return submit(self, NULL, error);
 }
 
-bool studio_try_to_shoot(studio *self, cadre_error *error) {
+bool test_scene_try_to_capture(test_scene *self, cadre_error *error) {
     return submit(self, (uint8_t *)self->picture.pixels, error);
 }
 
-const picture *studio_shoot(studio *self) {
+const picture *test_scene_capture(test_scene *self) {
     cadre_error error;
-    conform_require(studio_try_to_shoot(self, &error), &error);
+    conform_require(test_scene_try_to_capture(self, &error), &error);
     return &self->picture;
 }

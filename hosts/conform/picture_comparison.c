@@ -1,5 +1,5 @@
-// Judges pictures by which pixels a scene covers, and never by how it is shaded; see studio.h.
-#include "studio.h"
+// Judges pictures by which pixels a scene covers, and never by how it is shaded; see test_scene.h.
+#include "test_scene.h"
 
 #include <stdlib.h>
 
@@ -28,11 +28,11 @@ static bool is_within(cadre_rectangle area, float margin, int x, int y) {
            down < area.height + margin;
 }
 
-bool studio_is_brighter_on_the_right(const studio *self) {
+bool test_scene_is_brighter_on_the_right(const test_scene *self) {
     int64_t balance = 0;
-    for (int y = 0; y < STUDIO_HEIGHT; y++) {
-        for (int x = 0; x < STUDIO_WIDTH; x++) {
-            balance += self->picture.pixels[y][x][1] * (x < STUDIO_WIDTH / 2 ? -1 : 1);
+    for (int y = 0; y < PICTURE_HEIGHT; y++) {
+        for (int x = 0; x < PICTURE_WIDTH; x++) {
+            balance += self->picture.pixels[y][x][1] * (x < PICTURE_WIDTH / 2 ? -1 : 1);
         }
     }
     return balance > 0;
@@ -40,8 +40,8 @@ bool studio_is_brighter_on_the_right(const studio *self) {
 
 float picture_difference(const picture *a, const picture *b, cadre_rectangle area) {
     uint32_t judged = 0, different = 0;
-    for (int y = 0; y < STUDIO_HEIGHT; y++) {
-        for (int x = 0; x < STUDIO_WIDTH; x++) {
+    for (int y = 0; y < PICTURE_HEIGHT; y++) {
+        for (int x = 0; x < PICTURE_WIDTH; x++) {
             if (is_within(area, -MARGIN, x, y)) {
                 judged++;
                 different += differs(a, b, x, y);
@@ -51,7 +51,7 @@ float picture_difference(const picture *a, const picture *b, cadre_rectangle are
     return judged ? (float)different / (float)judged : 0;
 }
 
-static picture shoot_backdrop(studio *self) {
+static picture shoot_backdrop(test_scene *self) {
     cadre_render_view views[CADRE_MAX_GAME_VIEWS];
     cadre_frame frame = self->frame;
     memcpy(views, self->views, sizeof views);
@@ -60,7 +60,7 @@ static picture shoot_backdrop(studio *self) {
         view->line_count = view->quad_count = 0;
     }
     self->frame.quad_count = 0;
-    studio_shoot(self);
+    test_scene_capture(self);
     memcpy(self->views, views, sizeof views);
     self->frame = frame;
     return self->picture;
@@ -70,8 +70,8 @@ static void expect_no_strays(const picture *backdrop, const picture *shot, const
                              const cadre_rectangle *areas, uint32_t count) {
     uint32_t strays = 0;
     int first_x = 0, first_y = 0;
-    for (int y = 0; y < STUDIO_HEIGHT; y++) {
-        for (int x = 0; x < STUDIO_WIDTH; x++) {
+    for (int y = 0; y < PICTURE_HEIGHT; y++) {
+        for (int x = 0; x < PICTURE_WIDTH; x++) {
             bool expected = false;
             for (uint32_t i = 0; i < count; i++) {
                 expected |= is_within(areas[i], MARGIN, x, y);
@@ -87,17 +87,17 @@ static void expect_no_strays(const picture *backdrop, const picture *shot, const
     }
 }
 
-void studio_expect_coverage(studio *self, const char *scene, const cadre_rectangle *areas,
-                            uint32_t count) {
+void test_scene_expect_coverage(test_scene *self, const char *scene, const cadre_rectangle *areas,
+                                uint32_t count) {
     cadre_error error;
-    if (!studio_draw(self, &error)) {
+    if (!test_scene_draw(self, &error)) {
         conform_fail("%s: %s", scene, error.message);
     }
     if (!self->renderer.capture) {
         return;
     }
     picture backdrop = shoot_backdrop(self);
-    const picture *shot = studio_shoot(self);
+    const picture *shot = test_scene_capture(self);
     for (uint32_t i = 0; i < count; i++) {
         const cadre_rectangle *area = &areas[i];
         float covered = picture_difference(&backdrop, shot, *area);

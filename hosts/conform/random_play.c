@@ -1,5 +1,5 @@
-// See script.h.
-#include "script.h"
+// See random_play.h.
+#include "random_play.h"
 
 #include <cadre/stage.h>
 
@@ -10,14 +10,14 @@ enum {
     PLAYERS = 2,
     TICKS_HELD = 4,
     MOST_RECEIVERS = 16, ///< Of one type in one tick.
-    ODD_ONES = 12,       ///< Of each type in a lively world.
+    ODD_ONES = 12,       ///< Of each type in a busy world.
 };
 
-static uint64_t tick_of(const bench *self) {
+static uint64_t tick_of(const fixture *self) {
     return cadre_world_header_of(self->world)->tick;
 }
 
-static void give_command(const bench *self, cadre_input *input, cadre_random random) {
+static void give_command(const fixture *self, cadre_input *input, cadre_random random) {
     uint32_t count = 0;
     while (cadre_world_command(self->world, count)) {
         count++;
@@ -25,7 +25,7 @@ static void give_command(const bench *self, cadre_input *input, cadre_random ran
     if (count && cadre_random_below(&random, 2)) {
         const cadre_layout *layout =
             cadre_world_command(self->world, cadre_random_below(&random, count));
-        census among = population_census(self);
+        entity_sample among = population_sample(self);
         value_source source = population_source(&among, random);
         cadre_command *command = &input->commands[input->command_count++];
         command->type = cadre_name_of(layout->name);
@@ -33,36 +33,36 @@ static void give_command(const bench *self, cadre_input *input, cadre_random ran
     }
 }
 
-static cadre_input input_of(const bench *self, uint32_t player) {
+static cadre_input input_of(const fixture *self, uint32_t player) {
     uint64_t tick = tick_of(self);
-    cadre_random held = bench_random(self, "controls", tick / TICKS_HELD * PLAYERS + player);
+    cadre_random held = fixture_random(self, "controls", tick / TICKS_HELD * PLAYERS + player);
     cadre_input input = {.present = true};
     for (uint32_t i = 0; cadre_world_action(self->world, i); i++) {
         int32_t value = (int32_t)cadre_random_below(&held, 2 * CADRE_ACTION_FULL + 1);
         input.values[i] = (int16_t)(cadre_random_below(&held, 2) ? value - CADRE_ACTION_FULL : 0);
         input.presses[i] = (uint8_t)((tick + player) / (3 + i % 5));
     }
-    give_command(self, &input, bench_random(self, "commands", tick * PLAYERS + player));
+    give_command(self, &input, fixture_random(self, "commands", tick * PLAYERS + player));
     return input;
 }
 
-bool script_tick(bench *self, cadre_error *error) {
+bool random_play_tick(fixture *self, cadre_error *error) {
     cadre_input inputs[CADRE_MAX_PLAYERS] = {{0}};
     for (uint32_t player = 0; player < PLAYERS; player++) {
         inputs[player] = input_of(self, player);
     }
     conform_doing("making tick %" PRIu64, tick_of(self) + 1);
     return cadre_world_update(self->world, inputs, error) &&
-           bench_show(self, CADRE_SYNC_STEP, inputs, error);
+           fixture_show(self, CADRE_SYNC_STEP, inputs, error);
 }
 
-void script_ticks(bench *self, uint32_t count) {
+void random_play_ticks(fixture *self, uint32_t count) {
     for (cadre_error error; count--;) {
-        conform_require(script_tick(self, &error), &error);
+        conform_require(random_play_tick(self, &error), &error);
     }
 }
 
-static void send_to_type(bench *self, uint32_t type, value_source *source) {
+static void send_to_type(fixture *self, uint32_t type, value_source *source) {
     const cadre_table *table = cadre_world_table(self->world, type);
     const cadre_handler *handlers = cadre_world_type(self->world, type)->vtable->handlers;
     uint32_t count = 0;
@@ -79,18 +79,18 @@ static void send_to_type(bench *self, uint32_t type, value_source *source) {
     }
 }
 
-void script_send_messages(bench *self, const census *among) {
-    value_source source = population_source(among, bench_random(self, "messages", tick_of(self)));
+void random_play_send_messages(fixture *self, const entity_sample *among) {
+    value_source source = population_source(among, fixture_random(self, "messages", tick_of(self)));
     for (uint32_t type = 0; population_next_type(self, &type); type++) {
         send_to_type(self, type, &source);
     }
 }
 
-void script_begin_lively(bench *self) {
+void random_play_begin_busy(fixture *self) {
     cadre_error error;
-    conform_require(population_settle(self, 3, &error), &error);
-    census among = population_census(self);
-    value_source source = population_source(&among, bench_random(self, "lively", 0));
+    conform_require(population_fill(self, 3, &error), &error);
+    entity_sample among = population_sample(self);
+    value_source source = population_source(&among, fixture_random(self, "busy", 0));
     for (uint32_t type = 0; population_next_type(self, &type); type++) {
         const cadre_layout *layout = cadre_world_type(self->world, type)->state;
         uint32_t leaves = 0;
@@ -107,15 +107,15 @@ void script_begin_lively(bench *self) {
     }
 }
 
-void script_lively_tick(bench *self) {
-    census among = population_census(self);
-    cadre_random random = bench_random(self, "deaths", tick_of(self));
-    script_send_messages(self, &among);
+void random_play_busy_tick(fixture *self) {
+    entity_sample among = population_sample(self);
+    cadre_random random = fixture_random(self, "deaths", tick_of(self));
+    random_play_send_messages(self, &among);
     population_cull(self, &random, 100);
-    script_ticks(self, 1);
+    random_play_ticks(self, 1);
 }
 
-void script_expect_finite(const bench *self) {
+void random_play_expect_finite(const fixture *self) {
     cadre_error error;
     if (!cadre_world_check_finite(self->world, &error)) {
         conform_fail("at tick %" PRIu64 ", %s", tick_of(self), error.message);

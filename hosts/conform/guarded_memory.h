@@ -1,0 +1,14 @@
+// Guarded memory: data that is lent to a plugin, and faults if it is touched beyond its end or
+// after it has been taken back. [on one thread]
+#pragma once
+
+#include "trial.h"
+
+/// From now on such a fault fails the check with these words, which must be static.
+void guarded_set_message(const char *message);
+
+/// Copies data to just before a page that faults. Null data is lent as null.
+void *guarded_lend(const void *data, size_t size);
+
+/// Makes all that has been lent fault.
+void guarded_take_back(void);

@@ -1,6 +1,6 @@
 // `cadre conform`: tests plugins against the ABI.
-#include "clashes.h"
 #include "output.h"
+#include "overwrites.h"
 
 #include <conform/conform.h>
 #include <game/installation.h>
@@ -121,7 +121,7 @@ static bool check_usage(const cli_arguments *arguments, cadre_error *error) {
     const char *game = cli_text(arguments, "--game");
     return (!game || cadre_game_exists(NULL, game, error)) &&
            (!debugged || check_pattern("--debug", debugged, true, error)) &&
-           cli_check_clashes(arguments, NULL, error) &&
+           cli_check_overwrites(arguments, NULL, error) &&
            cadre_output_check(cli_text(arguments, "--junit"), error);
 }
 

@@ -1,9 +1,9 @@
 // From a command's flags to a running game, and from its end to the summary.
 #include "playing.h"
 
-#include "clashes.h"
 #include "crash.h"
 #include "output.h"
+#include "overwrites.h"
 
 #include <game/json_values.h>
 #include <kernel/state.h>
@@ -163,7 +163,7 @@ bool cli_playing_open_game(cli_playing *playing, cadre_error *error) {
     playing->game_options.registry.profile = record_span;
     playing->game = cadre_game_open(&playing->game_options, error);
     cli_crash_catch();
-    if (!playing->game || !cli_check_clashes(playing->arguments, playing->game, error)) {
+    if (!playing->game || !cli_check_overwrites(playing->arguments, playing->game, error)) {
         return false;
     }
     playing->profile = profile ? cadre_profile_open(profile, error) : NULL;

@@ -1,6 +1,6 @@
 // cadre run: plays a game, in a window or headless.
-#include "keeping.h"
-#include "revising.h"
+#include "reloading.h"
+#include "saving.h"
 
 #include <cadre/spatial.h>
 
@@ -44,18 +44,18 @@ static bool open_game(cli_playing *playing, const cli_arguments *arguments, cadr
 
 static cli_status run(const cli_arguments *arguments, cadre_error *error) {
     cli_playing playing;
-    cli_keeping keeping = {.playing = &playing};
-    cli_revising revising = {.playing = &playing};
+    cli_saving saving = {.playing = &playing};
+    cli_reloading reloading = {.playing = &playing};
     bool prepared = cli_playing_prepare(&playing, arguments, error) &&
-                    cli_keeping_prepare(&keeping, error) && cli_revising_prepare(&revising, error);
+                    cli_saving_prepare(&saving, error) && cli_reloading_prepare(&reloading, error);
     playing.play_options.players = (uint32_t)cli_integer(arguments, "--players", 1);
     playing.play_options.script = cli_text(arguments, "--input");
     bool played = prepared && open_game(&playing, arguments, error) &&
-                  cli_keeping_load(&keeping, error) && cli_playing_start(&playing, error) &&
-                  cli_keeping_start(&keeping, error) && cli_revising_start(&revising, error) &&
+                  cli_saving_load(&saving, error) && cli_playing_start(&playing, error) &&
+                  cli_saving_start(&saving, error) && cli_reloading_start(&reloading, error) &&
                   cadre_play_run(playing.play, error);
-    cli_revising_end(&revising);
-    return cli_keeping_end(&keeping, played, error);
+    cli_reloading_end(&reloading);
+    return cli_saving_end(&saving, played, error);
 }
 
 const cli_command cli_run_command = {
@@ -64,7 +64,7 @@ const cli_command cli_run_command = {
     .max_operands = 1,
     .summary = "Plays a game: a JSON file, a folder with a game.json, or a shipped game's name.",
     .example = "cadre run crowd --headless --ticks 150 --screenshot crowd.png",
-    .flags = CLI_FLAG_TABLES(run_flags, cli_revising_flags, cli_keeping_flags, cli_display_flags,
+    .flags = CLI_FLAG_TABLES(run_flags, cli_reloading_flags, cli_saving_flags, cli_display_flags,
                              cli_report_flags),
     .run = run,
 };

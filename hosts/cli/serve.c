@@ -1,7 +1,7 @@
 // cadre serve: the dedicated server of one match.
-#include "keeping.h"
 #include "network.h"
 #include "output.h"
+#include "saving.h"
 
 #include <game/server.h>
 
@@ -53,10 +53,10 @@ static void announce(const cli_network *network, uint32_t players) {
 }
 
 /// The server itself withdraws the recording.
-static void keep_older_files(cli_keeping *keeping) {
-    keeping->skips_save = true;
+static void keep_older_files(cli_saving *saving) {
+    saving->skips_save = true;
     for (const char *const *flag = CADRE_NAMES("--save", "--record"); *flag; flag++) {
-        const char *path = cli_text(keeping->playing->arguments, *flag);
+        const char *path = cli_text(saving->playing->arguments, *flag);
         if (path) {
             cli_report("%s: not written, since the match never started", path);
         }
@@ -67,10 +67,10 @@ static uint64_t tick_of(const cadre_game *game) {
     return cadre_world_header_of(cadre_game_world(game))->tick;
 }
 
-static bool serve_match(cli_keeping *keeping, const cli_network *network, uint32_t players,
+static bool serve_match(cli_saving *saving, const cli_network *network, uint32_t players,
                         cadre_error *error) {
-    cli_playing *playing = keeping->playing;
-    cadre_server_options options = {players, playing->play_options.ticks, keeping->recorder};
+    cli_playing *playing = saving->playing;
+    cadre_server_options options = {players, playing->play_options.ticks, saving->recorder};
     cadre_server *server = cadre_server_open(playing->game, &network->transport, &options, error);
     if (!server) {
         return false;
@@ -79,7 +79,7 @@ static bool serve_match(cli_keeping *keeping, const cli_network *network, uint32
     uint64_t first_tick = tick_of(playing->game);
     bool served = cadre_server_run(server, playing->play_options.stop, error);
     if (served && tick_of(playing->game) == first_tick) {
-        keep_older_files(keeping);
+        keep_older_files(saving);
     }
     cadre_server_statistics counted = cadre_server_count(server);
     cli_playing_add_figure(playing, "joins", counted.joins);
@@ -91,18 +91,18 @@ static bool serve_match(cli_keeping *keeping, const cli_network *network, uint32
 
 static cli_status serve(const cli_arguments *arguments, cadre_error *error) {
     cli_playing playing;
-    cli_keeping keeping = {.playing = &playing};
+    cli_saving saving = {.playing = &playing};
     cli_network network = {0};
     uint32_t players = (uint32_t)cli_integer(arguments, "--players", 1);
     bool prepared =
-        cli_playing_prepare(&playing, arguments, error) && cli_keeping_prepare(&keeping, error);
+        cli_playing_prepare(&playing, arguments, error) && cli_saving_prepare(&saving, error);
     playing.play_options.players = players > 0; // The replay shows the first player's view.
-    bool served =
-        prepared && open_game(&playing, &network, players, error) &&
-        cli_keeping_load(&keeping, error) && start_listening(&network, arguments, error) &&
-        cli_keeping_record(&keeping, error) && serve_match(&keeping, &network, players, error);
+    bool served = prepared && open_game(&playing, &network, players, error) &&
+                  cli_saving_load(&saving, error) && start_listening(&network, arguments, error) &&
+                  cli_saving_record(&saving, error) &&
+                  serve_match(&saving, &network, players, error);
     cli_network_stop(&network, &playing);
-    return cli_keeping_end(&keeping, served, error);
+    return cli_saving_end(&saving, served, error);
 }
 
 const cli_command cli_serve_command = {

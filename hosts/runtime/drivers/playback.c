@@ -1,6 +1,6 @@
 // Steps a game through a replay: its updates, its jumps, seeking, and the check of every tick.
+#include "state/fingerprint.h"
 #include "wiring/game_parts.h"
-#include <game/fingerprint.h>
 #include <game/playback.h>
 
 #include <inttypes.h>

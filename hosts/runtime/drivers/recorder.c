@@ -4,8 +4,8 @@
 #include "state/records.h"
 #include "state/state_file.h"
 
+#include "state/inputs.h"
 #include <game/image.h>
-#include <game/inputs.h>
 #include <os/output_file.h>
 
 #include <stdlib.h>

@@ -2,8 +2,8 @@
 // had gone wrong if it is a repair, and goes on from it.
 #include "client_private.h"
 
+#include "state/fingerprint.h"
 #include <game/comparison.h>
-#include <game/fingerprint.h>
 
 #include <inttypes.h>
 

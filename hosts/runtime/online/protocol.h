@@ -11,8 +11,8 @@
 // not totals. One that comes too late is folded into a later tick, so nothing is lost or doubled.
 #pragma once
 
+#include "state/inputs.h"
 #include <cadre/transport.h>
-#include <game/inputs.h>
 
 #define PROTOCOL_VERSION 1
 

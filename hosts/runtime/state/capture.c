@@ -2,7 +2,7 @@
 #include "image_parts.h"
 #include "wiring/game_parts.h"
 
-#include <game/fingerprint.h>
+#include "fingerprint.h"
 
 #include <stdlib.h>
 

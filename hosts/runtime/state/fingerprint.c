@@ -2,7 +2,7 @@
 #include "layout_bytes.h"
 #include "wiring/game_parts.h"
 
-#include <game/fingerprint.h>
+#include "fingerprint.h"
 #include <kernel/layout.h>
 
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 // Writes an input as its changes from the one before, and reads it back.
-#include <game/inputs.h>
+#include "inputs.h"
 
 #include <string.h>
 

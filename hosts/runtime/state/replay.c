@@ -3,7 +3,7 @@
 #include "records.h"
 #include "state_file.h"
 
-#include <game/inputs.h>
+#include "inputs.h"
 #include <game/replay.h>
 
 #include <inttypes.h>

@@ -1,5 +1,5 @@
 // Walks two replays side by side to the first tick at which they differ.
-#include <game/inputs.h>
+#include "inputs.h"
 #include <game/replay.h>
 
 #include <inttypes.h>

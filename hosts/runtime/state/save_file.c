@@ -2,7 +2,7 @@
 #include "records.h"
 #include "state_file.h"
 
-#include <game/fingerprint.h>
+#include "fingerprint.h"
 #include <game/save_file.h>
 #include <os/output_file.h>
 

@@ -1,8 +1,8 @@
 // Skirmish, with its AI, through saves, rollbacks and replays within one process.
 #include "harness.h"
 
+#include "state/inputs.h"
 #include <cadre/stage.h>
-#include <game/inputs.h>
 #include <game/playback.h>
 #include <game/recorder.h>
 

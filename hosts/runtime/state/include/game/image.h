@@ -76,7 +76,7 @@ const cadre_layout *cadre_image_actions(const cadre_image *image);
 /// For cadre_field_write. It has nothing but `spell`, which knows the image's names.
 const cadre_host *cadre_image_host(const cadre_image *image);
 
-/// Of the game that it was captured from; see <game/fingerprint.h>.
+/// Of the game that it was captured from; see fingerprint.h.
 cadre_reader cadre_image_fingerprint(const cadre_image *image);
 
 static inline bool cadre_table_has_entities(const cadre_table *table) {

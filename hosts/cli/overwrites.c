@@ -1,5 +1,5 @@
 // Compares each output with the other outputs, the inputs and the game's own files.
-#include "clashes.h"
+#include "overwrites.h"
 
 #include <elf.h>
 #include <limits.h>
@@ -115,7 +115,8 @@ static const char *other_use(const cli_arguments *arguments, const cadre_game *g
     return game && is_read_by(game, path) ? "a file that the game reads" : NULL;
 }
 
-bool cli_check_clashes(const cli_arguments *arguments, const cadre_game *game, cadre_error *error) {
+bool cli_check_overwrites(const cli_arguments *arguments, const cadre_game *game,
+                          cadre_error *error) {
     for (const file_flag *flag = files; flag < files + CADRE_COUNT(files); flag++) {
         const char *path = flag->is_output ? path_of(arguments, flag->name) : NULL;
         const char *use = path ? other_use(arguments, game, flag, path) : NULL;

@@ -8,4 +8,5 @@
 #define CLI_DEFAULT_QUICK_SAVE "quick.save"
 
 /// `game` is null for a command that opens none.
-bool cli_check_clashes(const cli_arguments *arguments, const cadre_game *game, cadre_error *error);
+bool cli_check_overwrites(const cli_arguments *arguments, const cadre_game *game,
+                          cadre_error *error);

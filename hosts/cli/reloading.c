@@ -1,7 +1,7 @@
 // From the flags for hot reload and rewind to the drivers that do the work.
-#include "revising.h"
+#include "reloading.h"
 
-const cli_flag cli_revising_flags[] = {
+const cli_flag cli_reloading_flags[] = {
     {"--watch", CLI_SWITCH, .help = "reload plugins, models and prefabs when their files change"},
     {"--rewind", CLI_INTEGER, "SECONDS", "how far Backspace goes back in a window (30); 0 for off",
      .max = CADRE_MAX_REWIND_SECONDS},
@@ -10,34 +10,34 @@ const cli_flag cli_revising_flags[] = {
     {.name = NULL},
 };
 
-bool cli_revising_prepare(cli_revising *revising, cadre_error *error) {
-    cli_playing *playing = revising->playing;
+bool cli_reloading_prepare(cli_reloading *reloading, cadre_error *error) {
+    cli_playing *playing = reloading->playing;
     playing->game_options.registry.private_copies = cli_has(playing->arguments, "--watch");
     return !playing->play_options.headless || !cli_integer(playing->arguments, "--rewind", 0) ||
            cadre_fail(error, "--rewind: it needs a window, for its keys");
 }
 
-bool cli_revising_start(cli_revising *revising, cadre_error *error) {
-    cli_playing *playing = revising->playing;
+bool cli_reloading_start(cli_reloading *reloading, cadre_error *error) {
+    cli_playing *playing = reloading->playing;
     const cli_arguments *arguments = playing->arguments;
     cadre_rewind_options options = {
         .seconds = (uint32_t)cli_integer(arguments, "--rewind", CADRE_DEFAULT_REWIND_SECONDS),
         .most_bytes = cli_integer(arguments, "--rewind-memory", 0) << 20,
     };
     if (options.seconds > 0 && !playing->play_options.headless) {
-        revising->rewind = cadre_rewind_start(playing->play, options, error);
-        if (!revising->rewind) {
+        reloading->rewind = cadre_rewind_start(playing->play, options, error);
+        if (!reloading->rewind) {
             return false;
         }
     }
     if (!cli_has(arguments, "--watch")) {
         return true;
     }
-    revising->reloader = cadre_reloader_start(playing->play, revising->rewind, error);
-    return revising->reloader != NULL;
+    reloading->reloader = cadre_reloader_start(playing->play, reloading->rewind, error);
+    return reloading->reloader != NULL;
 }
 
-void cli_revising_end(cli_revising *revising) {
-    cadre_reloader_close(revising->reloader);
-    cadre_rewind_close(revising->rewind);
+void cli_reloading_end(cli_reloading *reloading) {
+    cadre_reloader_close(reloading->reloader);
+    cadre_rewind_close(reloading->rewind);
 }

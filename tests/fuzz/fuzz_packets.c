@@ -61,7 +61,7 @@ static bool convert_state(cadre_reader packet, void (*put_image)(cadre_bytes *, 
                           cadre_bytes *converted) {
     any_message state;
     if (!message_read(packet.data, packet.size, &state) || state.kind != MESSAGE_STATE ||
-        state.state.evidence.size > 0) {
+        state.state.disputed.size > 0) {
         return false;
     }
     cadre_bytes image = {0};

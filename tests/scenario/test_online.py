@@ -96,7 +96,7 @@ class ShippedGames(OnlineTest):
         duel = "--set", "match.team_size=1"
         # He walks to the door beforehand, since a late input would change how far he gets.
         self.play("jeep", 14, *duel, "--players", 2, "--save", "door.save",
-                  "--input", SOURCE / "tests/released/drive.jsonl")
+                  "--input", SOURCE / "tests/released/1.0/game/drive.jsonl")
         self.write("drive.jsonl", '{"time": 3, "action": "use", "value": 1}\n'
                                   '{"time": 3.5, "action": "move_y", "value": 1}\n')
         server = self.serve("jeep", 2, *duel, "--load", "door.save", "--ticks", 80,

@@ -24,11 +24,11 @@ void pace_measure_trip(pace *self, double seconds) {
     self->round_trip += (seconds - self->round_trip) * weigh(&self->trips);
 }
 
-void pace_sight_server(pace *self, double sent, double arrived) {
+void pace_measure_offset(pace *self, double sent, double arrived) {
     double surprise = arrived - sent - self->offset;
-    double weight = weigh(&self->sightings);
+    double weight = weigh(&self->offsets);
     self->offset += surprise * weight;
-    if (self->sightings > 1) {
+    if (self->offsets > 1) {
         // One stall at either end says little about the link.
         self->jitter += (fmin(fabs(surprise), LARGEST_ALLOWANCE) - self->jitter) * SMOOTHING;
     }

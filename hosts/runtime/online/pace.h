@@ -8,7 +8,7 @@
 
 /// Zero knows nothing yet.
 typedef struct pace {
-    uint32_t trips, sightings;
+    uint32_t trips, offsets; ///< How many have been measured.
     double round_trip;
     double offset; ///< A message sent at local time t arrives at the server's game time t + offset.
     double jitter; ///< The mean deviation of that.
@@ -18,11 +18,11 @@ typedef struct pace {
 void pace_measure_trip(pace *self, double seconds);
 
 /// A message that left at a local time reached the server at a game time.
-void pace_sight_server(pace *self, double sent, double arrived);
+void pace_measure_offset(pace *self, double sent, double arrived);
 
 void pace_note_late(pace *self);
 
-/// The game time to be at, at a local time. It needs a sighting.
+/// The game time to be at, at a local time. It needs a measured offset.
 double pace_target(const pace *self, double now, bool playing);
 
 /// How much game time a frame takes that finds the clock this far behind its target.

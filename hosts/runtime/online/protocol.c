@@ -42,8 +42,8 @@ static void put_state(cadre_bytes *bytes, const state_message *said) {
     cadre_put_number(bytes, said->seat);
     cadre_put_number(bytes, said->tick);
     cadre_put_inputs(bytes, nobody, said->inputs);
-    cadre_put_number(bytes, said->evidence.size);
-    put_rest(bytes, said->evidence);
+    cadre_put_number(bytes, said->disputed.size);
+    put_rest(bytes, said->disputed);
     put_rest(bytes, said->image);
 }
 
@@ -53,7 +53,7 @@ static void take_state(cadre_reader *reader, state_message *heard) {
     heard->tick = cadre_take_number(reader, LARGEST_COUNT / 2);
     memcpy(heard->inputs, nobody, sizeof nobody);
     cadre_take_inputs(reader, heard->inputs);
-    heard->evidence = cadre_take_part(reader, take_count(reader));
+    heard->disputed = cadre_take_part(reader, take_count(reader));
     heard->image = take_rest(reader);
 }
 

@@ -28,6 +28,26 @@
 
 #define NO_LAST_TICK LARGEST_COUNT
 
+/// A player whose input is this old counts as absent, and the game's AI may take over.
+#define ABSENCE_SECONDS 2
+
+/// How long a client may take to receive a state. The server keeps the ticks since then for it.
+#define STATE_TIME_LIMIT_SECONDS 60
+
+#define LARGEST_IMAGE ((size_t)256 << 20) ///< Before compression.
+
+/// How many ticks a client may run past the last one that it has from the server: one second.
+static inline uint32_t prediction_window(uint32_t rate) {
+    const uint32_t shortest = 4;
+    return rate > shortest ? rate : shortest;
+}
+
+/// For how many ticks both ends keep inputs: 16 seconds.
+static inline uint32_t kept_ticks(uint32_t rate) {
+    return 16 * prediction_window(rate);
+}
+
+/// A seat is a player's number, or one of these.
 enum {
     SEAT_ANY = CADRE_MAX_PLAYERS,
     SEAT_SPECTATOR,
@@ -67,8 +87,8 @@ typedef struct state_message {
     uint64_t tick;
     cadre_input inputs[CADRE_MAX_PLAYERS]; ///< That made this tick.
     /// In a repair: the server's image of the tick that differed, as a delta from the tick before.
-    cadre_reader evidence;
-    cadre_reader image; ///< A delta from the evidence, if there is any.
+    cadre_reader disputed;
+    cadre_reader image; ///< In a repair, a delta from the disputed image.
 } state_message;
 
 typedef struct ticks_message {

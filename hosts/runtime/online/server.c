@@ -1,5 +1,6 @@
 // The server's clock and its tick.
-#include "server_private.h"
+#include "server_messages.h"
+#include "state_sender.h"
 
 #include "drivers/recorder_private.h"
 
@@ -7,41 +8,33 @@
 #include <math.h>
 #include <stdlib.h>
 
-/// Time that the machine has lost beyond this is not made up for.
+/// A server that falls further behind than this skips the rest of the lost time.
 #define LONGEST_CATCH_UP_SECONDS 0.5
 
-/// After the last tick it goes on for the clients that still lack it, while any of them speaks.
+/// After the last tick, the server stays for the clients that may still lack it.
 #define LONGEST_LINGER_NS (10 * CADRE_NS_PER_SECOND)
 #define LINGER_SILENCE_NS (3 * CADRE_NS_PER_SECOND)
 
 #define LONGEST_WAIT_NS (KEEP_ALIVE_NS / 4)
 
-void server_note(const cadre_server *server, const char *format, ...) {
-    cadre_error line;
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(line.message, sizeof line.message, format, arguments);
-    va_end(arguments);
-    server->host->log(server->host, CADRE_LOG_NOTE, line.message);
-}
+struct cadre_server {
+    cadre_world *world;
+    cadre_transport transport;
+    cadre_recorder *recorder;
+    uint32_t rate;
+    uint32_t players_needed;
 
-static bool open_histories(cadre_server *server, cadre_error *error) {
-    uint32_t length = history_length(server->rate);
-    for (uint32_t player = 0; player < CADRE_MAX_PLAYERS; player++) {
-        if (!history_init(&server->seats[player].intents, length, sizeof(cadre_input), error)) {
-            return false;
-        }
-    }
-    length += STATE_TIME_LIMIT_SECONDS * server->rate;
-    if (!history_init(&server->records, length, sizeof(cadre_bytes), error)) {
-        return false;
-    }
-    history_add(&server->records, server->tick);
-    for (uint32_t player = 0; player < CADRE_MAX_PLAYERS; player++) {
-        cadre_world_last_input(server->world, player, &server->record.inputs[player]);
-    }
-    return states_open(server, error);
-}
+    uint64_t now_ns;
+    bool started;
+    uint64_t first_tick, last_tick;
+    uint64_t started_ns; ///< When the lead-in began. It moves if the machine cannot keep up.
+    uint64_t ended_ns;   ///< 0 until then.
+
+    tick_log log;
+    recent_states states;
+    remote_clients clients;
+    cadre_server_statistics statistics;
+};
 
 cadre_server *cadre_server_open(cadre_game *game, const cadre_transport *transport,
                                 const cadre_server_options *options, cadre_error *error) {
@@ -50,18 +43,19 @@ cadre_server *cadre_server_open(cadre_game *game, const cadre_transport *transpo
         cadre_fail(error, "out of memory");
         return NULL;
     }
-    server->game = game;
     server->world = cadre_game_world(game);
-    server->host = cadre_registry_host(cadre_game_registry(game));
     server->transport = *transport;
     server->recorder = options->recorder;
     server->players_needed = options->players;
     const cadre_world_header *header = cadre_world_header_of(server->world);
     server->rate = header->rate;
-    server->first_tick = server->tick = header->tick;
+    server->first_tick = server->clients.tick = header->tick;
     uint64_t updates = options->ticks ? earlier(*options->ticks, NO_LAST_TICK) : NO_LAST_TICK;
-    server->last_tick = earlier(server->tick + updates, NO_LAST_TICK);
-    if (!open_histories(server, error)) {
+    server->last_tick = earlier(header->tick + updates, NO_LAST_TICK);
+    const cadre_host *host = cadre_registry_host(cadre_game_registry(game));
+    if (!tick_log_init(&server->log, server->world, error) ||
+        !recent_states_init(&server->states, game, error) ||
+        !remote_clients_init(&server->clients, host, transport, server->rate, error)) {
         cadre_server_close(server);
         return NULL;
     }
@@ -72,19 +66,12 @@ void cadre_server_close(cadre_server *server) {
     if (!server) {
         return;
     }
-    if (server->recorder && server->tick == server->first_tick) {
+    if (server->recorder && server->log.tick == server->first_tick) {
         recorder_withdraw(server->recorder);
     }
-    states_close(server);
-    for (uint32_t player = 0; player < CADRE_MAX_PLAYERS; player++) {
-        history_free(&server->seats[player].intents);
-    }
-    for (uint32_t i = 0; i < server->records.length; i++) {
-        cadre_bytes_free(history_place(&server->records, i));
-    }
-    history_free(&server->records);
-    cadre_bytes_free(&server->message_bytes);
-    cadre_bytes_free(&server->record_bytes);
+    remote_clients_free(&server->clients);
+    recent_states_free(&server->states);
+    tick_log_free(&server->log);
     free(server);
 }
 
@@ -94,27 +81,30 @@ static double seconds_since_start(const cadre_server *server) {
     return (double)(server->now_ns - server->started_ns) / CADRE_NS_PER_SECOND;
 }
 
-uint64_t server_clock_us(const cadre_server *server) {
+/// What a ticks_message calls `clock_us`.
+static uint64_t clock_us(const cadre_server *server) {
     double seconds = (double)server->first_tick / server->rate + seconds_since_start(server);
     return server->started ? (uint64_t)(seconds * 1e6) + 1 : 0;
 }
 
 /// Negative once it is overdue.
 static double seconds_to_next_tick(const cadre_server *server) {
-    double due = LEAD_IN_SECONDS + (double)(server->tick + 1 - server->first_tick) / server->rate;
+    double due =
+        LEAD_IN_SECONDS + (double)(server->log.tick + 1 - server->first_tick) / server->rate;
     return due - seconds_since_start(server);
 }
 
 static bool is_running(const cadre_server *server) {
-    return server->started && server->tick < server->last_tick;
+    return server->started && server->log.tick < server->last_tick;
 }
 
 // The tick
 
 static void gather_inputs(cadre_server *server, cadre_input *inputs) {
     for (uint32_t player = 0; player < CADRE_MAX_PLAYERS; player++) {
-        bool on_time = seat_make_input(&server->seats[player], server->tick + 1, server->rate,
-                                       &server->record.inputs[player], &inputs[player]);
+        bool on_time =
+            intent_queue_make_input(&server->clients.queues[player], server->log.tick + 1,
+                                    &server->log.newest.inputs[player], &inputs[player]);
         server->statistics.late_inputs += !on_time;
     }
 }
@@ -123,17 +113,18 @@ static bool run_tick(cadre_server *server, cadre_error *error) {
     cadre_recorder *recorder = server->recorder;
     tick_record record;
     gather_inputs(server, record.inputs);
-    if ((recorder && !cadre_recorder_begin_tick(recorder, record.inputs, error)) ||
-        !cadre_world_update(server->world, record.inputs, error) ||
-        (recorder && !cadre_recorder_end_tick(recorder, error))) {
+    if (recorder && !cadre_recorder_begin_tick(recorder, record.inputs, error)) {
+        return false;
+    }
+    if (!cadre_world_update(server->world, record.inputs, error)) {
+        return false;
+    }
+    if (recorder && !cadre_recorder_end_tick(recorder, error)) {
         return false;
     }
     record.hash = (uint32_t)cadre_world_hash(server->world);
-    cadre_bytes *written = history_add(&server->records, ++server->tick);
-    cadre_bytes_clear(written);
-    tick_record_put(written, &server->record, &record);
-    server->record = record;
-    return cadre_bytes_are_sound(written, error) && states_remember(server, error);
+    server->clients.tick++;
+    return tick_log_add(&server->log, &record, error) && recent_states_add(&server->states, error);
 }
 
 static bool run_due_ticks(cadre_server *server, cadre_error *error) {
@@ -153,38 +144,41 @@ static bool run_due_ticks(cadre_server *server, cadre_error *error) {
 static void note_end(cadre_server *server) {
     if (!server->ended_ns) {
         server->ended_ns = later(server->now_ns, 1);
-        server_note(server, "the match ends at tick %" PRIu64, server->tick);
+        remote_clients_note(&server->clients, "the match ends at tick %" PRIu64, server->log.tick);
     }
 }
 
 bool cadre_server_poll(cadre_server *server, cadre_error *error) {
-    server->now_ns = server->transport.now_ns(server->transport.self);
-    guests_hear(server);
+    remote_clients *clients = &server->clients;
+    server->now_ns = clients->now_ns = server->transport.now_ns(server->transport.self);
+    server_hear_clients(clients, server->ended_ns != 0, &server->statistics);
     if (!server->started && !server->ended_ns &&
-        guests_count_ready_players(server) >= server->players_needed) {
+        remote_clients_count_ready_players(clients) >= server->players_needed) {
         server->started = true;
         server->started_ns = server->now_ns;
-        server_note(server, "the match starts");
+        remote_clients_note(clients, "the match starts");
     }
-    if (!run_due_ticks(server, error) || !states_serve(server, error)) {
+    if (!run_due_ticks(server, error) ||
+        !send_next_state(clients, &server->states, &server->log, &server->statistics, error)) {
         return false;
     }
-    if (server->started && server->tick == server->last_tick) {
+    if (server->started && server->log.tick == server->last_tick) {
         note_end(server);
     }
-    guests_tell(server);
+    server_tell_clients(clients, &server->log, clock_us(server), server->last_tick);
     return true;
 }
 
 void cadre_server_end_match(cadre_server *server) {
-    server->last_tick = server->tick;
+    server->last_tick = server->log.tick;
     note_end(server);
 }
 
 bool cadre_server_is_over(const cadre_server *server) {
     bool awaited = false;
-    for (const guest *asked = server->guests; asked < server->guests + MAX_GUESTS; asked++) {
-        awaited |= asked->joined && server->now_ns - asked->heard_ns < LINGER_SILENCE_NS;
+    for (uint32_t i = 0; i < MAX_REMOTE_CLIENTS; i++) {
+        const remote_client *client = &server->clients.items[i];
+        awaited |= client->joined && server->now_ns - client->heard_ns < LINGER_SILENCE_NS;
     }
     return server->ended_ns && (!awaited || server->now_ns > server->ended_ns + LONGEST_LINGER_NS);
 }

@@ -15,7 +15,7 @@ typedef struct played_event {
 } played_event;
 
 /// Set the first two members, and zero the rest.
-typedef struct event_ledger {
+typedef struct played_events {
     const cadre_host *host;
     uint32_t tolerance;       ///< Ticks by which an event may move and be the same.
     uint32_t extra_tolerance; ///< More, while the caller knows that events have been put off.
@@ -24,15 +24,15 @@ typedef struct event_ledger {
     uint32_t undone_count;
     uint32_t cursor; ///< After the last that was found. Events mostly recur in the same order.
     uint64_t tick;   ///< That is being sifted.
-} event_ledger;
+} played_events;
 
 /// After each update: drops the world's new events that the view has had, and notes the others.
-void ledger_sift(event_ledger *ledger, cadre_world *world);
+void played_events_sift(played_events *self, cadre_world *world);
 
 /// The world has gone back to this tick.
-void ledger_undo_after(event_ledger *ledger, uint64_t tick);
+void played_events_undo_after(played_events *self, uint64_t tick);
 
 /// No rollback will go back further than this tick.
-void ledger_settle(event_ledger *ledger, uint64_t tick);
+void played_events_settle(played_events *self, uint64_t tick);
 
-void ledger_free(event_ledger *ledger);
+void played_events_free(played_events *self);

@@ -24,6 +24,7 @@ typedef struct cadre_game_view {
 } cadre_game_view;
 
 typedef struct cadre_scene_api cadre_scene_api;
+typedef struct cadre_widget_api cadre_widget_api; ///< See <cadre/widgets.h>.
 
 /// Valid for one callback.
 struct cadre_scene {
@@ -129,6 +130,9 @@ struct cadre_scene_api {
     uint32_t (*widget)(const cadre_scene *, const cadre_rectangle *, uint32_t kind);
     bool (*pick)(const cadre_scene *, const cadre_ray *, uint32_t targets, cadre_hit *);
     bool (*issue)(const cadre_scene *, const cadre_layout *command, const void *payload);
+    // Shapes and widgets that are made of the above
+    void (*box)(const cadre_scene *, const cadre_box *, const cadre_vec4 *colour);
+    const cadre_widget_api *widgets;
 };
 
 // Questions
@@ -153,14 +157,16 @@ static inline bool cadre_snapped(const cadre_scene *scene, cadre_entity entity) 
 }
 
 /// The control of this game view's player as it is now, ahead of the next tick, in
-/// cadre_action_value's units. `otherwise` if nobody plays it here, as in a replay.
+/// cadre_action_value's units. `otherwise` if nobody plays it here, as in a replay. Under a modal
+/// widget only buttons are live.
 static inline float cadre_live_value(const cadre_scene *scene, const char *action,
                                      float otherwise) {
     scene->api->action(scene, cadre_name_of(action), &otherwise);
     return otherwise;
 }
 
-/// Whether a button has gone down since the last frame, as a menu's hot key does.
+/// Whether a button has gone down since the last frame, as a menu's hot key does. It works in a
+/// pause and under a modal widget too.
 static inline bool cadre_live_pressed(const cadre_scene *scene, const char *action) {
     return scene->api->pressed(scene, cadre_name_of(action));
 }
@@ -296,16 +302,7 @@ static inline void cadre_draw_line(const cadre_scene *scene, cadre_vec3 from, ca
 
 /// The twelve edges of a box.
 static inline void cadre_draw_box(const cadre_scene *scene, cadre_box box, cadre_vec4 colour) {
-    for (int edge = 0; edge < 4; edge++) {
-        cadre_vec3 a = edge & 1 ? box.max : box.min;
-        cadre_vec3 b = edge & 2 ? box.max : box.min;
-        cadre_line lines[] = {{{box.min.x, a.y, b.z}, {box.max.x, a.y, b.z}, colour},
-                              {{a.x, box.min.y, b.z}, {a.x, box.max.y, b.z}, colour},
-                              {{a.x, b.y, box.min.z}, {a.x, b.y, box.max.z}, colour}};
-        for (int axis = 0; axis < 3; axis++) {
-            scene->api->line(scene, &lines[axis]);
-        }
-    }
+    scene->api->box(scene, &box, &colour);
 }
 
 // The overlay, in the order of drawing. [a presenter's `draw`, or a Representation's `overlay`]

@@ -34,10 +34,10 @@ typedef struct cadre_game_view_desc {
 
 /// What a game view's widgets and view code want of the host.
 typedef struct cadre_view_wishes {
-    uint32_t size; ///< Set by the caller.
-    bool cursor;   ///< The mouse must be free to point.
-    bool text;     ///< The keyboard types, and does nothing else.
-    bool modal;    ///< The player's devices must not reach their Controller.
+    uint32_t size;
+    bool cursor; ///< The mouse must be free to point.
+    bool text;   ///< The keyboard types, and does nothing else.
+    bool modal;  ///< The player's devices must not reach their Controller.
     uint32_t command_count;
     cadre_command commands[CADRE_MAX_COMMANDS]; ///< For the player's next input.
 } cadre_view_wishes;
@@ -60,7 +60,7 @@ typedef struct cadre_frame_request {
 
 /// Totals since the plugin opened.
 typedef struct cadre_view_counters {
-    uint32_t size;           ///< Set by the caller.
+    uint32_t size;
     uint64_t synced;         ///< Entities compared.
     uint64_t unchanged;      ///< Those for which the comparison was all.
     uint64_t bounds_updates; ///< Boxes given to the spatial hierarchy.
@@ -73,7 +73,7 @@ typedef struct cadre_view_counters {
 
 /// An entity as the last frame handed it to the renderer.
 typedef struct cadre_drawn {
-    uint32_t size; ///< Set by the caller.
+    uint32_t size;
     cadre_entity entity;
     cadre_transform transform;
     cadre_asset model;

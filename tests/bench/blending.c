@@ -3,8 +3,8 @@
 #include "peers/transform_blender.h"
 
 #include <cadre/random.h>
-#include <linear_blend.h>
-#include <slerp.h>
+#include <entities/slerp.h>
+#include <poses/linear_blend.h>
 #include <stdlib.h>
 
 #define TRANSFORMS 100000

@@ -1,6 +1,6 @@
 // The HUD of a fight, for each game view. It knows the game only through <cadre/combat.h> and its
 // companions, so it serves any type that declares their fields.
-#include "combat_hud.h"
+#include "drawing.h"
 
 #include <cadre/plugin.h>
 

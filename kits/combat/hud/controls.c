@@ -1,6 +1,6 @@
 // Tells the player what to press, from his real bindings: a list at the start, and a prompt beside
 // whatever he can use.
-#include "combat_hud.h"
+#include "drawing.h"
 
 #include <ctype.h>
 

@@ -1,5 +1,5 @@
 // All that the HUD learns from the world, and from its events.
-#include "combat_hud.h"
+#include "readings.h"
 
 static const char *const call_signs[] = {
     "Alder", "Birch", "Cedar", "Dane", "Ember", "Flint", "Gale", "Hawk",  "Ives",

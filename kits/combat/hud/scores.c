@@ -1,5 +1,5 @@
 // How the match is going: the score and clock, who has killed whom, and the scoreboard.
-#include "combat_hud.h"
+#include "drawing.h"
 
 #define FEED_TIME 5.0f
 #define FEED_LINES 5

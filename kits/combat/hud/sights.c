@@ -1,5 +1,5 @@
 // What the HUD lays over the world: the crosshair, where hurt and danger come from, and friends.
-#include "combat_hud.h"
+#include "drawing.h"
 
 #include <cadre/camera.h>
 

@@ -1,5 +1,5 @@
 // How the player is doing: health at the bottom left, arms at the bottom right, or his death.
-#include "combat_hud.h"
+#include "drawing.h"
 
 #define PANEL_WIDTH 250.0f
 #define PANEL_HEIGHT 62.0f

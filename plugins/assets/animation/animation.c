@@ -29,6 +29,26 @@ static const cadre_rig *find_kept(const kept_rig *kept, cadre_asset asset) {
     return kept ? kept->rig : NULL;
 }
 
+static void destroy_with_caches(const cadre_host *host, cadre_rig *rig) {
+    if (rig) {
+        bounds_cache_destroy(host, rig->bounds);
+        rig_destroy(host, rig);
+    }
+}
+
+static cadre_rig *create_with_caches(const cadre_host *host, const cadre_model *model) {
+    cadre_rig *rig = rig_create(host, model);
+    if (!rig) {
+        return NULL;
+    }
+    rig->bounds = bounds_cache_create(host, model);
+    if (!rig->bounds) {
+        destroy_with_caches(host, rig);
+        return NULL;
+    }
+    return rig;
+}
+
 static const cadre_rig *rig_of(void *self, cadre_asset asset) {
     context *animation = self;
     _Atomic(kept_rig *) *bucket = &animation->buckets[asset.hash % BUCKETS];
@@ -40,7 +60,7 @@ static const cadre_rig *rig_of(void *self, cadre_asset asset) {
         return found;
     }
     kept_rig *kept = cadre_allocate(animation->host, 1, sizeof *kept);
-    cadre_rig *rig = kept ? rig_create(animation->host, model) : NULL;
+    cadre_rig *rig = kept ? create_with_caches(animation->host, model) : NULL;
     // Another thread may keep a rig of this model first.
     while (rig && !found) {
         *kept = (kept_rig){asset, rig, head};
@@ -49,9 +69,7 @@ static const cadre_rig *rig_of(void *self, cadre_asset asset) {
         }
         found = find_kept(head, asset);
     }
-    if (rig) {
-        rig_destroy(animation->host, rig);
-    }
+    destroy_with_caches(animation->host, rig);
     cadre_free(animation->host, kept);
     return found;
 }
@@ -67,7 +85,7 @@ static void close_animation(void *self) {
     for (uint32_t i = 0; i < BUCKETS; i++) {
         for (kept_rig *kept = animation->buckets[i], *next; kept; kept = next) {
             next = kept->next;
-            rig_destroy(animation->host, kept->rig);
+            destroy_with_caches(animation->host, kept->rig);
             cadre_free(animation->host, kept);
         }
     }

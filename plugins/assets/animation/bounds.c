@@ -12,7 +12,7 @@
 
 #include <cadre/random.h>
 
-#include <pthread.h>
+#include <os/lock.h>
 #include <stdatomic.h>
 
 #define INTERVALS_PER_SECOND 120
@@ -46,7 +46,7 @@ struct bounds_cache {
     entry *clips;        ///< One each, so that a sweep is never repeated.
     entry *combinations; ///< Open-addressed. Once it is half full, new ones are not kept.
     uint32_t mask;
-    pthread_mutex_t lock; ///< Guards what follows, and all writes.
+    cadre_lock lock; ///< Guards what follows, and all writes.
     uint32_t count;
     node_limits *limits;
     drift *drifts;
@@ -265,7 +265,7 @@ cadre_box bounds_of_pose(const cadre_rig *rig, const cadre_pose *pose) {
     if (atomic_load_explicit(&found->key, memory_order_acquire) == key) {
         return found->box;
     }
-    pthread_mutex_lock(&cache->lock);
+    cadre_lock_take(&cache->lock);
     found = one_clip ? found : find_combination(cache, key);
     bool known = atomic_load_explicit(&found->key, memory_order_relaxed) == key;
     cadre_box box = known ? found->box : work_out(rig, &steps, one_clip);
@@ -274,14 +274,13 @@ cadre_box bounds_of_pose(const cadre_rig *rig, const cadre_pose *pose) {
         found->box = box;
         atomic_store_explicit(&found->key, key, memory_order_release);
     }
-    pthread_mutex_unlock(&cache->lock);
+    cadre_lock_release(&cache->lock);
     return box;
 }
 
 bounds_cache *bounds_cache_create(const cadre_host *host, const cadre_model *model) {
     bounds_cache *cache = cadre_allocate(host, 1, sizeof *cache);
-    if (!cache || pthread_mutex_init(&cache->lock, NULL) != 0) {
-        cadre_free(host, cache);
+    if (!cache) {
         return NULL;
     }
     uint32_t entries = 64;
@@ -305,7 +304,6 @@ bounds_cache *bounds_cache_create(const cadre_host *host, const cadre_model *mod
 
 void bounds_cache_destroy(const cadre_host *host, bounds_cache *cache) {
     if (cache) {
-        pthread_mutex_destroy(&cache->lock);
         cadre_free(host, cache->combinations);
         cadre_free(host, cache->clips);
         cadre_free(host, cache->limits);

@@ -1,8 +1,6 @@
 // Makes a rig from a model. No key is copied, so this costs little more than one look at each.
 #include "rig.h"
 
-#include "bounds.h"
-
 #include <stdlib.h>
 
 static name_entry *find_entry(const name_table *table, cadre_name name) {
@@ -195,11 +193,9 @@ cadre_rig *rig_create(const cadre_host *host, const cadre_model *model) {
         .bindings = cadre_allocate(host, model->bone_count, sizeof(binding)),
         .clips = cadre_allocate(host, model->clip_count, sizeof(clip)),
         .curves = cadre_allocate(host, curve_count, sizeof(curve)),
-        .bounds = bounds_cache_create(host, model),
     };
     if (!rig->slots || !rig->slot_of_node || !rig->rest || !rig->rest_rotations || !rig->bindings ||
-        !rig->clips || !rig->curves || !rig->bounds ||
-        !make_table(host, &rig->node_names, model->node_count) ||
+        !rig->clips || !rig->curves || !make_table(host, &rig->node_names, model->node_count) ||
         !make_table(host, &rig->clip_names, 2 * (uint64_t)model->clip_count)) {
         rig_destroy(host, rig);
         return NULL;
@@ -217,7 +213,6 @@ cadre_rig *rig_create(const cadre_host *host, const cadre_model *model) {
 }
 
 void rig_destroy(const cadre_host *host, cadre_rig *rig) {
-    bounds_cache_destroy(host, rig->bounds);
     cadre_free(host, rig->slots);
     cadre_free(host, rig->slot_of_node);
     cadre_free(host, rig->rest);

@@ -39,7 +39,7 @@ struct cadre_rig {
     struct bounds_cache *bounds; ///< The only part that changes once the rig is made.
 };
 
-/// Null if there is no memory.
+/// It leaves `bounds` to the caller. Null if there is no memory.
 cadre_rig *rig_create(const cadre_host *host, const cadre_model *model);
 void rig_destroy(const cadre_host *host, cadre_rig *rig);
 

@@ -1,6 +1,6 @@
-// See picking.h. The ray is taken into each model's space and not normalised there, so that
+// The ray is taken into each model's space and not normalised there, so that
 // distances along it stay in the world's metres.
-#include "context.h"
+#include "scene/picking.h"
 
 static bool localise(const cadre_affine *world, cadre_ray ray, cadre_ray *local) {
     cadre_affine inverse;
@@ -98,14 +98,14 @@ static bool pick_part(const cadre_model *model, const cadre_part *part, cadre_ra
 }
 
 /// A box around the eye, such as the player's own, is not in the way.
-static bool pick_entity(view_context *view, uint32_t index, cadre_ray *ray, cadre_hit *hit) {
-    const representation *self = representation_at(view, index);
-    const model_entry *entry = model_at(view, self->model);
-    const custom *own = extras_of(view, self)->custom;
-    if (!entry->model || (own && own->shown.hide_model)) {
+static bool pick_entity(attachment_table *attachments, uint32_t index, cadre_ray *ray,
+                        cadre_hit *hit) {
+    const representation *self = representation_at(attachments->entities, index);
+    const model_entry *entry = model_of(attachments->entities, self);
+    if (!entry->model || hides_model(extras_of(attachments->entities, self))) {
         return false;
     }
-    cadre_affine world = cadre_affine_of(shown_transform(view, index));
+    cadre_affine world = cadre_affine_of(shown_transform(attachments, index));
     cadre_ray local;
     float distance;
     int face;
@@ -119,16 +119,19 @@ static bool pick_entity(view_context *view, uint32_t index, cadre_ray *ray, cadr
     return true;
 }
 
-bool picking_cast(view_context *view, uint32_t game_view, cadre_ray ray, uint32_t targets,
-                  cadre_hit *hit) {
+bool pick_entities(attachment_table *attachments, const index_array *drawn, cadre_ray *ray,
+                   cadre_hit *hit) {
     bool met = false;
-    const index_array *drawn = &view->game_views[game_view].drawn;
-    for (uint32_t i = 0; targets & CADRE_PICK_ENTITIES && i < drawn->count; i++) {
-        met |= pick_entity(view, drawn->items[i], &ray, hit);
+    for (uint32_t i = 0; i < drawn->count; i++) {
+        met |= pick_entity(attachments, drawn->items[i], ray, hit);
     }
-    const cadre_model *level = model_at(view, view->level.model)->model;
-    for (uint32_t i = 0; targets & CADRE_PICK_LEVEL && level && i < level->part_count; i++) {
-        met |= pick_part(level, &level->parts[i], &ray, hit);
+    return met;
+}
+
+bool pick_level(const cadre_model *level, cadre_ray *ray, cadre_hit *hit) {
+    bool met = false;
+    for (uint32_t i = 0; i < level->part_count; i++) {
+        met |= pick_part(level, &level->parts[i], ray, hit);
     }
     return met;
 }

@@ -1,10 +1,9 @@
 // What a ray meets in the picture: entities where this frame shows them, and the level.
 #pragma once
 
-#include <cadre/scene.h>
+#include "entities/attachments.h"
 
-typedef struct view_context view_context;
-
-/// `targets` are of cadre_pick_target.
-bool picking_cast(view_context *view, uint32_t game_view, cadre_ray ray, uint32_t targets,
-                  cadre_hit *hit);
+/// Each shortens the ray to what it meets, and writes `hit` only then.
+bool pick_entities(attachment_table *attachments, const index_array *drawn, cadre_ray *ray,
+                   cadre_hit *hit);
+bool pick_level(const cadre_model *level, cadre_ray *ray, cadre_hit *hit);

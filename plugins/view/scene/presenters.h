@@ -1,9 +1,7 @@
 // Calls the presenters: view code that belongs to no entity, with local state in each game view.
 #pragma once
 
-#include "representations.h"
-
-#include <cadre/view.h>
+#include "scene/scene_api.h"
 
 typedef struct presenter {
     const cadre_stage_presenter *given;
@@ -11,15 +9,18 @@ typedef struct presenter {
     bool synced[CADRE_MAX_GAME_VIEWS]; ///< It has read the world for that game view's player.
 } presenter;
 
-typedef ARRAY(presenter) presenter_array;
+typedef struct presenter_table {
+    scene_services *services;
+    CADRE_ARRAY(presenter) all;
+} presenter_table;
 
-void presenters_add(view_context *view, const cadre_stage_presenter *given);
-void presenters_sync(view_context *view);
-void presenters_deliver(view_context *view, const cadre_event *event);
+void presenters_add(presenter_table *table, const cadre_stage_presenter *given);
+void presenters_sync(presenter_table *table);
+void presenters_deliver(presenter_table *table, const cadre_event *event);
 
 /// Clears their state in a game view that has passed to another player.
-void presenters_reset(view_context *view, uint32_t game_view);
+void presenters_reset(presenter_table *table, uint32_t game_view);
 
-void presenters_aim(view_context *view, uint32_t game_view, cadre_camera *camera);
-void presenters_draw(view_context *view);
-void presenters_free(view_context *view);
+void presenters_aim(presenter_table *table, uint32_t game_view, cadre_camera *camera);
+void presenters_draw(presenter_table *table);
+void presenters_free(presenter_table *table);

@@ -28,6 +28,10 @@ static void note_line(const cadre_scene *scene, const cadre_line *line) {
     noted.route_legs += cadre_distance(line->from, raised(position_of("mind"), 0.15f)) < 0.01f;
 }
 
+static void skip_box(const cadre_scene *scene, const cadre_box *box, const cadre_vec4 *colour) {
+    (void)scene, (void)box, (void)colour;
+}
+
 static bool put_on_screen(const cadre_scene *scene, const cadre_vec3 *point, cadre_vec2 *pixel) {
     (void)scene;
     *pixel = (cadre_vec2){point->x, point->z};
@@ -41,7 +45,8 @@ START_TEST(candidates_scores_rays_and_the_path_are_shown_only_when_asked_for) {
 
     const cadre_module *ai = cadre_registry_named(cadre_game_registry(game), "ai");
     const cadre_representation_vtable *shown = ai->library.plugin.representations[0];
-    cadre_scene_api api = {.line = note_line, .text = note_text, .to_screen = put_on_screen};
+    cadre_scene_api api = {
+        .line = note_line, .text = note_text, .to_screen = put_on_screen, .box = skip_box};
     cadre_game_view view = {0};
     cadre_scene scene = {.api = &api, .view = &view, .options = _i ? CADRE_VIEW_DIAGNOSTICS : 0};
     cadre_representation self = {.state = calloc(1, shown->state_size),

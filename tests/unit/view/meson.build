@@ -1,8 +1,8 @@
 suites += {
   'view': {
     'sources': files(
+      'fixture.c',
       'models.c',
-      'studio.c',
       'test_attachments.c',
       'test_game_views.c',
       'test_interpolation.c',
@@ -13,7 +13,7 @@ suites += {
       'test_scene.c',
       'test_text.c',
     ),
-    'dependencies': [view_kernels],
+    'dependencies': [render_library, view_kernels],
     'plugins': ['animation', 'basics', 'spatial_bvh', 'view'],
   },
 }

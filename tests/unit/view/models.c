@@ -1,5 +1,5 @@
 // Small models whose right answers are arithmetic.
-#include "studio.h"
+#include "fixture.h"
 
 #define ARM_KEYS 25
 #define MOST_NODES STREET_PARTS

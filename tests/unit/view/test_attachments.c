@@ -1,7 +1,7 @@
 // Entities that follow others, and the boxes that must hold everything through a step.
-#include "studio.h"
+#include "fixture.h"
 
-static void attach(studio *s, cadre_entity child, cadre_entity parent, const char *joint,
+static void attach(fixture *s, cadre_entity child, cadre_entity parent, const char *joint,
                    cadre_vec3 offset) {
     ck_assert(cadre_attach(editor(s), child,
                            (cadre_attachment){parent, cadre_name_of(joint), .position = offset}));
@@ -14,7 +14,7 @@ static cadre_camera pinhole_at(cadre_vec3 point) {
 }
 
 START_TEST(a_gun_is_on_the_drawn_bone_in_every_frame) {
-    studio *s = studio_open((studio_options){0});
+    fixture *s = fixture_open((fixture_options){0});
     s->cameras[0] = camera_at(V(0, 0, _i ? 100 : 10));
     cadre_entity gun = add_puppet(s, NULL, V(0, 0, 0), (puppet){0});
     cadre_entity arm =
@@ -33,7 +33,7 @@ START_TEST(a_gun_is_on_the_drawn_bone_in_every_frame) {
                     1e-4f);
     }
     ck_assert_uint_eq(drawn(s, arm).lod, _i ? 4 : 1);
-    studio_close(s);
+    fixture_close(s);
 }
 
 START_TEST(a_scope_is_the_same_in_every_spawn_order_with_its_parents_culled) {
@@ -43,7 +43,7 @@ START_TEST(a_scope_is_the_same_in_every_spawn_order_with_its_parents_culled) {
         GUN,
         SCOPE
     };
-    studio *s = studio_open((studio_options){0});
+    fixture *s = fixture_open((fixture_options){0});
     int left[] = {VEHICLE, RIDER, GUN, SCOPE};
     cadre_entity chain[4];
     for (int count = 4, order = _i; count > 0; order /= count--) {
@@ -65,14 +65,14 @@ START_TEST(a_scope_is_the_same_in_every_spawn_order_with_its_parents_culled) {
     assert_near(drawn(s, chain[SCOPE]).transform.position,
                 V(200 + along * cosf(angle), 1.5f + along * sinf(angle), 0), 0.01f);
     ck_assert_uint_eq(s->view.drawn_count(s->view.self, 0), 1);
-    studio_close(s);
+    fixture_close(s);
 }
 
 START_TEST(a_long_chain_is_followed_to_its_end) {
     enum {
         LINKS = 2000
     };
-    studio *s = studio_open((studio_options){0});
+    fixture *s = fixture_open((fixture_options){0});
     cadre_entity last = add_puppet(s, NULL, V(0, 0, 0), (puppet){0});
     cadre_entity child = last;
     for (int i = 0; i < LINKS; i++) {
@@ -85,12 +85,12 @@ START_TEST(a_long_chain_is_followed_to_its_end) {
     show(s, 0.25f);
     assert_near(drawn(s, last).transform.position, V(0.25f, 0, 0), 1e-4f);
     ck_assert_uint_le(s->view.drawn_count(s->view.self, 0), 25);
-    studio_close(s);
+    fixture_close(s);
 }
 
 /// Far away the drawn hand lags well behind the simulated one.
 START_TEST(a_gun_never_jumps_when_dropped_picked_up_or_passed_on) {
-    studio *s = studio_open((studio_options){0});
+    fixture *s = fixture_open((fixture_options){0});
     s->cameras[0] = camera_at(V(50, 0, _i ? 200 : 20));
     cadre_entity arm =
         add_puppet(s, "arm", V(50, 0, 0), (puppet){.velocity = {1, 0, 0}, .clip_speed = 1});
@@ -116,11 +116,11 @@ START_TEST(a_gun_never_jumps_when_dropped_picked_up_or_passed_on) {
         }
     }
     assert_near(last, *edit(s, gun).positions, 1e-5f);
-    studio_close(s);
+    fixture_close(s);
 }
 
 START_TEST(a_teleport_takes_the_gun_and_the_follow_camera_along) {
-    studio *s = studio_open((studio_options){0});
+    fixture *s = fixture_open((fixture_options){0});
     cadre_entity gun = add_puppet(s, NULL, V(0, 0, 0), (puppet){0});
     cadre_entity soldier = add_puppet(s, "arm", V(0, 0, 0), (puppet){.clip_speed = 1});
     add_camera(s, 0, V(0, 0, 10), soldier);
@@ -140,10 +140,10 @@ START_TEST(a_teleport_takes_the_gun_and_the_follow_camera_along) {
         assert_near(drawn(s, gun).transform.position, *edit(s, gun).positions, 1e-3f);
         ck_assert_uint_eq(s->view.drawn_count(s->view.self, 1), 0);
     }
-    studio_close(s);
+    fixture_close(s);
 }
 
-static void disturb(studio *s, cadre_random *random, const cadre_entity *arms, uint32_t which) {
+static void disturb(fixture *s, cadre_random *random, const cadre_entity *arms, uint32_t which) {
     cadre_batch one = edit(s, arms[which]);
     puppet *motion = one.states;
     uint32_t choice = cadre_random_below(random, 12);
@@ -169,7 +169,7 @@ START_TEST(bounds_hold_every_vertex_through_the_whole_step) {
     enum {
         ARMS = 3
     };
-    studio *s = studio_open((studio_options){0});
+    fixture *s = fixture_open((fixture_options){0});
     cadre_random random = {(uint64_t)_i};
     s->cameras[0] = (cadre_camera){
         .rotation = {0, 0, 0, 1}, .height = 150, .near_plane = -500, .far_plane = 500};
@@ -200,11 +200,11 @@ START_TEST(bounds_hold_every_vertex_through_the_whole_step) {
                           s->shown_ticks);
         }
     }
-    studio_close(s);
+    fixture_close(s);
 }
 
 START_TEST(a_box_shrinks_again_when_its_entity_stops) {
-    studio *s = studio_open((studio_options){0});
+    fixture *s = fixture_open((fixture_options){0});
     cadre_entity mover = add_puppet(s, NULL, V(0, 0, 0), (puppet){.velocity = {150, 0, 0}});
     cadre_entity rider = add_puppet(s, NULL, V(0, 0, 0), (puppet){0});
     attach(s, rider, mover, NULL, V(0, 0.2f, 0));
@@ -223,11 +223,11 @@ START_TEST(a_box_shrinks_again_when_its_entity_stops) {
     uint64_t updates = counters(s).bounds_updates;
     tick(s);
     ck_assert_uint_eq(counters(s).bounds_updates, updates);
-    studio_close(s);
+    fixture_close(s);
 }
 
 START_TEST(a_box_holds_a_child_on_a_joint_that_lags_by_n_ticks) {
-    studio *s = studio_open((studio_options){0});
+    fixture *s = fixture_open((fixture_options){0});
     s->cameras[0] = camera_at(V(0, 0, 200));
     cadre_entity piston = add_puppet(s, "piston", V(0, 0, 0), (puppet){.clip_speed = 1});
     cadre_entity gun = add_puppet(s, NULL, V(0, 0, 0), (puppet){0});
@@ -243,11 +243,11 @@ START_TEST(a_box_holds_a_child_on_a_joint_that_lags_by_n_ticks) {
         ck_assert(is_drawn_in(s, 1, gun));
     }
     ck_assert_float_gt(drawn(s, gun).transform.position.x, edit(s, gun).positions->x + 2);
-    studio_close(s);
+    fixture_close(s);
 }
 
 START_TEST(what_is_dropped_without_moving_gets_a_box_of_its_own) {
-    studio *s = studio_open((studio_options){0});
+    fixture *s = fixture_open((fixture_options){0});
     s->cameras[0] = pinhole_at(V(0, 1, 0));
     cadre_entity arm = add_puppet(s, "arm", V(0, 0, 0), (puppet){0});
     cadre_entity gun = add_puppet(s, NULL, V(0, 0, 0), (puppet){0});
@@ -260,7 +260,7 @@ START_TEST(what_is_dropped_without_moving_gets_a_box_of_its_own) {
     tick(s);
     show(s, 0);
     ck_assert(!is_drawn_in(s, 0, gun));
-    studio_close(s);
+    fixture_close(s);
 }
 
 void add_attachment_tests(Suite *suite) {

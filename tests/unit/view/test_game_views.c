@@ -1,5 +1,5 @@
 // Split screen, active cameras, the static world and the shadow camera.
-#include "studio.h"
+#include "fixture.h"
 
 /// From -1 to 1 across a game view, by the renderers' own matrix.
 static cadre_vec3 projected(const cadre_camera *camera, float aspect, cadre_vec3 point) {
@@ -18,7 +18,7 @@ static bool is_inside(cadre_vec3 p) {
 
 START_TEST(viewports_tile_the_screen_at_any_size) {
     const uint32_t sizes[][2] = {{0, 0}, {120, 0}, {1, 1}, {801, 601}, {2561, 720}};
-    studio *s = studio_open((studio_options){.shadow_size = 1024});
+    fixture *s = fixture_open((fixture_options){.shadow_size = 1024});
     add_puppet(s, NULL, V(0, 0, 0), (puppet){0});
     start(s);
     s->request.view_count = (uint32_t)_i + 1;
@@ -43,14 +43,14 @@ START_TEST(viewports_tile_the_screen_at_any_size) {
     }
     s->request.view_count = 5;
     assert_refused(s->view.compose(s->view.self, &s->request, &error), "5 game views");
-    studio_close(s);
+    fixture_close(s);
 }
 
 START_TEST(a_view_draws_what_its_projection_shows) {
     enum {
         COUNT = 2000
     };
-    studio *s = studio_open((studio_options){0});
+    fixture *s = fixture_open((fixture_options){0});
     s->cameras[0] =
         (cadre_camera){{3, 4, 5}, cadre_quat_yaw_pitch(1, 0.3f), _i ? 0.8f : 0, 30, 2, 45};
     cadre_random random = {3};
@@ -66,11 +66,11 @@ START_TEST(a_view_draws_what_its_projection_shows) {
         cadre_vec3 point = on_screen(s->frame->views[0], *edit(s, specks[i]).positions);
         ck_assert(is_drawn_in(s, 0, specks[i]) == is_inside(point));
     }
-    studio_close(s);
+    fixture_close(s);
 }
 
 START_TEST(a_follow_camera_keeps_its_target_on_one_pixel_in_each_view) {
-    studio *s = studio_open((studio_options){0});
+    fixture *s = fixture_open((fixture_options){0});
     cadre_entity targets[2];
     for (uint32_t player = 0; player < 2; player++) {
         targets[player] = add_puppet(s, NULL, V(500.0f * (float)player, 0, 0),
@@ -95,11 +95,11 @@ START_TEST(a_follow_camera_keeps_its_target_on_one_pixel_in_each_view) {
             ck_assert_float_le(hypotf(point.x * WIDTH, point.y * HEIGHT), 0.05f);
         }
     }
-    studio_close(s);
+    fixture_close(s);
 }
 
 START_TEST(a_camera_sees_a_kilometre_and_watchers_share_the_first_players) {
-    studio *s = studio_open((studio_options){0});
+    fixture *s = fixture_open((fixture_options){0});
     cadre_entity far = add_puppet(s, NULL, V(-1000, 0, 0), (puppet){0});
     add_camera(s, 0, V(20, 0, 0), (cadre_entity){0});
     s->views[0].player = _i ? CADRE_NO_PLAYER : 0;
@@ -107,12 +107,12 @@ START_TEST(a_camera_sees_a_kilometre_and_watchers_share_the_first_players) {
     show(s, 0);
     assert_near(s->frame->views[0]->camera.position, V(20, 0, 0), 0);
     ck_assert(is_drawn_in(s, 0, far));
-    studio_close(s);
+    fixture_close(s);
 }
 
 START_TEST(without_a_camera_the_whole_world_is_framed) {
     const float sizes[] = {0.01f, 1, 5000};
-    studio *s = studio_open((studio_options){0});
+    fixture *s = fixture_open((fixture_options){0});
     s->views[0].camera = NULL;
     s->request.width = 400;
     start(s);
@@ -131,11 +131,11 @@ START_TEST(without_a_camera_the_whole_world_is_framed) {
         widest = cadre_max(widest, fabsf(point.x));
     }
     ck_assert_float_gt(widest, 0.85f);
-    studio_close(s);
+    fixture_close(s);
 }
 
 START_TEST(the_static_world_is_culled_in_pieces) {
-    studio *s = studio_open((studio_options){.level = "street"});
+    fixture *s = fixture_open((fixture_options){.level = "street"});
     s->cameras[0] = camera_at(V(20 * STREET_SPACING, 0, 15));
     start(s);
     const cadre_render_view *view = show(s, 0)->views[0];
@@ -147,11 +147,11 @@ START_TEST(the_static_world_is_culled_in_pieces) {
                     V((float)(19 + i) * STREET_SPACING, 0, 0), 0);
     }
     ck_assert_uint_eq(s->view.drawn_count(s->view.self, 0), 0);
-    studio_close(s);
+    fixture_close(s);
 }
 
 START_TEST(what_shades_the_view_from_outside_is_a_caster_and_not_drawn) {
-    studio *s = studio_open((studio_options){.shadow_size = 1024, .level = "street"});
+    fixture *s = fixture_open((fixture_options){.shadow_size = 1024, .level = "street"});
     start(s);
     cadre_vec3 to_sun = show(s, 0)->views[0]->environment.to_sun;
     cadre_entity cloud = add_puppet(s, "rock", cadre_scale(to_sun, 100), (puppet){0});
@@ -162,11 +162,11 @@ START_TEST(what_shades_the_view_from_outside_is_a_caster_and_not_drawn) {
     ck_assert(is_inside(projected(&view->shadow_camera, 1, cadre_scale(to_sun, 100))));
     ck_assert(is_inside(projected(&view->shadow_camera, 1, V(0, 0, 0))));
     assert_near(cadre_rotate(view->shadow_camera.rotation, V(0, 0, 1)), to_sun, 1e-5f);
-    studio_close(s);
+    fixture_close(s);
 }
 
 START_TEST(the_shadow_camera_moves_by_whole_texels) {
-    studio *s = studio_open((studio_options){.shadow_size = 1024, .level = "street"});
+    fixture *s = fixture_open((fixture_options){.shadow_size = 1024, .level = "street"});
     start(s);
     cadre_camera first = show(s, 0)->views[0]->shadow_camera;
     cadre_vec3 before = projected(&first, 1, V(1, 2, 3));
@@ -181,18 +181,18 @@ START_TEST(the_shadow_camera_moves_by_whole_texels) {
         ck_assert_float_eq_tol(texels.x, roundf(texels.x), 0.01f);
         ck_assert_float_eq_tol(texels.y, roundf(texels.y), 0.01f);
     }
-    studio_close(s);
+    fixture_close(s);
 }
 
 START_TEST(a_camera_without_a_lens_gets_the_default) {
-    studio *s = studio_open((studio_options){0});
+    fixture *s = fixture_open((fixture_options){0});
     cadre_entity cube = add_puppet(s, NULL, V(0, 0, -5), (puppet){0});
     s->cameras[0] =
         _i ? (cadre_camera){{NAN, 0, 0}, {NAN, 0, 0, 0}, NAN, NAN, NAN, NAN} : (cadre_camera){0};
     start(s);
     show(s, 0);
     ck_assert(is_drawn_in(s, 0, cube) && is_inside(on_screen(s->frame->views[0], V(0, 0, -5))));
-    studio_close(s);
+    fixture_close(s);
 }
 
 void add_game_view_tests(Suite *suite) {

@@ -1,12 +1,12 @@
 // Transforms between ticks: blending, snaps, corrections, and the work that is saved.
-#include "studio.h"
+#include "fixture.h"
 
-static cadre_vec3 position_of(studio *s, cadre_entity entity) {
+static cadre_vec3 position_of(fixture *s, cadre_entity entity) {
     return cadre_affine_column(&instance_of(s, entity)->world, 3);
 }
 
 START_TEST(frames_show_the_way_from_the_previous_tick_to_the_current) {
-    studio *s = studio_open((studio_options){.scalar = _i});
+    fixture *s = fixture_open((fixture_options){.scalar = _i});
     cadre_entity mover =
         add_puppet(s, NULL, V(-4, 0, 0), (puppet){.velocity = {3, 0, 0}, .spin = {0, 40, 0}});
     start(s);
@@ -26,11 +26,11 @@ START_TEST(frames_show_the_way_from_the_previous_tick_to_the_current) {
     s->request.options = CADRE_VIEW_NO_INTERPOLATION;
     show(s, 0.25f);
     assert_near(position_of(s, mover), V(-2, 0, 0), 1e-5f);
-    studio_close(s);
+    fixture_close(s);
 }
 
 START_TEST(an_entity_that_stops_stays_where_it_stopped) {
-    studio *s = studio_open((studio_options){0});
+    fixture *s = fixture_open((fixture_options){0});
     cadre_entity mover = add_puppet(s, NULL, V(0, 0, 0), (puppet){.velocity = {15, 0, 0}});
     start(s);
     tick(s);
@@ -40,11 +40,11 @@ START_TEST(an_entity_that_stops_stays_where_it_stopped) {
         show(s, 0.1f);
         assert_near(position_of(s, mover), V(1, 0, 0), 1e-6f);
     }
-    studio_close(s);
+    fixture_close(s);
 }
 
 START_TEST(a_spawn_is_shown_where_it_was_placed_and_already_posed) {
-    studio *s = studio_open((studio_options){0});
+    fixture *s = fixture_open((fixture_options){0});
     s->cameras[0] = camera_at(V(50, 0, 150));
     cadre_entity old = add_puppet(s, NULL, V(0, 0, 0), (puppet){0});
     start(s);
@@ -59,11 +59,11 @@ START_TEST(a_spawn_is_shown_where_it_was_placed_and_already_posed) {
         assert_near(cadre_affine_column(&hand, 3), V(100, ARM_LENGTH, 0), 1e-4f);
         ck_assert(!is_drawn_in(s, 0, old));
     }
-    studio_close(s);
+    fixture_close(s);
 }
 
 START_TEST(a_snap_lasts_for_one_tick) {
-    studio *s = studio_open((studio_options){0});
+    fixture *s = fixture_open((fixture_options){0});
     cadre_entity mover = add_puppet(s, NULL, V(0, 0, 0), (puppet){.velocity = {15, 0, 0}});
     start(s);
     cadre_snap(editor(s), mover);
@@ -73,11 +73,11 @@ START_TEST(a_snap_lasts_for_one_tick) {
     tick(s);
     show(s, 0.25f);
     assert_near(position_of(s, mover), V(1.25f, 0, 0), 1e-6f);
-    studio_close(s);
+    fixture_close(s);
 }
 
 START_TEST(a_restored_world_is_shown_at_once) {
-    studio *s = studio_open((studio_options){0});
+    fixture *s = fixture_open((fixture_options){0});
     cadre_entity mover = add_puppet(s, NULL, V(0, 0, 0), (puppet){.velocity = {15, 0, 0}});
     start(s);
     cadre_snapshot snapshot = {0};
@@ -91,11 +91,11 @@ START_TEST(a_restored_world_is_shown_at_once) {
     assert_near(position_of(s, mover), V(0, 0, 0), 0);
     ck_assert(!is_drawn_in(s, 0, later));
     cadre_snapshot_free(s->world, &snapshot);
-    studio_close(s);
+    fixture_close(s);
 }
 
 START_TEST(what_did_not_change_costs_one_comparison) {
-    studio *s = studio_open((studio_options){0});
+    fixture *s = fixture_open((fixture_options){0});
     for (int i = 0; i < 100; i++) {
         add_puppet(s, i % 2 ? "arm" : NULL, V(0, 0, 0),
                    (puppet){.velocity = {i < 10, 0, 0}, .clip_time = 1});
@@ -112,11 +112,11 @@ START_TEST(what_did_not_change_costs_one_comparison) {
     ck_assert_uint_eq(after.synced - before.synced, 100);
     ck_assert_uint_eq(after.unchanged - before.unchanged, 90);
     ck_assert_uint_eq(after.bounds_updates - before.bounds_updates, 10);
-    studio_close(s);
+    fixture_close(s);
 }
 
 START_TEST(only_the_seen_are_interpolated_and_once_for_all_passes) {
-    studio *s = studio_open((studio_options){.shadow_size = 1024});
+    fixture *s = fixture_open((fixture_options){.shadow_size = 1024});
     for (int i = 0; i < 100; i++) {
         add_puppet(s, "arm", V(0, 0, i < 20 ? 0 : 900),
                    (puppet){.velocity = {1, 0, 0}, .clip_speed = 1});
@@ -133,11 +133,11 @@ START_TEST(only_the_seen_are_interpolated_and_once_for_all_passes) {
         ck_assert_uint_eq(s->frame->views[i]->opaque[0].instance_count, 20);
         ck_assert_uint_eq(s->frame->views[i]->casters[0].instance_count, 20);
     }
-    studio_close(s);
+    fixture_close(s);
 }
 
 START_TEST(a_shell_is_drawn_between_two_ticks_that_are_out_of_view) {
-    studio *s = studio_open((studio_options){0});
+    fixture *s = fixture_open((fixture_options){0});
     cadre_entity shell = add_puppet(s, NULL, V(-50, 0, 0), (puppet){.velocity = {1500, 0, 0}});
     start(s);
     tick(s);
@@ -146,11 +146,11 @@ START_TEST(a_shell_is_drawn_between_two_ticks_that_are_out_of_view) {
     tick(s);
     show(s, 0.5f);
     ck_assert(!is_drawn_in(s, 0, shell));
-    studio_close(s);
+    fixture_close(s);
 }
 
 START_TEST(paused_frames_are_identical_and_the_hash_is_untouched) {
-    studio *s = studio_open((studio_options){0});
+    fixture *s = fixture_open((fixture_options){0});
     cadre_entity arm = add_puppet(s, "arm", V(0, 0, -300), (puppet){{1, 0, 0}, {0, 2, 0}, 1, 0});
     start(s);
     for (int n = 0; n < 21; n++) {
@@ -169,12 +169,12 @@ START_TEST(paused_frames_are_identical_and_the_hash_is_untouched) {
     float moved = cadre_distance(cadre_affine_column(&resumed, 3), cadre_affine_column(&paused, 3));
     ck_assert(moved > 0 && moved < 0.01f);
     ck_assert_uint_eq(cadre_world_hash(s->world), hash);
-    studio_close(s);
+    fixture_close(s);
 }
 
 START_TEST(a_month_old_world_blends_as_a_new_one_does) {
-    studio *worlds[] = {studio_open((studio_options){0}),
-                        studio_open((studio_options){.tick = 38880000})};
+    fixture *worlds[] = {fixture_open((fixture_options){0}),
+                         fixture_open((fixture_options){.tick = 38880000})};
     cadre_entity arm;
     for (int w = 0; w < 2; w++) {
         arm = add_puppet(worlds[w], "arm", V(0, 0, -300), (puppet){{1, 0, 0}, {0, 2, 0}, 1, 0});
@@ -191,12 +191,12 @@ START_TEST(a_month_old_world_blends_as_a_new_one_does) {
         }
         ck_assert(!memcmp(&hands[0], &hands[1], sizeof *hands));
     }
-    studio_close(worlds[0]);
-    studio_close(worlds[1]);
+    fixture_close(worlds[0]);
+    fixture_close(worlds[1]);
 }
 
 START_TEST(a_correction_moves_nothing_at_once_and_then_fades) {
-    studio *s = studio_open((studio_options){0});
+    fixture *s = fixture_open((fixture_options){0});
     cadre_entity mover = add_puppet(s, NULL, V(0, 0, 0), (puppet){.velocity = {3, 0, 0}});
     start(s);
     tick(s);
@@ -222,11 +222,11 @@ START_TEST(a_correction_moves_nothing_at_once_and_then_fades) {
     }
     ck_assert_float_eq(last.y, 1);
     ck_assert_float_le(degrees_between(drawn(s, mover).transform.rotation, turned), 1e-3f);
-    studio_close(s);
+    fixture_close(s);
 }
 
 START_TEST(a_correction_that_is_too_far_to_glide_is_a_jump) {
-    studio *s = studio_open((studio_options){0});
+    fixture *s = fixture_open((fixture_options){0});
     cadre_entity mover = add_puppet(s, NULL, V(0, 0, 0), (puppet){0});
     start(s);
     tick(s);
@@ -234,11 +234,11 @@ START_TEST(a_correction_that_is_too_far_to_glide_is_a_jump) {
     assert_ok(cadre_world_sync(s->world, CADRE_SYNC_CORRECTION, &error));
     show(s, 0.1f);
     assert_near(position_of(s, mover), V(0, 0, -100), 0);
-    studio_close(s);
+    fixture_close(s);
 }
 
 START_TEST(a_lost_entity_does_not_spoil_the_frame) {
-    studio *s = studio_open((studio_options){.shadow_size = 1024});
+    fixture *s = fixture_open((fixture_options){.shadow_size = 1024});
     s->views[0].camera = NULL;
     cadre_entity sound = add_puppet(s, NULL, V(0, 0, 0), (puppet){0});
     cadre_entity lost = add_puppet(s, "rock", V(NAN, INFINITY, 0), (puppet){0});
@@ -246,12 +246,12 @@ START_TEST(a_lost_entity_does_not_spoil_the_frame) {
     show(s, 0.5f);
     ck_assert(is_drawn_in(s, 0, sound) && !is_drawn_in(s, 0, lost));
     ck_assert(isfinite(cadre_length(s->frame->views[0]->shadow_camera.position)));
-    studio_close(s);
+    fixture_close(s);
 }
 
 START_TEST(threads_do_not_change_the_frame) {
-    studio *worlds[] = {studio_open((studio_options){0}),
-                        studio_open((studio_options){.threads = 4})};
+    fixture *worlds[] = {fixture_open((fixture_options){0}),
+                         fixture_open((fixture_options){.threads = 4})};
     for (int w = 0; w < 2; w++) {
         for (int i = 0; i < 9000; i++) {
             add_puppet(worlds[w], i % 9 ? NULL : "arm", V(0, 0, (float)-i / 10),
@@ -268,8 +268,8 @@ START_TEST(threads_do_not_change_the_frame) {
               one->bone_count == four->bone_count);
     ck_assert(!memcmp(one->instances, four->instances, 9000 * sizeof *one->instances));
     ck_assert(!memcmp(one->bones, four->bones, one->bone_count * sizeof *one->bones));
-    studio_close(worlds[0]);
-    studio_close(worlds[1]);
+    fixture_close(worlds[0]);
+    fixture_close(worlds[1]);
 }
 
 void add_interpolation_tests(Suite *suite) {

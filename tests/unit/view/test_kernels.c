@@ -1,9 +1,9 @@
 // The blending kernels, against arithmetic and against each other.
-#include "studio.h"
+#include "fixture.h"
 
-#include <half_blend.h>
-#include <linear_blend.h>
-#include <slerp.h>
+#include <entities/slerp.h>
+#include <poses/half_blend.h>
+#include <poses/linear_blend.h>
 
 static cadre_transform turned(cadre_quat rotation) {
     return (cadre_transform){{0, 0, 0}, rotation, {1, 1, 1}};

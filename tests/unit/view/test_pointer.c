@@ -1,5 +1,5 @@
 // The pointer, widgets, picking and commands, as a presenter sees them.
-#include "studio.h"
+#include "fixture.h"
 
 #include <cadre/widgets.h>
 
@@ -64,15 +64,15 @@ static const cadre_plugin desk_plugin = {
     CADRE_PLUGIN_HEAD("desk", "1.0.0"), .context_size = sizeof(desk),
     .commands = CADRE_LIST(&declared), .presenters = CADRE_LIST(&presenter)};
 
-static studio *open_desk(desk **own, const char *level) {
-    studio *s = studio_open((studio_options){.plugin = &desk_plugin, .level = level});
+static fixture *open_desk(desk **own, const char *level) {
+    fixture *s = fixture_open((fixture_options){.plugin = &desk_plugin, .level = level});
     *own = s->plugin;
     start(s);
     show(s, 0);
     return s;
 }
 
-static void give(studio *s, cadre_pointer_input input) {
+static void give(fixture *s, cadre_pointer_input input) {
     desk *own = s->plugin;
     own->input = input;
     own->input.size = sizeof input;
@@ -80,22 +80,22 @@ static void give(studio *s, cadre_pointer_input input) {
     show(s, 1);
 }
 
-static void point(studio *s, cadre_vec2 pixel) {
+static void point(fixture *s, cadre_vec2 pixel) {
     give(s, (cadre_pointer_input){.has_mouse = true, .mouse = pixel});
 }
 
-static void press(studio *s, uint32_t key) {
+static void press(fixture *s, uint32_t key) {
     give(s, (cadre_pointer_input){.held = key, .pressed = key});
 }
 
-static void drag(studio *s, cadre_vec2 from, cadre_vec2 to) {
+static void drag(fixture *s, cadre_vec2 from, cadre_vec2 to) {
     point(s, from);
     press(s, CADRE_MENU_SELECT);
     ck_assert_int_eq(((desk *)s->plugin)->clicked, NONE);
     point(s, to);
 }
 
-static cadre_view_wishes wishes_of(studio *s) {
+static cadre_view_wishes wishes_of(fixture *s) {
     cadre_view_wishes wishes = {.size = sizeof wishes};
     s->view.take_wishes(s->view.self, 0, &wishes);
     return wishes;
@@ -103,7 +103,7 @@ static cadre_view_wishes wishes_of(studio *s) {
 
 START_TEST(a_click_must_begin_and_end_on_the_same_thing) {
     desk *own;
-    studio *s = open_desk(&own, NULL);
+    fixture *s = open_desk(&own, NULL);
     own->disabled = 1 << 3;
     const cadre_vec2 places[] = {middle_of(0), middle_of(1), middle_of(3), {60, 60}, {600, 60}};
     const int world = 4;
@@ -115,24 +115,24 @@ START_TEST(a_click_must_begin_and_end_on_the_same_thing) {
             ck_assert_int_eq(s->view.has_widget_at(s->view.self, 0, NULL), to != world);
         }
     }
-    studio_close(s);
+    fixture_close(s);
 }
 
 START_TEST(a_modal_hides_the_buttons_and_the_world_under_it) {
     desk *own;
-    studio *s = open_desk(&own, NULL);
+    fixture *s = open_desk(&own, NULL);
     ck_assert(wishes_of(s).cursor && !wishes_of(s).modal);
     own->modal = true;
     drag(s, middle_of(0), middle_of(0));
     ck_assert_int_eq(own->clicked, NONE);
     drag(s, (cadre_vec2){600, 60}, (cadre_vec2){600, 60});
     ck_assert(!own->pointer.clicked_world && wishes_of(s).modal);
-    studio_close(s);
+    fixture_close(s);
 }
 
 START_TEST(the_cursor_is_measured_from_its_own_game_view) {
     desk *own;
-    studio *s = open_desk(&own, NULL);
+    fixture *s = open_desk(&own, NULL);
     s->request.view_count = 2;
     own->view = 1;
     cadre_vec2 lower = {middle_of(2).x, middle_of(2).y + HEIGHT / 2.0f};
@@ -140,12 +140,12 @@ START_TEST(the_cursor_is_measured_from_its_own_game_view) {
     ck_assert_int_eq(own->clicked, 2);
     point(s, (cadre_vec2){600, 60});
     ck_assert(!own->pointer.on_world);
-    studio_close(s);
+    fixture_close(s);
 }
 
 START_TEST(the_cross_hops_between_enabled_buttons_and_stops_at_the_edge) {
     desk *own;
-    studio *s = open_desk(&own, NULL);
+    fixture *s = open_desk(&own, NULL);
     const struct {
         uint32_t disabled, key;
         int reached;
@@ -160,12 +160,12 @@ START_TEST(the_cross_hops_between_enabled_buttons_and_stops_at_the_edge) {
         give(s, (cadre_pointer_input){0});
         ck_assert_int_eq(own->clicked, hops[i].reached);
     }
-    studio_close(s);
+    fixture_close(s);
 }
 
 START_TEST(a_stick_pushes_a_drawn_cursor_as_far_as_the_edge) {
     desk *own;
-    studio *s = open_desk(&own, NULL);
+    fixture *s = open_desk(&own, NULL);
     uint32_t quads = s->frame->views[0]->quad_count;
     give(s, (cadre_pointer_input){.stick = {0.5f, 0}, .seconds = 0.1f});
     ck_assert(own->pointer.cursor.x > WIDTH / 2.0f && own->pointer.cursor.y == HEIGHT / 2.0f);
@@ -174,7 +174,7 @@ START_TEST(a_stick_pushes_a_drawn_cursor_as_far_as_the_edge) {
     ck_assert(own->pointer.cursor.x == WIDTH - 1 && own->pointer.cursor.y == 0);
     point(s, (cadre_vec2){600, 60});
     ck_assert_uint_eq(s->frame->views[0]->quad_count, quads);
-    studio_close(s);
+    fixture_close(s);
 }
 
 START_TEST(a_text_is_edited_by_whole_characters) {
@@ -189,7 +189,7 @@ START_TEST(a_text_is_edited_by_whole_characters) {
 }
 
 /// Points at where the renderer's own projection puts a point.
-static void point_at(studio *s, cadre_vec3 place) {
+static void point_at(fixture *s, cadre_vec3 place) {
     cadre_matrix matrix = cadre_camera_matrix(&s->cameras[0], (float)WIDTH / HEIGHT);
     cadre_vec4 clip = cadre_matrix_point(&matrix, place);
     point(s, (cadre_vec2){(1 + clip.x / clip.w) * WIDTH / 2, (1 - clip.y / clip.w) * HEIGHT / 2});
@@ -197,7 +197,7 @@ static void point_at(studio *s, cadre_vec3 place) {
 
 START_TEST(picking_finds_the_nearest_target_as_it_is_shown_with_either_lens) {
     desk *own;
-    studio *s = open_desk(&own, "street");
+    fixture *s = open_desk(&own, "street");
     s->cameras[0].position = V(10, 1, 20);
     s->cameras[0].fov = _i ? 0 : 1;
     s->cameras[0].height = 20;
@@ -221,12 +221,12 @@ START_TEST(picking_finds_the_nearest_target_as_it_is_shown_with_either_lens) {
     own->targets = CADRE_PICK_ENTITIES | CADRE_PICK_LEVEL;
     point_at(s, V(8, 0, 2.5f));
     ck_assert(!own->picked);
-    studio_close(s);
+    fixture_close(s);
 }
 
 START_TEST(commands_need_a_player_and_room_and_are_handed_over_once) {
     desk *own;
-    studio *s = open_desk(&own, NULL);
+    fixture *s = open_desk(&own, NULL);
     const cadre_input input = {0};
     const struct {
         const cadre_input *input;
@@ -245,12 +245,12 @@ START_TEST(commands_need_a_player_and_room_and_are_handed_over_once) {
         }
         ck_assert_uint_eq(wishes_of(s).command_count, 0);
     }
-    studio_close(s);
+    fixture_close(s);
 }
 
 START_TEST(a_hot_key_is_pressed_for_one_frame_and_not_by_a_load) {
     desk *own;
-    studio *s = open_desk(&own, NULL);
+    fixture *s = open_desk(&own, NULL);
     cadre_input input = {.presses = {255}};
     s->views[0].input = &input;
     for (int frame = 0; frame < 3; frame++) {
@@ -262,7 +262,7 @@ START_TEST(a_hot_key_is_pressed_for_one_frame_and_not_by_a_load) {
     assert_ok(cadre_world_sync(s->world, CADRE_SYNC_JUMP, &error));
     show(s, 0);
     ck_assert(!own->fired);
-    studio_close(s);
+    fixture_close(s);
 }
 
 void add_pointer_tests(Suite *suite) {

@@ -1,17 +1,17 @@
 // Bones between ticks, and animation LOD.
-#include "studio.h"
+#include "fixture.h"
 
 #define FRAMES 4
 
 /// How far the hand turns in a frame.
 static const float steady_step = CADRE_TAU * TICK / ARM_PERIOD / FRAMES;
 
-static float hand_angle(studio *s, cadre_entity arm) {
+static float hand_angle(fixture *s, cadre_entity arm) {
     const cadre_affine *shoulder = &s->frame->bones[instance_of(s, arm)->first_bone];
     return atan2f(shoulder->m[1][0], shoulder->m[0][0]);
 }
 
-static void play(studio *s, int ticks) {
+static void play(fixture *s, int ticks) {
     for (int n = 0; n < ticks; n++) {
         tick(s);
         show(s, 0.5f);
@@ -25,7 +25,7 @@ static cadre_camera camera_for(float pixels) {
 }
 
 START_TEST(bones_and_morph_weights_blend_between_ticks) {
-    studio *s = studio_open((studio_options){.scalar = _i});
+    fixture *s = fixture_open((fixture_options){.scalar = _i});
     cadre_entity arm = add_puppet(s, "arm", V(0, 0, 10), (puppet){.clip_speed = 1});
     start(s);
     for (int frame = 0; frame < 30 * FRAMES; frame++) {
@@ -39,11 +39,11 @@ START_TEST(bones_and_morph_weights_blend_between_ticks) {
         ck_assert_float_eq_tol(weight, (float)s->shown_ticks * TICK / ARM_PERIOD, 1e-4f);
     }
     ck_assert_uint_eq(counters(s).poses_sampled, 31);
-    studio_close(s);
+    fixture_close(s);
 }
 
 START_TEST(a_model_without_a_clip_is_in_its_rest_pose) {
-    studio *s = studio_open((studio_options){0});
+    fixture *s = fixture_open((fixture_options){0});
     cadre_entity arms[2];
     for (int i = 0; i < 2; i++) {
         arms[i] = add_puppet(s, "arm", V(0, (float)i, 0), (puppet){0});
@@ -57,12 +57,12 @@ START_TEST(a_model_without_a_clip_is_in_its_rest_pose) {
     ck_assert_uint_eq(s->frame->bone_count, 2);
     ck_assert_uint_eq(s->frame->views[0]->opaque[0].flags, CADRE_DRAW_SKINNED);
     ck_assert_uint_eq(counters(s).poses_sampled, 0);
-    studio_close(s);
+    fixture_close(s);
 }
 
 START_TEST(n_follows_the_size_on_screen) {
     const uint32_t spans[] = {1, 2, 4, 8, 16, 16};
-    studio *s = studio_open((studio_options){0});
+    fixture *s = fixture_open((fixture_options){0});
     s->cameras[0] = camera_for(56.0f / (float)(1 << _i));
     cadre_entity arm = add_puppet(s, "arm", V(0, 0, 0), (puppet){.clip_speed = 1});
     start(s);
@@ -71,11 +71,11 @@ START_TEST(n_follows_the_size_on_screen) {
     uint64_t before = counters(s).poses_sampled;
     play(s, 32);
     ck_assert_uint_eq(counters(s).poses_sampled - before, 32 / spans[_i]);
-    studio_close(s);
+    fixture_close(s);
 }
 
 START_TEST(n_is_chosen_by_the_nearest_view_unless_lod_is_off) {
-    studio *s = studio_open((studio_options){0});
+    fixture *s = fixture_open((fixture_options){0});
     s->cameras[0] = camera_for(4);
     s->request.view_count = _i ? 2 : 1;
     s->request.options = _i ? 0 : CADRE_VIEW_NO_ANIMATION_LOD;
@@ -84,11 +84,11 @@ START_TEST(n_is_chosen_by_the_nearest_view_unless_lod_is_off) {
     start(s);
     play(s, 20);
     ck_assert_uint_eq(drawn(s, arm).lod, 1);
-    studio_close(s);
+    fixture_close(s);
 }
 
 START_TEST(a_far_pose_moves_steadily_across_its_span) {
-    studio *s = studio_open((studio_options){0});
+    fixture *s = fixture_open((fixture_options){0});
     s->cameras[0] = camera_for(7);
     cadre_entity arm = add_puppet(s, "arm", V(0, 0, 0), (puppet){.clip_speed = 1});
     start(s);
@@ -104,11 +104,11 @@ START_TEST(a_far_pose_moves_steadily_across_its_span) {
         ck_assert_float_eq_tol(cadre_wrap_angle(hand_angle(s, arm) - last) / steady_step, 1, 0.15f);
         last = hand_angle(s, arm);
     }
-    studio_close(s);
+    fixture_close(s);
 }
 
 START_TEST(a_crowd_is_sampled_evenly_across_ticks) {
-    studio *s = studio_open((studio_options){0});
+    fixture *s = fixture_open((fixture_options){0});
     s->cameras[0] = camera_for(7);
     for (int i = 0; i < 80; i++) {
         add_puppet(s, "arm", V(0, 0, 0), (puppet){.clip_speed = 1});
@@ -120,14 +120,14 @@ START_TEST(a_crowd_is_sampled_evenly_across_ticks) {
         play(s, 1);
         ck_assert_uint_eq(counters(s).poses_sampled - before, 80 / 8);
     }
-    studio_close(s);
+    fixture_close(s);
 }
 
 /// The camera cuts near, far and near again in mid-blend, at every phase of a span.
 START_TEST(no_bone_jumps_or_runs_backwards_when_n_changes) {
     const float far_pixels = _i % 2 ? 14 : 3.5f;
     const int cut_in = 60 + _i / 2;
-    studio *s = studio_open((studio_options){0});
+    fixture *s = fixture_open((fixture_options){0});
     cadre_entity arm = add_puppet(s, "arm", V(0, 0, 0), (puppet){.clip_speed = 0.5f});
     start(s);
     show(s, 1);
@@ -153,11 +153,11 @@ START_TEST(no_bone_jumps_or_runs_backwards_when_n_changes) {
     ck_assert_uint_eq(drawn(s, arm).lod, 1);
     ck_assert_float_eq_tol(last, cadre_wrap_angle((float)s->shown_ticks * FRAMES * steady_step / 2),
                            1e-3f);
-    studio_close(s);
+    fixture_close(s);
 }
 
 START_TEST(nothing_is_sampled_out_of_sight_and_it_returns_in_the_right_pose) {
-    studio *s = studio_open((studio_options){0});
+    fixture *s = fixture_open((fixture_options){0});
     cadre_entity arm = add_puppet(s, "arm", V(0, 0, 0), (puppet){.clip_speed = 1});
     start(s);
     play(s, 3);
@@ -168,21 +168,21 @@ START_TEST(nothing_is_sampled_out_of_sight_and_it_returns_in_the_right_pose) {
     s->cameras[0] = camera_for(7);
     show(s, 0.75f);
     ck_assert_float_eq_tol(hand_angle(s, arm), 22.75f * FRAMES * steady_step, 1e-3f);
-    studio_close(s);
+    fixture_close(s);
 }
 
 START_TEST(a_pose_that_stands_still_is_not_sampled_again) {
-    studio *s = studio_open((studio_options){0});
+    fixture *s = fixture_open((fixture_options){0});
     cadre_entity arm = add_puppet(s, "arm", V(0, 0, 0), (puppet){.clip_time = 1});
     start(s);
     play(s, 10);
     ck_assert_uint_eq(counters(s).poses_sampled, 1);
     ck_assert_float_eq_tol(hand_angle(s, arm), CADRE_PI / 2, 1e-4f);
-    studio_close(s);
+    fixture_close(s);
 }
 
 START_TEST(a_snap_sets_the_pose_whatever_n_is) {
-    studio *s = studio_open((studio_options){0});
+    fixture *s = fixture_open((fixture_options){0});
     s->cameras[0] = camera_for(7);
     cadre_entity arm = add_puppet(s, "arm", V(0, 0, 0), (puppet){.clip_speed = 1});
     start(s);
@@ -192,13 +192,13 @@ START_TEST(a_snap_sets_the_pose_whatever_n_is) {
     tick(s);
     show(s, 0);
     ck_assert_float_eq_tol(hand_angle(s, arm), CADRE_PI / 2, 1e-4f);
-    studio_close(s);
+    fixture_close(s);
 }
 
 START_TEST(the_model_may_change_at_any_tick) {
     const char *const models[] = {"arm", NULL, "street", "arm", "absent", "arm"};
     const uint32_t bones[] = {2, 0, STREET_PARTS, 2, 0, 2};
-    studio *s = studio_open((studio_options){0});
+    fixture *s = fixture_open((fixture_options){0});
     cadre_entity changeling = add_puppet(s, "arm", V(0, 0, 0), (puppet){.clip_time = 1});
     start(s);
     for (uint32_t i = 0; i < CADRE_COUNT(models); i++) {
@@ -209,11 +209,11 @@ START_TEST(the_model_may_change_at_any_tick) {
         ck_assert_uint_eq(is_drawn_in(s, 0, changeling), i != 4);
     }
     ck_assert_float_eq_tol(hand_angle(s, changeling), CADRE_PI / 2, 1e-4f);
-    studio_close(s);
+    fixture_close(s);
 }
 
 START_TEST(lod_colours_tell_near_from_far) {
-    studio *s = studio_open((studio_options){0});
+    fixture *s = fixture_open((fixture_options){0});
     cadre_entity near = add_puppet(s, "arm", V(0, 0, 0), (puppet){.clip_speed = 1});
     cadre_entity far = add_puppet(s, "arm", V(0, 0, -200), (puppet){.clip_speed = 1});
     start(s);
@@ -223,7 +223,7 @@ START_TEST(lod_colours_tell_near_from_far) {
     play(s, 1);
     ck_assert_uint_gt(instance_of(s, near)->tint[1], instance_of(s, near)->tint[0]);
     ck_assert_uint_lt(instance_of(s, far)->tint[1], instance_of(s, far)->tint[0]);
-    studio_close(s);
+    fixture_close(s);
 }
 
 void add_pose_tests(Suite *suite) {

@@ -1,9 +1,9 @@
 // What the renderer is given: batches, their order, levels of detail and uploads; and what it costs
 // in memory.
-#include "studio.h"
+#include "fixture.h"
 
 START_TEST(entities_of_one_model_share_a_draw_unless_mirrored) {
-    studio *s = studio_open((studio_options){0});
+    fixture *s = fixture_open((fixture_options){0});
     for (int i = 0; i < 90; i++) {
         cadre_entity added =
             add_puppet(s, i % 3 ? NULL : "arm", V(0, 0, (float)-i), (puppet){.clip_speed = 1});
@@ -19,11 +19,11 @@ START_TEST(entities_of_one_model_share_a_draw_unless_mirrored) {
     }
     ck_assert_uint_eq(counters(s).draws, 3);
     ck_assert_uint_eq(counters(s).triangles, 60 * 12 + 30 * 4);
-    studio_close(s);
+    fixture_close(s);
 }
 
 START_TEST(each_rigid_part_is_placed_by_its_node) {
-    studio *s = studio_open((studio_options){0});
+    fixture *s = fixture_open((fixture_options){0});
     cadre_entity street = add_puppet(s, "street", V(0, 1, 0), (puppet){.clip_time = (float)_i});
     *edit(s, street).rotations = cadre_quat_about(V(0, 1, 0), CADRE_PI / 2);
     start(s);
@@ -37,11 +37,11 @@ START_TEST(each_rigid_part_is_placed_by_its_node) {
         const cadre_affine *world = &s->frame->instances[draw->first_instance + used].world;
         assert_near(cadre_affine_column(world, 3), V(0, 1, -STREET_SPACING * (float)part), 1e-3f);
     }
-    studio_close(s);
+    fixture_close(s);
 }
 
 START_TEST(blended_parts_go_from_far_to_near_in_each_view_and_cast_no_shadow) {
-    studio *s = studio_open((studio_options){.shadow_size = 1024});
+    fixture *s = fixture_open((fixture_options){.shadow_size = 1024});
     for (int i = 0; i < 10; i++) {
         add_puppet(s, "pane", V(0, 0, (float)(i * 7 % 10)), (puppet){0});
     }
@@ -58,7 +58,7 @@ START_TEST(blended_parts_go_from_far_to_near_in_each_view_and_cast_no_shadow) {
             ck_assert_float_eq(z, (float)(side ? 9 - i : i));
         }
     }
-    studio_close(s);
+    fixture_close(s);
 }
 
 START_TEST(a_mesh_is_as_coarse_as_a_pixel_of_error_allows) {
@@ -67,7 +67,7 @@ START_TEST(a_mesh_is_as_coarse_as_a_pixel_of_error_allows) {
                                2 * ROCK_ERROR_2};
     const uint32_t lods[] = {0, 1, 1, 2};
     float scale = _i == 1 ? 3 : 1;
-    studio *s = studio_open((studio_options){.level = _i == 2 ? "rock" : NULL});
+    fixture *s = fixture_open((fixture_options){.level = _i == 2 ? "rock" : NULL});
     if (_i < 2) {
         *edit(s, add_puppet(s, "rock", V(0, 0, 0), (puppet){0})).scales = V(scale, scale, scale);
     }
@@ -76,11 +76,11 @@ START_TEST(a_mesh_is_as_coarse_as_a_pixel_of_error_allows) {
         s->cameras[0] = camera_at(V(0, 0, distances[i] * focal_length * scale));
         ck_assert_uint_eq(show(s, 0)->views[0]->opaque[0].lod, lods[i]);
     }
-    studio_close(s);
+    fixture_close(s);
 }
 
 START_TEST(a_model_is_uploaded_when_first_seen_and_again_for_a_new_renderer) {
-    studio *s = studio_open((studio_options){0});
+    fixture *s = fixture_open((fixture_options){0});
     add_puppet(s, "arm", V(0, 0, 0), (puppet){0});
     add_puppet(s, "rock", V(0, 0, 100), (puppet){0});
     start(s);
@@ -96,7 +96,7 @@ START_TEST(a_model_is_uploaded_when_first_seen_and_again_for_a_new_renderer) {
     ck_assert_uint_eq(s->destroyed, 0);
     s->view.release(s->view.self);
     ck_assert_uint_eq(s->destroyed, 2);
-    studio_close(s);
+    fixture_close(s);
 }
 
 static void draw_a_bit_of_everything(const cadre_scene *scene, void *state) {
@@ -121,9 +121,9 @@ static const cadre_plugin busy_plugin = {CADRE_PLUGIN_HEAD("busy", "1.0.0"),
                                          .representations = CADRE_LIST(&busy_representation),
                                          .presenters = CADRE_LIST(&busy_presenter)};
 
-static studio *open_busy_studio(void) {
-    studio *s = studio_open(
-        (studio_options){.plugin = &busy_plugin, .shadow_size = 512, .level = "street"});
+static fixture *open_busy_fixture(void) {
+    fixture *s = fixture_open(
+        (fixture_options){.plugin = &busy_plugin, .shadow_size = 512, .level = "street"});
     s->request.view_count = 2;
     for (int i = 0; i < 20; i++) {
         cadre_entity arm =
@@ -137,7 +137,7 @@ static studio *open_busy_studio(void) {
 }
 
 START_TEST(steady_ticks_and_frames_allocate_nothing) {
-    studio *s = open_busy_studio();
+    fixture *s = open_busy_fixture();
     cadre_entity short_lived = {0};
     for (int n = 0; n < 60; n++) {
         s->allocations = n <= 20 ? 0 : s->allocations;
@@ -148,12 +148,12 @@ START_TEST(steady_ticks_and_frames_allocate_nothing) {
         show(s, 0.5f);
     }
     ck_assert_int_eq(s->allocations, 0);
-    studio_close(s);
+    fixture_close(s);
 }
 
 START_TEST(any_failed_allocation_is_an_error_and_leaks_nothing) {
     for (int64_t failing = 0;; failing += failing < 200 ? 1 : 23) {
-        studio *s = open_busy_studio();
+        fixture *s = open_busy_fixture();
         s->allocations_until_failure = failing;
         cadre_error error = {{0}};
         bool worked = cadre_world_sync(s->world, CADRE_SYNC_JUMP, &error) &&
@@ -163,7 +163,7 @@ START_TEST(any_failed_allocation_is_an_error_and_leaks_nothing) {
                       "allocation %d: %s", (int)failing, error.message);
         s->allocations_until_failure = -1;
         ck_assert(s->view.compose(s->view.self, &s->request, &error));
-        studio_close(s);
+        fixture_close(s);
         if (!failed) {
             ck_assert_int_gt(failing, 100);
             break;
@@ -175,7 +175,7 @@ START_TEST(an_unanimated_entity_takes_under_150_bytes) {
     enum {
         COUNT = 60000
     };
-    studio *s = studio_open((studio_options){0});
+    fixture *s = fixture_open((fixture_options){0});
     int64_t empty = s->bytes;
     for (int i = 0; i < COUNT; i++) {
         add_puppet(s, "rock", V(0, 0, i % 3 ? 100 : 0), (puppet){.velocity = {1, 0, 0}});
@@ -185,7 +185,7 @@ START_TEST(an_unanimated_entity_takes_under_150_bytes) {
     show(s, 0.5f);
     ck_assert_uint_eq(s->frame->instance_count, COUNT / 3);
     ck_assert_int_lt((s->bytes - empty) / COUNT, 150);
-    studio_close(s);
+    fixture_close(s);
 }
 
 void add_rendering_tests(Suite *suite) {

@@ -1,5 +1,5 @@
 // Representations and presenters, and what they do through <cadre/scene.h>.
-#include "studio.h"
+#include "fixture.h"
 
 /// The test plugin's context: what its callbacks saw, and what they should do.
 typedef struct script {
@@ -121,8 +121,8 @@ static const cadre_plugin scripted = {
     CADRE_PLUGIN_HEAD("scripted", "1.0.0"), .context_size = sizeof(script),
     .representations = CADRE_LIST(&representation), .presenters = CADRE_LIST(&presenter)};
 
-static studio *open_scripted(script **own) {
-    studio *s = studio_open((studio_options){.plugin = &scripted});
+static fixture *open_scripted(script **own) {
+    fixture *s = fixture_open((fixture_options){.plugin = &scripted});
     *own = s->plugin;
     (*own)->wanted.tint = (cadre_vec4){1, 1, 1, 1};
     return s;
@@ -134,7 +134,7 @@ static void expect_calls(script *own, const char *letters) {
 }
 
 /// Runs one frame's worth of drawing, and returns the first game view.
-static const cadre_render_view *draw_once(studio *s, void (*in_draw)(const cadre_scene *)) {
+static const cadre_render_view *draw_once(fixture *s, void (*in_draw)(const cadre_scene *)) {
     script *own = s->plugin;
     own->in_draw = in_draw;
     own->calls = 0;
@@ -148,7 +148,7 @@ static const cadre_render_view *draw_once(studio *s, void (*in_draw)(const cadre
 
 START_TEST(a_representation_is_drawn_once_a_frame_and_only_if_seen) {
     script *own;
-    studio *s = open_scripted(&own);
+    fixture *s = open_scripted(&own);
     s->request.view_count = 3;
     s->cameras[1] = camera_at(V(100, 0, 20));
     cadre_entity mover = add_puppet(s, NULL, V(0, 0, 0), (puppet){.velocity = {15, 0, 0}});
@@ -171,12 +171,12 @@ START_TEST(a_representation_is_drawn_once_a_frame_and_only_if_seen) {
     cadre_world_destroy(s->world);
     s->world = NULL;
     expect_calls(own, "XCsX");
-    studio_close(s);
+    fixture_close(s);
 }
 
 START_TEST(an_event_arrives_once_before_its_source_goes) {
     script *own;
-    studio *s = open_scripted(&own);
+    fixture *s = open_scripted(&own);
     cadre_entity barrel = add_puppet(s, NULL, V(0, 0, 0), (puppet){.velocity = {15, 0, 0}});
     s->request.view_count = 2;
     start(s);
@@ -192,12 +192,12 @@ START_TEST(an_event_arrives_once_before_its_source_goes) {
     ck_assert_uint_eq(own->events, 2);
     ck_assert_float_eq(own->damage, 40);
     assert_near(own->source.position, V(1, 0, 0), 1e-6f);
-    studio_close(s);
+    fixture_close(s);
 }
 
 START_TEST(a_representation_lingers_without_its_model) {
     script *own;
-    studio *s = open_scripted(&own);
+    fixture *s = open_scripted(&own);
     own->wanted.linger = 2.7f * TICK;
     cadre_entity barrel = add_puppet(s, NULL, V(1, 2, 3), (puppet){0});
     start(s);
@@ -211,12 +211,12 @@ START_TEST(a_representation_lingers_without_its_model) {
     expect_calls(own, "d0d0X");
     ck_assert(own->last.gone);
     assert_near(own->last.transform.position, V(1, 2, 3), 0);
-    studio_close(s);
+    fixture_close(s);
 }
 
 START_TEST(a_representation_tints_fades_and_hides_its_model) {
     script *own;
-    studio *s = open_scripted(&own);
+    fixture *s = open_scripted(&own);
     cadre_entity cube = add_puppet(s, NULL, V(0, 0, 0), (puppet){0});
     start(s);
     own->wanted = (cadre_representation){.tint = {2, 0, 0.5f, 0.2f}, .user = {0, 0, 7}};
@@ -226,12 +226,12 @@ START_TEST(a_representation_tints_fades_and_hides_its_model) {
     own->wanted.hide_model = true;
     const cadre_render_view *view = show(s, 0)->views[0];
     ck_assert_uint_eq(view->blended_count + view->opaque_count, 0);
-    studio_close(s);
+    fixture_close(s);
 }
 
 START_TEST(the_best_claim_aims_the_camera_by_live_input_every_frame) {
     script *own;
-    studio *s = open_scripted(&own);
+    fixture *s = open_scripted(&own);
     own->wanted.camera_players = 1;
     s->views[0].camera = NULL;
     add_puppet(s, NULL, V(0, 9, 0), (puppet){.clip_time = 1});
@@ -252,7 +252,7 @@ START_TEST(the_best_claim_aims_the_camera_by_live_input_every_frame) {
         ck_assert_float_eq_tol(degrees_between(camera->rotation, cadre_quat_identity()),
                                (float)step * 360 / 64, 1e-2f);
     }
-    studio_close(s);
+    fixture_close(s);
 }
 
 // Presenters
@@ -270,7 +270,7 @@ static void expect_bindings(const cadre_scene *scene) {
 
 START_TEST(a_presenter_learns_the_bindings_of_a_live_player) {
     script *own;
-    studio *s = open_scripted(&own);
+    fixture *s = open_scripted(&own);
     start(s);
     own->in_draw = expect_no_bindings;
     show(s, 0);
@@ -280,12 +280,12 @@ START_TEST(a_presenter_learns_the_bindings_of_a_live_player) {
     own->in_draw = expect_bindings;
     show(s, 0);
     ck_assert_uint_eq(own->calls, 2);
-    studio_close(s);
+    fixture_close(s);
 }
 
 START_TEST(a_presenter_keeps_state_for_each_game_view_and_its_player) {
     script *own;
-    studio *s = open_scripted(&own);
+    fixture *s = open_scripted(&own);
     s->request.view_count = 2;
     start(s);
     tick(s);
@@ -296,7 +296,7 @@ START_TEST(a_presenter_keeps_state_for_each_game_view_and_its_player) {
     tick(s);
     show(s, 0);
     ck_assert(own->syncs[0] == 3 && own->syncs[1] == 1);
-    studio_close(s);
+    fixture_close(s);
 }
 
 static void locate_the_arm(const cadre_scene *scene) {
@@ -313,13 +313,13 @@ static void locate_the_arm(const cadre_scene *scene) {
 
 START_TEST(a_culled_entity_and_its_joints_can_be_located) {
     script *own;
-    studio *s = open_scripted(&own);
+    fixture *s = open_scripted(&own);
     own->entity =
         add_puppet(s, "arm", V(0, 0, 500), (puppet){.velocity = {15, 0, 0}, .clip_time = 1});
     start(s);
     tick(s);
     draw_once(s, locate_the_arm);
-    studio_close(s);
+    fixture_close(s);
 }
 
 static void project_both_ways(const cadre_scene *scene) {
@@ -339,12 +339,12 @@ static void project_both_ways(const cadre_scene *scene) {
 
 START_TEST(pixels_and_rays_agree_with_the_renderers_projection) {
     script *own;
-    studio *s = open_scripted(&own);
+    fixture *s = open_scripted(&own);
     s->cameras[0] =
         (cadre_camera){{1, 2, 20}, cadre_quat_yaw_pitch(0.2f, 0.1f), (float)_i, 30, 0.1f, 100};
     start(s);
     draw_once(s, project_both_ways);
-    studio_close(s);
+    fixture_close(s);
 }
 
 static void draw_things(const cadre_scene *scene) {
@@ -359,7 +359,7 @@ static void draw_things(const cadre_scene *scene) {
     }
 }
 
-static void expect_things(studio *s, bool present) {
+static void expect_things(fixture *s, bool present) {
     const cadre_render_view *view = s->frame->views[0], *other = s->frame->views[1];
     ck_assert_uint_eq(
         other->opaque_count + other->blended_count + other->line_count + other->light_count, 0);
@@ -381,7 +381,7 @@ static void expect_things(studio *s, bool present) {
 
 START_TEST(a_drawing_lasts_for_a_frame_or_from_a_sync_for_a_tick) {
     script *own;
-    studio *s = open_scripted(&own);
+    fixture *s = open_scripted(&own);
     s->request.view_count = 2;
     start(s);
     draw_once(s, draw_things);
@@ -398,7 +398,7 @@ START_TEST(a_drawing_lasts_for_a_frame_or_from_a_sync_for_a_tick) {
     tick(s);
     show(s, 0);
     expect_things(s, false);
-    studio_close(s);
+    fixture_close(s);
 }
 
 static void throw_a_spark(const cadre_scene *scene) {
@@ -409,7 +409,7 @@ static void throw_a_spark(const cadre_scene *scene) {
 
 START_TEST(a_particle_follows_its_parabola_fades_and_dies) {
     script *own;
-    studio *s = open_scripted(&own);
+    fixture *s = open_scripted(&own);
     start(s);
     draw_once(s, throw_a_spark);
     for (int n = 1; n < 8; n++) {
@@ -422,7 +422,7 @@ START_TEST(a_particle_follows_its_parabola_fades_and_dies) {
     }
     tick(s);
     ck_assert_uint_eq(show(s, 0.5f)->instance_count, 0);
-    studio_close(s);
+    fixture_close(s);
 }
 
 static void flood_with_particles(const cadre_scene *scene) {
@@ -432,12 +432,12 @@ static void flood_with_particles(const cadre_scene *scene) {
 
 START_TEST(particles_are_capped_and_the_environment_can_change) {
     script *own;
-    studio *s = open_scripted(&own);
+    fixture *s = open_scripted(&own);
     start(s);
     const cadre_render_view *view = draw_once(s, flood_with_particles);
     ck_assert(view->blended_count == 1 && view->blended[0].instance_count == 20000);
     ck_assert_float_eq(show(s, 0.5f)->views[0]->environment.fog_density, 0.5f);
-    studio_close(s);
+    fixture_close(s);
 }
 
 static void define_and_draw(const cadre_scene *scene) {
@@ -456,7 +456,7 @@ static void define_and_draw(const cadre_scene *scene) {
 
 START_TEST(a_plugin_defines_models_and_images_at_run_time) {
     script *own;
-    studio *s = open_scripted(&own);
+    fixture *s = open_scripted(&own);
     start(s);
     for (uint32_t version = 1; version <= 2; version++) {
         const cadre_render_view *view = draw_once(s, define_and_draw);
@@ -465,7 +465,7 @@ START_TEST(a_plugin_defines_models_and_images_at_run_time) {
         ck_assert_uint_eq(s->destroyed, 3 * (version - 1));
     }
     ck_assert_ptr_nonnull(strstr(s->warning, "a name that no other model has"));
-    studio_close(s);
+    fixture_close(s);
 }
 
 void add_scene_tests(Suite *suite) {

@@ -1,5 +1,5 @@
 // TrueType text on the overlay.
-#include "studio.h"
+#include "fixture.h"
 
 typedef struct writer {
     void (*write)(const cadre_scene *scene);
@@ -18,7 +18,7 @@ static const cadre_plugin writer_plugin = {CADRE_PLUGIN_HEAD("writer", "1.0.0"),
                                            .context_size = sizeof(writer),
                                            .presenters = CADRE_LIST(&presenter)};
 
-static const cadre_render_view *write_once(studio *s, void (*write)(const cadre_scene *)) {
+static const cadre_render_view *write_once(fixture *s, void (*write)(const cadre_scene *)) {
     *(writer *)s->plugin = (writer){write};
     show(s, 0.5f);
     *(writer *)s->plugin = (writer){NULL};
@@ -42,7 +42,7 @@ static void write_aligned(const cadre_scene *scene) {
 }
 
 START_TEST(text_is_measured_and_aligned) {
-    studio *s = studio_open((studio_options){.plugin = &writer_plugin});
+    fixture *s = fixture_open((fixture_options){.plugin = &writer_plugin});
     start(s);
     const cadre_render_view *view = write_once(s, write_aligned);
     const cadre_quad *quads = view->quads;
@@ -53,7 +53,7 @@ START_TEST(text_is_measured_and_aligned) {
     ck_assert(quads[5].area.x == quads[4].area.x && quads[5].area.y == quads[4].area.y + 40);
     write_once(s, write_aligned);
     ck_assert_uint_eq(s->textures, 1);
-    studio_close(s);
+    fixture_close(s);
 }
 
 static void write_every_alphabet(const cadre_scene *scene) {
@@ -64,7 +64,7 @@ static void write_every_alphabet(const cadre_scene *scene) {
 }
 
 START_TEST(a_full_atlas_starts_again_and_old_textures_are_destroyed) {
-    studio *s = studio_open((studio_options){.plugin = &writer_plugin});
+    fixture *s = fixture_open((fixture_options){.plugin = &writer_plugin});
     start(s);
     const cadre_render_view *view = write_once(s, write_every_alphabet);
     ck_assert(view->quad_count > 1000 && s->destroyed == 0);
@@ -73,21 +73,21 @@ START_TEST(a_full_atlas_starts_again_and_old_textures_are_destroyed) {
     }
     show(s, 0.5f);
     ck_assert_uint_eq(s->destroyed, s->textures - 1);
-    studio_close(s);
+    fixture_close(s);
 }
 
 START_TEST(only_a_notice_that_warns_is_red) {
-    studio *s = studio_open((studio_options){0});
+    fixture *s = fixture_open((fixture_options){0});
     start(s);
     s->request.notice = "Saved";
     ck_assert_float_eq(show(s, 0)->quads[0].colour.x, 0);
     s->request.notice_warns = true;
     ck_assert_float_gt(show(s, 0)->quads[0].colour.x, 0.1f);
-    studio_close(s);
+    fixture_close(s);
 }
 
 START_TEST(a_long_notice_wraps_within_the_screen) {
-    studio *s = studio_open((studio_options){0});
+    fixture *s = fixture_open((fixture_options){0});
     start(s);
     s->request.width = 100;
     s->request.notice = "abcdefghijklmnopqrstuvwxyz";
@@ -97,11 +97,11 @@ START_TEST(a_long_notice_wraps_within_the_screen) {
         ck_assert(quad->area.x + quad->area.width <= 100 &&
                   quad->area.y + quad->area.height <= HEIGHT);
     }
-    studio_close(s);
+    fixture_close(s);
 }
 
 START_TEST(a_file_that_is_no_font_is_one_warning) {
-    studio *s = studio_open((studio_options){0});
+    fixture *s = fixture_open((fixture_options){0});
     const cadre_module *view = cadre_registry_named(s->registry, "view");
     cadre_asset file = {view->host.intern(&view->host, source_path("meson.build").text).hash};
     for (uint32_t i = 0; i < view->settings->field_count; i++) {
@@ -115,7 +115,7 @@ START_TEST(a_file_that_is_no_font_is_one_warning) {
     ck_assert_uint_eq(show(s, 0)->quad_count, 2);
     ck_assert_uint_eq(s->warnings, 1);
     ck_assert_ptr_nonnull(strstr(s->warning, "meson.build: cannot be read as a TrueType font"));
-    studio_close(s);
+    fixture_close(s);
 }
 
 void add_text_tests(Suite *suite) {

@@ -1,0 +1,82 @@
+// Poses and animation LOD.
+//
+// A sync only copies an entity's animation parameters. Bones are sampled when the entity is seen,
+// once for a span of N ticks, and frames blend across the span by the second interpolation factor.
+// Every span starts from the pose on screen and ends at the entity's newest, so nothing pops or
+// runs backwards when N changes.
+#pragma once
+
+#include "models/model_entry.h"
+#include "poses/half_blend.h"
+#include "poses/linear_blend.h"
+#include "timeline.h"
+
+#define MAX_SPAN 16
+
+typedef struct animator {
+    const model_entry *entry;
+    uint32_t span; ///< N; 0 until it is sampled, and after a snap.
+    uint32_t wanted_span;
+    uint64_t span_start; ///< In the view's steps.
+    uint64_t advanced_step, changed_step, wanted_step;
+    uint32_t stagger;
+    uint32_t first_bone; ///< In the frame, if it is seen.
+    uint8_t from, to;    ///< Of `keys`; the same while it stands still.
+    uint8_t current;     ///< Of `poses`.
+    bool halved;         ///< Frames read `halves` in this span.
+    float16 *halves;     ///< The palettes of `from` and then `to`.
+    float *keys[2];      ///< Each a palette and then the morph weights.
+    struct animator *next_spare;
+    cadre_box previous_bounds, bounds, from_bounds, to_bounds;
+    cadre_pose poses[2];
+} animator;
+
+typedef struct model_animators {
+    struct animator_slab *slabs;
+    animator *spares;
+} model_animators;
+
+/// The animators' memory, and what they all work with.
+typedef struct animator_pool {
+    const cadre_host *host;
+    const cadre_animation *animation;
+    const timeline *time;
+    linear_blend_kernel *linear_blend;
+    half_blend_kernel *half_blend;
+    float full_rate_pixels; ///< The setting `animation_pixels`.
+    CADRE_ARRAY(model_animators) by_model;
+    uint64_t poses_sampled;
+} animator_pool;
+
+/// Starts in the rest pose. The model must have its rig. Null if there is no memory.
+animator *animator_create(animator_pool *pool, const model_entry *entry, uint32_t stagger);
+void animator_destroy(animator_pool *pool, animator *self);
+void animator_pool_free(animator_pool *pool);
+
+/// An empty pose to fill with this tick's parameters, before animator_flip.
+cadre_pose *animator_next_pose(animator *self);
+
+/// Returns whether the parameters changed.
+bool animator_flip(const animator_pool *pool, animator *self);
+
+void animator_snap(animator *self);
+
+/// Whether this step may show anything but the last parameters.
+bool animator_is_moving(const animator_pool *pool, const animator *self);
+
+/// In model space, around every pose that this step can show.
+cadre_box animator_bounds(const animator_pool *pool, const animator *self);
+
+/// A box around a node's origin in the poses that are already sampled; perhaps empty.
+cadre_box animator_node_bounds(const animator_pool *pool, const animator *self, uint32_t node);
+
+/// Chooses N for a model that is this many pixels across, once in each step that sees it.
+void animator_want(const animator_pool *pool, animator *self, float pixels);
+
+/// Writes this frame's palette and weights, and starts to fetch what `next` will need. Returns how
+/// many poses it had to sample. [any thread, which then calls half_blend_finish]
+uint32_t animator_blend(const animator_pool *pool, animator *self, const animator *next,
+                        cadre_affine *palette, float *weights, bool streams);
+
+/// One node on this frame, in model space.
+cadre_affine animator_node(animator_pool *pool, animator *self, uint32_t node);

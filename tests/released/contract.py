@@ -58,7 +58,7 @@ def describe_types(entries):
         name, tag, children = entry.get("name", ""), entry["tag"], entry["children"]
         if tag == "structure_type" and "byte_size" in entry:
             grows = any(member.get("name") == "size" for member in children[:1])
-            grows = grows or name == "cadre_plugin"
+            grows = grows or name in ("cadre_plugin", "cadre_pose")
             yield name, f"struct {name}", f"{int(entry['byte_size'], 0)}{' or more' * grows}"
             for member in children:
                 offset = int(member.get("data_member_location", "0"), 0)
@@ -125,7 +125,8 @@ def breaches(promised, now):
         elif old.endswith(" or more"):
             if int(new.split()[0]) < int(old.split()[0]):
                 yield f"{key} has shrunk from {old} to {new}"
-        elif new != old:
+        # A bool may become a byte of flags, since false and true are still among its values.
+        elif new not in (old, re.sub(r" _Bool$", " uint8_t", old)):
             yield f"{key} has changed from {old} to {new}"
     for key, new in now.items():
         member = re.match(r"member (\w+)", key)

@@ -79,6 +79,8 @@ typedef struct cadre_model_file {
 } cadre_model_file;
 
 /// Immutable, with every index checked. It grows by gaining arrays, so their elements never change.
+/// A server has no pixels, no simpler levels of a mesh, and none of the vertices that only those
+/// use, so the simulation must depend on none of these.
 typedef struct cadre_model {
     uint32_t size;
     uint32_t node_count, bone_count, part_count, clip_count;
@@ -95,10 +97,10 @@ typedef struct cadre_model {
     const cadre_texture_desc *const *textures;
     cadre_box bounds;      ///< Of all parts at rest; a point at the origin if there are none.
     uint64_t content_hash; ///< Of the file and those that it refers to.
-    const cadre_model_file *files; ///< Those that it refers to, such as pictures; or null.
+    const cadre_model_file *files; ///< All that it names, even if missing or unused; or null.
 } cadre_model;
 
-/// [all on the tick's thread]
+/// [one call at a time, on any thread]
 typedef struct cadre_model_reader {
     uint32_t size;
     void *self;
@@ -106,4 +108,8 @@ typedef struct cadre_model_reader {
     /// The file is untrusted. Null on failure, with a message that begins with the path.
     const cadre_model *(*read)(void *self, const char *path, cadre_error *error);
     void (*release)(void *self, const cadre_model *model);
+
+    /// Optional. As `read`, for a host that draws nothing, such as a server: its textures are
+    /// placeholders, and its meshes have only their full level. The content hash is the same.
+    const cadre_model *(*read_undrawn)(void *self, const char *path, cadre_error *error);
 } cadre_model_reader;

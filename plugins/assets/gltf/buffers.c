@@ -21,6 +21,12 @@ enum {
 };
 
 bool prepare_buffers(reader *r) {
+    uint64_t declared = 0;
+    for (uint32_t i = 0; i < entry_count(r, "buffers"); i++) {
+        item buffer = entry(r, "buffers", i);
+        declared += get_whole(&buffer, "byteLength", 0);
+        can_afford(&buffer, declared);
+    }
     r->buffers = allocate(&r->root, FOR_READING, entry_count(r, "buffers"), sizeof(bytes));
     r->views = allocate(&r->root, FOR_READING, entry_count(r, "bufferViews"), sizeof(bytes));
     return !r->failed;

@@ -1,9 +1,11 @@
 // The outer file: JSON alone, or a GLB with a binary chunk. Other formats get advice.
 #include "files.h"
+#include "json_repair.h"
 #include "steps.h"
 
+#include <os/paths.h>
+
 #include <errno.h>
-#include <strings.h>
 
 #define EXPORT_ADVICE "open it in Blender and use File > Export > glTF 2.0"
 #define GLB_HEADER_SIZE 12
@@ -41,10 +43,9 @@ static bool refuse_other_format(reader *r, bytes file) {
         {"an OBJ", ".obj", "mtllib "},     {"an OBJ", ".obj", "v "},
         {"a Collada", ".dae", "<?xml"},    {"an STL", ".stl", "solid "},
     };
-    const char *suffix = strrchr(r->path, '.');
     for (uint32_t i = 0; i < CADRE_COUNT(formats); i++) {
         if (starts_with(file, formats[i].signature) ||
-            (suffix && strcasecmp(suffix, formats[i].suffix) == 0)) {
+            cadre_path_has_extension(r->path, formats[i].suffix)) {
             return refuse(&r->root, NULL, "is %s file, and only glTF is read: " EXPORT_ADVICE,
                           formats[i].name);
         }
@@ -143,6 +144,22 @@ static bool check_version(reader *r) {
     return !r->failed;
 }
 
+static bool parse_json(reader *r, bytes json) {
+    json_error_t problem;
+    errno = 0;
+    r->root.json = json_loadb((const char *)json.data, json.size, 0, &problem);
+    if (!r->root.json && errno != ENOMEM && repair_json(&r->root, json, &json)) {
+        r->root.json = json_loadb((const char *)json.data, json.size, 0, &problem);
+    }
+    // Without memory Jansson blames the text, or goes on without some of it.
+    if (errno == ENOMEM || (!r->root.json && !problem.text[0])) {
+        return refuse(&r->root, NULL, "out of memory for its JSON");
+    }
+    end_step(r);
+    return r->root.json || refuse(&r->root, NULL, "JSON line %d, column %d: %s", problem.line,
+                                  problem.column, problem.text);
+}
+
 bool read_container(reader *r) {
     bytes file, json = {0};
     cadre_error cause;
@@ -159,19 +176,5 @@ bool read_container(reader *r) {
             return refuse_other_format(r, file);
         }
     }
-    if (!check_json_size(r, json)) {
-        return false;
-    }
-    json_error_t problem;
-    errno = 0;
-    r->root.json = json_loadb((const char *)json.data, json.size, 0, &problem);
-    // Without memory Jansson blames the text, or goes on without some of it.
-    if (errno == ENOMEM || (!r->root.json && !problem.text[0])) {
-        return refuse(&r->root, NULL, "out of memory for its JSON");
-    }
-    if (!r->root.json) {
-        return refuse(&r->root, NULL, "JSON line %d, column %d: %s", problem.line, problem.column,
-                      problem.text);
-    }
-    return check_version(r);
+    return check_json_size(r, json) && parse_json(r, json) && check_version(r);
 }

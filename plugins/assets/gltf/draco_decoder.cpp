@@ -9,8 +9,9 @@ struct draco_mesh {
     draco::Mesh decoded;
 };
 
-// Draco allocates whatever a stream's counts ask for, and has no hook. So it is linked into this
-// plugin, and the linker sends its `new` and `new[]` here.
+// Draco allocates whatever a stream's counts ask for, and has no hook: 30 damaged bytes can
+// take 30 GB, and the system then kills the game. So it is linked into this plugin, and the linker
+// sends its `new` and `new[]` here.
 static thread_local allowance *current;
 
 extern "C" void *__real__Znwm(size_t size);

@@ -1,83 +1,55 @@
 // Bytes from files and URIs.
 #include "files.h"
 
-#include <dirent.h>
-#include <errno.h>
-#include <fcntl.h>
-#include <limits.h>
-#include <strings.h>
-#include <sys/stat.h>
-#include <unistd.h>
-#include <xxhash.h>
+#include "steps.h"
 
-/// The length of a path up to and including its last slash.
-static int folder_length(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? (int)(slash - path) + 1 : 0;
-}
+#include <os/folders.h>
+#include <os/input_file.h>
+
+#include <errno.h>
+#include <strings.h>
+#include <xxhash.h>
 
 /// Files made on Windows often name their neighbours in the wrong letter case.
 static void suggest_letter_case(const char *path, cadre_error *cause) {
-    char folder[PATH_MAX];
-    int length = folder_length(path);
-    snprintf(folder, sizeof folder, "%.*s.", length, path);
-    DIR *listing = opendir(folder);
-    if (!listing) {
-        return;
-    }
-    for (struct dirent *file; (file = readdir(listing));) {
-        if (strcasecmp(file->d_name, path + length) == 0 &&
-            strcmp(file->d_name, path + length) != 0) {
-            cadre_fail(cause, "%s; \"%s\" differs in letter case", cause->message, file->d_name);
+    const char *name = cadre_path_name(path);
+    cadre_folder_listing listing;
+    cadre_folder_list(cadre_path_folder(path).text, &listing);
+    for (uint32_t i = 0; i < listing.count; i++) {
+        if (strcasecmp(listing.names[i], name) == 0 && strcmp(listing.names[i], name) != 0) {
+            cadre_fail(cause, "%s; \"%s\" differs in letter case", cause->message,
+                       listing.names[i]);
             break;
         }
     }
-    closedir(listing);
-}
-
-static bool read_whole(const item *place, int file, lifetime life, bytes *content,
-                       cadre_error *cause) {
-    struct stat status;
-    if (fstat(file, &status) != 0 || !S_ISREG(status.st_mode)) {
-        return cadre_fail(cause, "is not a regular file");
-    }
-    uint64_t size = (uint64_t)status.st_size;
-    within_limit(place, NULL, size, MAX_FILE_BYTES, "bytes in one file");
-    uint8_t *data = allocate(place, life, size, 1);
-    if (!data) {
-        return false;
-    }
-    for (uint64_t done = 0; done < size;) {
-        ssize_t count = read(file, data + done, size - done);
-        if (count > 0) {
-            done += (uint64_t)count;
-        } else if (count == 0 || errno != EINTR) {
-            return cadre_fail(cause, "%s", count ? strerror(errno) : "shrank while it was read");
-        }
-    }
-    uint64_t *hash = &place->reader->model->content_hash;
-    *hash = XXH3_64bits_withSeed(data, size, *hash);
-    *content = (bytes){data, size};
-    return true;
+    cadre_folder_listing_free(&listing);
 }
 
 bool load_file(const item *place, const char *path, lifetime life, bytes *content,
                cadre_error *cause) {
+    reader *r = place->reader;
     cause->message[0] = '\0';
-    // Merely opening a FIFO or a device can block or act, so look first.
-    struct stat status;
-    if (stat(path, &status) == 0 && !S_ISREG(status.st_mode)) {
-        return cadre_fail(cause, "is not a regular file");
-    }
-    int file = open(path, O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
-    if (file < 0) {
-        cadre_fail(cause, "%s", strerror(errno));
-        suggest_letter_case(path, cause);
+    uint64_t size;
+    FILE *file = cadre_input_open(path, &size, cause);
+    if (!file) {
+        // A listing for each of a great many missing files would cost more than the hint is worth.
+        if (errno == ENOENT && r->warning_count <= MAX_WARNINGS) {
+            suggest_letter_case(path, cause);
+        }
         return false;
     }
-    bool loaded = read_whole(place, file, life, content, cause);
-    close(file);
-    return loaded;
+    within_limit(place, NULL, size, MAX_FILE_BYTES, "bytes in one file");
+    uint8_t *data = allocate(place, life, size, 1);
+    bool is_whole = data && fread(data, 1, size, file) == size;
+    if (data && !is_whole) {
+        cadre_fail(cause, "%s", ferror(file) ? strerror(errno) : "shrank while it was read");
+    }
+    fclose(file);
+    if (is_whole && !r->is_hashed) {
+        r->model->content_hash = XXH3_64bits_withSeed(data, size, r->model->content_hash);
+    }
+    *content = (bytes){data, size};
+    return is_whole;
 }
 
 static int base64_digit(char letter) {
@@ -143,7 +115,7 @@ static char unescape(const char **uri) {
 
 static bool resolve(const char *model_path, const char *uri, char path[PATH_MAX],
                     cadre_error *cause) {
-    int start = folder_length(model_path);
+    ptrdiff_t start = cadre_path_name(model_path) - model_path;
     if ((size_t)start + strlen(uri) >= PATH_MAX) {
         return cadre_fail(cause, "the path is too long");
     }
@@ -160,24 +132,41 @@ static bool resolve(const char *model_path, const char *uri, char path[PATH_MAX]
     return true;
 }
 
-/// A missing one counts too, so that a host which watches them sees it appear.
-static bool note_file(const item *place, const char *path) {
-    cadre_model_file *file = allocate(place, FOR_MODEL, 1, sizeof *file);
-    if (file) {
-        *file = (cadre_model_file){keep_text(place, path), place->reader->model->files};
-        place->reader->model->files = file;
+bool is_data_uri(const char *uri) {
+    return strncasecmp(uri, "data:", 5) == 0;
+}
+
+static void list_files_in(reader *r, const char *table) {
+    for (uint32_t i = 0; i < entry_count(r, table); i++) {
+        json_t *source = json_array_get(json_object_get(r->root.json, table), i);
+        const char *uri = json_string_value(json_object_get(source, "uri"));
+        char path[PATH_MAX];
+        cadre_error ignored;
+        if (!uri || is_data_uri(uri) || !resolve(r->path, uri, path, &ignored)) {
+            continue;
+        }
+        cadre_model_file *file = allocate(&r->root, FOR_MODEL, 1, sizeof *file);
+        if (file) {
+            *file = (cadre_model_file){keep_text(&r->root, path), r->model->files};
+            r->model->files = file;
+        }
     }
-    return file != NULL;
+}
+
+bool list_files(reader *r) {
+    list_files_in(r, "buffers");
+    list_files_in(r, "images");
+    return !r->failed;
 }
 
 bool load_uri(const item *place, const char *uri, lifetime life, bytes *content,
               cadre_error *cause) {
     cause->message[0] = '\0';
-    if (strncasecmp(uri, "data:", 5) == 0) {
+    if (is_data_uri(uri)) {
         return load_data_uri(place, uri, life, content, cause);
     }
     char path[PATH_MAX];
-    if (resolve(place->reader->path, uri, path, cause) && note_file(place, path) &&
+    if (resolve(place->reader->path, uri, path, cause) &&
         load_file(place, path, life, content, cause)) {
         return true;
     }

@@ -1,4 +1,4 @@
-// Bytes from files and URIs. Every file that is read joins the model's content hash.
+// Bytes from files and URIs. A file joins the model's content hash when it is first read.
 #pragma once
 
 #include "reader.h"
@@ -9,3 +9,6 @@ bool load_file(const item *place, const char *path, lifetime life, bytes *conten
                cadre_error *cause);
 bool load_uri(const item *place, const char *uri, lifetime life, bytes *content,
               cadre_error *cause);
+
+/// Whether a URI holds its data itself, instead of naming a file.
+bool is_data_uri(const char *uri);

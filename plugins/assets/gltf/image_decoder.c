@@ -43,7 +43,7 @@ bool image_measure(image_job *job) {
     current = NULL;
     job->width = (uint32_t)width;
     job->height = (uint32_t)height;
-    return known;
+    return known && !job->out_of_memory;
 }
 
 uint8_t *image_decode(image_job *job) {
@@ -51,6 +51,11 @@ uint8_t *image_decode(image_job *job) {
     current = job;
     uint8_t *pixels =
         stbi_load_from_memory(job->file, (int)job->file_size, &width, &height, NULL, 4);
+    // stb_image tries each format in turn, and takes a lack of memory for the wrong format.
+    if (job->out_of_memory) {
+        cadre_free(job->host, pixels);
+        pixels = NULL;
+    }
     current = NULL;
     job->width = (uint32_t)width;
     job->height = (uint32_t)height;

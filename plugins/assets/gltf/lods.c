@@ -7,6 +7,7 @@
 // A level's error is measured against the full mesh. The simplifier's own estimate is an average,
 // which misses a limb that has vanished.
 #include "meshes.h"
+#include "steps.h"
 #include "surface.h"
 
 #define MAX_LEVELS 16
@@ -282,7 +283,7 @@ static bool keep_levels(const item *place, cadre_mesh_desc *mesh, const cadre_me
     return true;
 }
 
-bool add_lods(const item *place, cadre_mesh_desc *mesh, bool textured) {
+static bool simplify(const item *place, cadre_mesh_desc *mesh, bool textured) {
     reader *r = place->reader;
     uint32_t triangle_count = mesh->index_count / 3;
     // The shapes that morph targets make cannot be judged from the unmorphed mesh.
@@ -315,4 +316,21 @@ bool add_lods(const item *place, cadre_mesh_desc *mesh, bool textured) {
             (cadre_mesh_lod){last.first_index + last.index_count, s.latest.count * 3, error};
     }
     return count == 1 ? !r->failed : keep_levels(place, mesh, levels, level_indices, count);
+}
+
+bool add_lods(reader *r) {
+    uint32_t next_mesh = 0;
+    for (uint32_t i = 0; r->is_for_drawing && i < r->model->part_count && !r->failed; i++) {
+        const cadre_part *part = &r->model->parts[i];
+        if (part->mesh != next_mesh) {
+            continue;
+        }
+        bool textured = false;
+        for (int slot = 0; slot < CADRE_MAP_COUNT; slot++) {
+            textured |= r->materials[part->material]->maps[slot].texture.id != 0;
+        }
+        simplify(&r->root, (cadre_mesh_desc *)r->model->meshes[next_mesh++], textured);
+        end_step(r);
+    }
+    return !r->failed;
 }

@@ -5,6 +5,10 @@
 
 enum {
     FILTER_NEAREST = 9728,
+    FILTER_LINEAR = 9729,
+    FILTER_NEAREST_MIPMAP_NEAREST = 9984,
+    FILTER_LINEAR_MIPMAP_NEAREST = 9985,
+    FILTER_NEAREST_MIPMAP_LINEAR = 9986,
     WRAP_CLAMP_TO_EDGE = 33071,
     WRAP_MIRRORED_REPEAT = 33648,
 };
@@ -17,6 +21,23 @@ static uint8_t read_wrap(const item *sampler, const char *key) {
         return CADRE_WRAP_MIRROR;
     default:
         return CADRE_WRAP_REPEAT;
+    }
+}
+
+static uint8_t read_min_filter(const item *sampler) {
+    switch (get_whole(sampler, "minFilter", 0)) {
+    case FILTER_NEAREST:
+        return CADRE_FILTER_MIN_NEAREST | CADRE_FILTER_NO_MIPMAPS;
+    case FILTER_LINEAR:
+        return CADRE_FILTER_NO_MIPMAPS;
+    case FILTER_NEAREST_MIPMAP_NEAREST:
+        return CADRE_FILTER_MIN_NEAREST | CADRE_FILTER_MIP_NEAREST;
+    case FILTER_LINEAR_MIPMAP_NEAREST:
+        return CADRE_FILTER_MIP_NEAREST;
+    case FILTER_NEAREST_MIPMAP_LINEAR:
+        return CADRE_FILTER_MIN_NEAREST;
+    default:
+        return 0;
     }
 }
 
@@ -56,7 +77,10 @@ static item read_map(const item *owner, const char *key, cadre_map_slot slot,
     map->uv_set = uv_set == 1;
     map->wrap_u = read_wrap(&sampler, "wrapS");
     map->wrap_v = read_wrap(&sampler, "wrapT");
-    map->nearest = get_whole(&sampler, "magFilter", 0) == FILTER_NEAREST;
+    map->nearest = read_min_filter(&sampler);
+    if (get_whole(&sampler, "magFilter", 0) == FILTER_NEAREST) {
+        map->nearest |= CADRE_FILTER_MAG_NEAREST;
+    }
     if (transform.json) {
         read_uv_transform(&transform, map);
     }

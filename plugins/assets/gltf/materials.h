@@ -8,6 +8,6 @@ uint32_t material_of(const item *primitive);
 
 bool prepare_textures(reader *r);
 
-/// Decodes the image of one of the file's textures, once. One that cannot be read warns, and gives
-/// a placeholder.
+/// Counts one of the file's textures against the limits, by its image's header. It is a placeholder
+/// until decode_textures, and stays one, with a warning, if its image cannot be read.
 cadre_texture load_texture(const item *texture, cadre_map_slot slot);

@@ -68,20 +68,46 @@ static void add_parts(scene *s, uint32_t node, mesh_range range) {
     within_limit(&source, "mesh", s->drawn_triangles, MAX_DRAWN, "drawn triangles");
 }
 
-static void simplify_meshes(const scene *s) {
-#ifdef WITH_LODS
-    reader *r = s->reader;
-    for (uint32_t i = 0; i < r->model->mesh_count && !r->failed; i++) {
-        bool textured = false;
-        for (int slot = 0; slot < CADRE_MAP_COUNT; slot++) {
-            textured |= r->materials[s->mesh_materials[i]]->maps[slot].texture.id != 0;
-        }
-        add_lods(&r->root, s->meshes[i], textured);
-        end_step(r);
+/// What the primitive's vertices will take, at the least.
+static uint32_t bytes_per_vertex(const item *source, const item *attributes) {
+    static const struct {
+        const char *name;
+        uint32_t size;
+    } kept[] = {{"NORMAL", sizeof(cadre_vec3)},
+                {"TEXCOORD_0", sizeof(cadre_vec2)},
+                {"TEXCOORD_1", sizeof(cadre_vec2)},
+                {"COLOR_0", sizeof(cadre_vec4)},
+                {"JOINTS_0", sizeof(cadre_influence)}};
+    item target = element(source, "targets", 0);
+    uint32_t morphed = has(attributes, "NORMAL") && has(&target, "NORMAL") ? 2 : 1;
+    uint32_t size = (1 + morphed * length_of(source, "targets")) * sizeof(cadre_vec3);
+    for (uint32_t i = 0; i < CADRE_COUNT(kept); i++) {
+        size += has(attributes, kept[i].name) ? kept[i].size : 0;
     }
-#else
-    (void)s;
-#endif
+    return size;
+}
+
+/// Adds up the counts that the drawn meshes declare, to name a limit before the memory is spent.
+static void check_declared_sizes(reader *r) {
+    bool *counted = allocate(&r->root, FOR_STEP, entry_count(r, "meshes"), sizeof *counted);
+    uint64_t vertices = 0, size = 0;
+    for (uint32_t node = 0; node < r->model->node_count && !r->failed; node++) {
+        item mesh = mesh_of(r, node);
+        if (!mesh.json || counted[mesh.index]) {
+            continue;
+        }
+        counted[mesh.index] = true;
+        for (uint32_t i = 0; i < length_of(&mesh, "primitives"); i++) {
+            item source = element(&mesh, "primitives", i);
+            item attributes = member(&source, "attributes");
+            item positions = entry(r, "accessors", get_index(&attributes, "POSITION", "accessors"));
+            uint64_t count = get_whole(&positions, "count", 0);
+            vertices += count;
+            size += count * bytes_per_vertex(&source, &attributes);
+            within_limit(&positions, "count", vertices, MAX_VERTICES, "vertices");
+            can_afford(&source, size);
+        }
+    }
 }
 
 bool read_parts(reader *r) {
@@ -92,6 +118,7 @@ bool read_parts(reader *r) {
         most += length_of(&mesh, "primitives");
     }
     within_limit(&r->root, "nodes", most, MAX_PARTS, "drawn primitives");
+    check_declared_sizes(r);
     scene s = {.reader = r};
     s.ranges = allocate(&r->root, FOR_READING, entry_count(r, "meshes"), sizeof *s.ranges);
     s.mesh_materials = allocate(&r->root, FOR_READING, most, sizeof *s.mesh_materials);
@@ -108,8 +135,5 @@ bool read_parts(reader *r) {
             add_parts(&s, node, s.ranges[mesh.index]);
         }
     }
-    if (!r->failed && measure_parts(r, s.parts)) {
-        simplify_meshes(&s);
-    }
-    return !r->failed;
+    return !r->failed && measure_parts(r, s.parts);
 }

@@ -3,8 +3,6 @@
 
 #include <inttypes.h>
 
-#define MAX_WARNINGS 20
-
 static void append_key(cadre_error *line, const char *key, bool first) {
     cadre_fail(line, "%s%s%s", line->message, first ? ": " : ".", key);
 }
@@ -100,17 +98,21 @@ void *allocate(const item *place, lifetime life, uint64_t count, uint32_t elemen
     if (!(life == FOR_STEP ? can_afford(place, size) : charge(place, size))) {
         return NULL;
     }
-    pool *owner = &r->pools[life];
-    void *block = NULL;
-    if (cadre_reserve(r->host, &owner->blocks, &owner->capacity, owner->count + 1ull,
-                      sizeof *owner->blocks)) {
-        block = cadre_allocate(r->host, size, 1);
-    }
+    void *block = cadre_allocate(r->host, size, 1);
     if (!block) {
         record_error(place, NULL, "out of memory for %" PRIu64 " bytes", size);
         return NULL;
     }
-    owner->blocks[owner->count++] = block;
+    return adopt_block(place, life, block);
+}
+
+void *adopt_block(const item *place, lifetime life, void *block) {
+    reader *r = place->reader;
+    if (!CADRE_APPEND(r->host, r->pools[life], block)) {
+        cadre_free(r->host, block);
+        record_error(place, NULL, "out of memory");
+        return NULL;
+    }
     return block;
 }
 
@@ -126,8 +128,8 @@ void end_step(reader *r) {
 
 void free_pool(const cadre_host *host, pool *blocks) {
     for (uint32_t i = 0; i < blocks->count; i++) {
-        cadre_free(host, blocks->blocks[i]);
+        cadre_free(host, blocks->items[i]);
     }
-    cadre_free(host, blocks->blocks);
+    cadre_free(host, blocks->items);
     *blocks = (pool){0};
 }

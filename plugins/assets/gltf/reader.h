@@ -13,6 +13,8 @@
 
 #include <jansson.h>
 
+#define MAX_WARNINGS 20
+
 typedef struct reader reader;
 
 /// A value in the document, and the way to it for messages. It must not outlive its parent.
@@ -30,10 +32,7 @@ typedef struct bytes {
 } bytes;
 
 /// Blocks that are freed together.
-typedef struct pool {
-    void **blocks;
-    uint32_t count, capacity;
-} pool;
+typedef CADRE_ARRAY(void *) pool;
 
 typedef enum lifetime {
     FOR_MODEL,
@@ -51,6 +50,8 @@ struct reader {
     const char *path;
     cadre_error *error;
     bool failed;
+    bool is_for_drawing; ///< Otherwise it gets no pixels and no levels of detail.
+    bool is_hashed;      ///< Every file has joined the hash, and is only read again from now on.
     uint32_t warning_count;
     pool pools[LIFETIME_COUNT];
 
@@ -62,7 +63,7 @@ struct reader {
     cadre_node *nodes;
     cadre_bone *bones;
     const cadre_material_desc **materials;
-    const cadre_texture_desc **textures;
+    cadre_texture_desc **textures;
     struct known_image *images;
     bool *in_scene; ///< For each node.
     skin *skins;
@@ -94,6 +95,9 @@ bool charge(const item *place, uint64_t size);
 
 /// A zeroed array, or null after an error.
 void *allocate(const item *place, lifetime life, uint64_t count, uint32_t element_size);
+
+/// Takes over a block of the host's, without counting it. Null, having freed it, after an error.
+void *adopt_block(const item *place, lifetime life, void *block);
 
 const char *keep_text(const item *place, const char *text);
 void end_step(reader *r);

@@ -1,8 +1,9 @@
-// Decodes PNG and JPEG images into textures, and stands in for those that cannot be read.
+// PNG and JPEG images as textures. All their headers are held to the limits before any is decoded.
 #include "buffers.h"
 #include "files.h"
 #include "image_decoder.h"
 #include "materials.h"
+#include "steps.h"
 
 #define CHECKER_SIDE 8
 
@@ -15,7 +16,7 @@ typedef enum image_use {
 
 typedef struct known_image {
     bool tried;
-    const cadre_texture_desc *decoded;
+    uint32_t width, height; ///< 0 if its header could not be read.
     uint32_t texture_ids[USE_COUNT];
 } known_image;
 
@@ -24,7 +25,7 @@ bool prepare_textures(reader *r) {
     uint64_t count = entry_count(r, "images") + 1ull;
     r->images = allocate(&r->root, FOR_READING, count, sizeof *r->images);
     r->textures = allocate(&r->root, FOR_MODEL, USE_COUNT * count, sizeof *r->textures);
-    r->model->textures = r->textures;
+    r->model->textures = (const cadre_texture_desc *const *)r->textures;
     return !r->failed;
 }
 
@@ -33,62 +34,84 @@ static bool is_png_or_jpeg(bytes file) {
                               memcmp(file.data, "\xff\xd8", 2) == 0);
 }
 
+/// Puts the name of the image's file, if it has one, before the fault. Returns false.
+static bool blame(const item *image, const char *fault, cadre_error *cause) {
+    const char *uri = get_text(image, "uri", NULL);
+    if (uri && !is_data_uri(uri)) {
+        return cadre_fail(cause, "\"%.300s\": %s", uri, fault);
+    }
+    return cadre_fail(cause, "%s", fault);
+}
+
 /// More than any sound image needs, even an interlaced one of 16 bits. Without this bound, a few
 /// pixels could come with gigabytes of compressed zeros.
 static uint64_t most_for(const image_job *job) {
     return 64 * (job->width + 32ull) * (job->height + 32ull) + 4ull * job->file_size + (1 << 20);
 }
 
-static bool decode(const item *image, bytes file, cadre_texture_desc *texture, cadre_error *cause) {
-    if (!is_png_or_jpeg(file)) {
-        return cadre_fail(cause, "is neither PNG nor JPEG");
-    }
-    if (!within_limit(image, NULL, file.size, MAX_FILE_BYTES, "bytes in one image") ||
-        !charge(image, file.size)) {
-        return false;
-    }
-    const cadre_host *host = image->reader->host;
-    image_job job = {host, file.data, (uint32_t)file.size, .memory = allowance_left(image)};
-    if (!image_measure(&job)) {
-        return job.out_of_memory ? refuse(image, NULL, "out of memory")
-                                 : cadre_fail(cause, "its header is damaged");
-    }
-    uint32_t side = job.width > job.height ? job.width : job.height;
-    if (!within_limit(image, NULL, side, MAX_TEXTURE_SIDE, "pixels on a side")) {
-        return false;
-    }
-    bool is_near_the_limit = job.memory.most < most_for(&job);
-    job.memory.most = is_near_the_limit ? job.memory.most : most_for(&job);
-    uint8_t *decoded = image_decode(&job);
-    if (job.out_of_memory) {
-        record_error(image, NULL, "out of memory");
-    } else if (is_near_the_limit) {
-        can_afford(image, job.memory.asked);
-    }
-    if (!decoded) {
-        return cadre_fail(cause, "cannot be decoded (%s)",
-                          allowance_is_exceeded(&job.memory) ? "more data than pixels" : job.fault);
-    }
-    uint64_t size = 4ull * job.width * job.height;
-    uint8_t *pixels = allocate(image, FOR_MODEL, size, 1);
-    texture->pixels = pixels ? memcpy(pixels, decoded, size) : NULL;
-    texture->width = job.width;
-    texture->height = job.height;
-    cadre_free(host, decoded);
-    return pixels != NULL;
-}
-
-static bool read_image(const item *image, cadre_texture_desc *texture, cadre_error *cause) {
+/// The file's bytes last until the step ends.
+static bool open_image(const item *image, image_job *job, cadre_error *cause) {
     const char *uri = get_text(image, "uri", NULL);
     bytes file;
-    if (!(uri ? load_uri(image, uri, FOR_STEP, &file, cause) : load_view(image, &file))) {
+    if (!(uri ? load_uri(image, uri, FOR_STEP, &file, cause) : load_view(image, &file)) ||
+        !within_limit(image, NULL, file.size, MAX_FILE_BYTES, "bytes in one image")) {
         return false;
     }
-    if (decode(image, file, texture, cause)) {
+    *job = (image_job){image->reader->host, file.data, (uint32_t)file.size,
+                       .memory = allowance_left(image)};
+    if (!is_png_or_jpeg(file)) {
+        return blame(image, "is neither PNG nor JPEG", cause);
+    }
+    if (image_measure(job)) {
         return true;
     }
-    bool is_file = uri && strncmp(uri, "data:", 5) != 0;
-    return is_file && cadre_fail(cause, "\"%.300s\": %s", uri, cause->message);
+    return job->out_of_memory ? refuse(image, NULL, "out of memory")
+                              : blame(image, "its header is damaged", cause);
+}
+
+static void measure_image(const item *source, const item *image, known_image *known) {
+    cadre_error cause = {"has no PNG or JPEG image"};
+    image_job job;
+    if (image->json && open_image(image, &job, &cause)) {
+        uint32_t side = job.width > job.height ? job.width : job.height;
+        within_limit(image, NULL, side, MAX_TEXTURE_SIDE, "pixels on a side");
+        charge(image, job.file_size + 4ull * job.width * job.height);
+        known->width = job.width;
+        known->height = job.height;
+    } else {
+        warn(image->json ? image : source, NULL, "%s; using a placeholder", cause.message);
+    }
+    end_step(source->reader);
+}
+
+/// Null on failure.
+static const uint8_t *decode_image(const item *image, const known_image *known,
+                                   cadre_error *cause) {
+    image_job job;
+    if (!open_image(image, &job, cause)) {
+        return NULL;
+    }
+    if (job.width != known->width || job.height != known->height) {
+        blame(image, "changed while it was read", cause);
+        return NULL;
+    }
+    uint64_t pixel_bytes = 4ull * job.width * job.height;
+    job.memory.most += pixel_bytes; // They are counted already.
+    bool is_near_the_limit = job.memory.most < most_for(&job);
+    job.memory.most = is_near_the_limit ? job.memory.most : most_for(&job);
+    uint8_t *pixels = image_decode(&job);
+    if (pixels) {
+        return adopt_block(image, FOR_MODEL, pixels);
+    }
+    if (job.out_of_memory) {
+        record_error(image, NULL, "out of memory");
+    } else if (is_near_the_limit && allowance_is_exceeded(&job.memory)) {
+        can_afford(image, job.memory.asked - pixel_bytes);
+    }
+    cadre_fail(cause, "cannot be decoded (%s)",
+               allowance_is_exceeded(&job.memory) ? "more data than pixels" : job.fault);
+    blame(image, cause->message, cause);
+    return NULL;
 }
 
 /// Colour becomes a magenta checker, which is noticed. Data becomes what disturbs shading least.
@@ -105,19 +128,6 @@ static void make_placeholder(const item *place, image_use use, cadre_texture_des
     texture->width = texture->height = CHECKER_SIDE;
 }
 
-static bool fill_texture(const item *source, const item *image, image_use use,
-                         cadre_texture_desc *texture) {
-    cadre_error cause = {"has no PNG or JPEG image"};
-    bool decoded = image->json && read_image(image, texture, &cause);
-    if (!decoded) {
-        warn(image->json ? image : source, NULL, "%s; using a placeholder", cause.message);
-        make_placeholder(source, use, texture);
-    }
-    end_step(source->reader);
-    return decoded;
-}
-
-/// An image is tried once. Its other uses share its pixels, or have a placeholder of their own.
 static uint32_t add_texture(const item *source, const item *image, image_use use) {
     reader *r = source->reader;
     known_image *known = &r->images[image->index];
@@ -125,15 +135,11 @@ static uint32_t add_texture(const item *source, const item *image, image_use use
     if (!added) {
         return 0;
     }
-    if (known->decoded) {
-        *added = *known->decoded;
-    }
     added->size = sizeof *added;
     added->linear = use != USE_COLOUR;
+    make_placeholder(source, use, added);
     if (!known->tried) {
-        known->decoded = fill_texture(source, image, use, added) ? added : NULL;
-    } else if (!known->decoded) {
-        make_placeholder(source, use, added);
+        measure_image(source, image, known);
     }
     known->tried = true;
     r->textures[r->model->texture_count++] = added;
@@ -155,4 +161,35 @@ cadre_texture load_texture(const item *texture, cadre_map_slot slot) {
         *id = add_texture(texture, &image, use);
     }
     return (cadre_texture){*id};
+}
+
+/// All the textures that use an image share its pixels.
+static void fill_textures(const item *image, const known_image *known) {
+    reader *r = image->reader;
+    cadre_error cause = {""};
+    const uint8_t *pixels = decode_image(image, known, &cause);
+    end_step(r);
+    if (!pixels) {
+        warn(image, NULL, "%s; using a placeholder", cause.message);
+        return;
+    }
+    for (int use = 0; use < USE_COUNT; use++) {
+        if (known->texture_ids[use]) {
+            cadre_texture_desc *texture = r->textures[known->texture_ids[use] - 1];
+            texture->pixels = pixels;
+            texture->width = known->width;
+            texture->height = known->height;
+        }
+    }
+}
+
+bool decode_textures(reader *r) {
+    r->is_hashed = true;
+    for (uint32_t i = 0; r->is_for_drawing && i < entry_count(r, "images"); i++) {
+        if (r->images[i].width) {
+            item image = entry(r, "images", i);
+            fill_textures(&image, &r->images[i]);
+        }
+    }
+    return !r->failed;
 }

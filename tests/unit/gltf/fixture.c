@@ -10,7 +10,9 @@ void add_tests(Suite *suite) {
     add_rig_tests(suite);
     add_material_tests(suite);
     add_lod_tests(suite);
+    add_extras_tests(suite);
     add_refusal_tests(suite);
+    add_cost_tests(suite);
     add_real_file_tests(suite);
 }
 
@@ -168,7 +170,7 @@ const cadre_model *try_file(fixture *f, const char *path, cadre_error *error) {
     release_model(f);
     f->warnings[0] = '\0';
     f->allocation_count = 0;
-    f->model = f->reader.read(f->reader.self, path, error);
+    f->model = (f->undrawn ? f->reader.read_undrawn : f->reader.read)(f->reader.self, path, error);
     if (f->model) {
         check_invariants(f->model);
     } else {

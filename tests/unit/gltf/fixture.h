@@ -12,6 +12,7 @@ typedef struct fixture {
     cadre_registry *registry;
     cadre_model_reader reader;
     const cadre_model *model; ///< The last that was read; released by the next read.
+    bool undrawn;             ///< Reads as a server does.
     char warnings[8192];
 
     /// The plugin's allocations. The one numbered `failing_allocation`, from 1, fails.
@@ -81,6 +82,8 @@ void add_texture(fixture *f);
 /// Of side * side squares, 100 across, with no vertex shared. The side is at most 16.
 void add_hill(fixture *f, int side);
 
+void add_cost_tests(Suite *suite);
+void add_extras_tests(Suite *suite);
 void add_geometry_tests(Suite *suite);
 void add_lod_tests(Suite *suite);
 void add_material_tests(Suite *suite);

@@ -3,6 +3,8 @@ suites += {
     'sources': files(
       'fixture.c',
       'invariants.c',
+      'test_costs.c',
+      'test_extras.c',
       'test_geometry.c',
       'test_lods.c',
       'test_materials.c',

@@ -67,6 +67,41 @@ START_TEST(a_map_has_its_sampler_and_transform) {
 }
 END_TEST
 
+START_TEST(each_min_filter_has_its_flags) {
+    // The names of glTF's filters say what to do within a mipmap, and then between mipmaps.
+    const int filters[][2] = {{9728, CADRE_FILTER_MIN_NEAREST | CADRE_FILTER_NO_MIPMAPS},
+                              {9729, CADRE_FILTER_NO_MIPMAPS},
+                              {9984, CADRE_FILTER_MIN_NEAREST | CADRE_FILTER_MIP_NEAREST},
+                              {9985, CADRE_FILTER_MIP_NEAREST},
+                              {9986, CADRE_FILTER_MIN_NEAREST},
+                              {9987, 0}};
+    fixture *f = open_fixture();
+    add_texture(f);
+    set(f, "textures/0/sampler", "0");
+    for (uint32_t i = 0; i < CADRE_COUNT(filters); i++) {
+        set(f, "samplers", "[{'minFilter': %d}]", filters[i][0]);
+        ck_assert_int_eq(load_document(f)->materials[0]->maps[0].nearest, filters[i][1]);
+    }
+    close_fixture(f);
+}
+END_TEST
+
+START_TEST(every_file_that_a_model_names_is_listed_even_if_it_is_missing_or_unused) {
+    fixture *f = open_fixture();
+    add_texture(f);
+    set(f, "images", "[{'uri': 'skin.png'}, {'uri': 'data:,'}, {'uri': 'spare%%20skin.webp'}]");
+    set(f, "buffers/1", "{'uri': 'clips.bin', 'byteLength': 4}");
+    f->undrawn = _i;
+    const cadre_model_file *file = load_document(f)->files;
+    for (const char *const *name = CADRE_NAMES("spare skin.webp", "skin.png", "clips.bin"); *name;
+         name++, file = file->next) {
+        ck_assert_pstr_eq(file ? file->path : NULL, scratch_path(*name).text);
+    }
+    ck_assert_ptr_null(file);
+    close_fixture(f);
+}
+END_TEST
+
 START_TEST(an_image_used_as_colour_and_as_data_is_two_textures) {
     fixture *f = open_fixture();
     add_texture(f);
@@ -171,6 +206,9 @@ void add_material_tests(Suite *suite) {
     add_test(suite, a_primitive_without_a_material_gets_the_default);
     add_test(suite, material_factors_and_extensions_are_read);
     add_test(suite, a_map_has_its_sampler_and_transform);
+    add_test(suite, each_min_filter_has_its_flags);
+    add_loop_test(suite, every_file_that_a_model_names_is_listed_even_if_it_is_missing_or_unused,
+                  2);
     add_test(suite, an_image_used_as_colour_and_as_data_is_two_textures);
     add_loop_test(suite, a_jpeg_beside_the_model_is_found_and_hashed, CADRE_COUNT(spellings));
     add_loop_test(suite, an_unreadable_image_warns_and_becomes_a_placeholder,

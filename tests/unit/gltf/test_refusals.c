@@ -47,7 +47,7 @@ static const char *const faults[][3] = {
     {"bufferViews/0/byteOffset", "4294967290", "bufferViews[0].byteLength: runs past the end"},
     {"buffers/0/byteLength", "40", "buffers[0].byteLength: is 40, but there are only 36 bytes"},
     {"buffers/0/uri", "'absent.bin'", "buffers[0].uri: \"absent.bin\": No such file"},
-    {"buffers/0/uri", "'.'", "buffers[0].uri: \".\": is not a regular file"},
+    {"buffers/0/uri", "'.'", "buffers[0].uri: \".\": it is not a regular file"},
     {"buffers/0/uri", "'file:a.bin'", "only paths relative to the model are read"},
     {"materials/0/alphaMode", "'ADD'", "materials[0].alphaMode: \"ADD\" is not one of"},
     {"materials/0/normalTexture/index", "0", "normalTexture.index: there is no textures[0]"},

@@ -1,5 +1,5 @@
-// The files of the running game. The host provides this, and has loaded every model that a field,
-// prefab or level names before any entity that uses it is seen.
+// The files of the running game. The host provides this. It loads the files that fields, prefabs
+// and levels name at the start, and any other within the game's folders when it is first asked for.
 #pragma once
 
 #include <cadre/model.h>
@@ -14,15 +14,20 @@ typedef struct cadre_assets {
     uint32_t size;
     void *self;
 
-    /// Null for the null asset or one that is not a loaded model. For a level it is the static
-    /// world: the nodes that became entities have no parts in it. [any thread]
+    /// Null for the null asset or one that is not a model. For a level it is the static world:
+    /// the nodes that became entities have no parts in it. [any thread]
     const cadre_model *(*model)(void *self, cadre_asset asset);
 
-    /// Names a file by its path within the game, and loads it if it is a model. [the tick's thread]
+    /// Names a file by its path within the game, and loads it if it is a model. Calling this in
+    /// `open` spares a pause at the first use. [the tick's thread]
     bool (*load)(void *self, const char *path, cadre_asset *asset, cadre_error *error);
 
     /// Where an asset's file is on this machine, or null. [any thread]
     const char *(*path)(void *self, cadre_asset asset);
+
+    /// Unlike the others, this looks for no file. The answer depends on what has been asked for so
+    /// far, so the simulation must not use it. [any thread]
+    bool (*is_loaded)(void *self, cadre_asset asset);
 } cadre_assets;
 
 /// Where a level's navmesh is kept; false if that does not fit.

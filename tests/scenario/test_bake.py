@@ -45,7 +45,7 @@ class BakeTest(HostTest):
 
     def test_a_full_disk_keeps_the_old_navmesh(self):
         old = self.write("village.navmesh", "old")
-        self.refuse("bake", "village.glb", saying="village.navmesh: cannot write",
+        self.refuse("bake", "village.glb", saying="village.navmesh: cannot be written",
                     preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (4096, 4096)))
         self.assertEqual(old.read_text(), "old")
         self.assertEqual(len(os.listdir(self.folder)), 2)

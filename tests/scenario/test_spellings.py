@@ -33,7 +33,8 @@ class Games(HostTest):
         everything = "// \u00c4nderung\r\n" + GAME.replace("/", "\\\\").replace("\n", "\r\n")
         for name, content in {
             "mark": GAME.encode("utf-8-sig"),
-            **{encoding: GAME.encode(encoding) for encoding in ("utf-16", "utf-16-be", "utf-32")},
+            **{encoding: GAME.encode(encoding) for encoding in ("utf-16", "utf-32")},
+            "big-endian": ("\ufeff" + GAME).encode("utf-16-be"),
             "crlf": GAME.replace("\n", "\r\n"),
             "cr": GAME.replace("\n", "\r"),
             "tabs": GAME.replace("  ", "\t"),

@@ -1,79 +1,74 @@
-// The catalogue: every file that a game has named, and the built-in plugin that provides them as
-// CADRE_ASSETS. Models are in memory while that plugin is open; the names outlast it.
-//
-// An asset's name says nothing of where the game is installed:
-//     models/crate.glb    the first game folder, base game first, that has this file
-//     @1/models/crate.glb game folder 1, whose file would otherwise be hidden by its base game's
-//     @level/yard.glb     a level given from outside the game
-//     yard.glb#Crate      the mesh of one node; "##4" is node 4, for one with no name of its own
+// Every file that a game has named, and the models read from them. See files/asset_names.h for the
+// names. The models are in memory only while the store is open, and the names outlast that.
 #pragma once
 
+#include "asset_table.h"
 #include "derived_model.h"
+#include "files/asset_names.h"
 #include "files/file_hash.h"
-#include <os/paths.h>
 
-#include <game/game.h>
-#include <game/installation.h>
+#include <game/asset.h>
+#include <kernel/registry.h>
 
 typedef struct cadre_stored_asset {
     cadre_game_asset about;
     bool is_model;
     bool is_loaded;
     const cadre_model *whole;     ///< As the reader gave it; null for a node's mesh.
+    cadre_node_index *nodes;      ///< Of `whole`, once it has been needed.
     cadre_derived_model *derived; ///< If not null, what plugins see instead.
     char texts[];                 ///< What `about` points to.
 } cadre_stored_asset;
 
+/// Start from zero, with `host` and `folders` set.
 typedef struct cadre_asset_store {
     const cadre_host *host;
     const cadre_path_list *folders; ///< The base game's first.
-    cadre_module *module;
-    cadre_model_reader reader; ///< Zero if no plugin provides one.
+    cadre_module *module;           ///< The plugin that serves it.
+    cadre_model_reader reader;      ///< Zero if no plugin provides one.
     bool is_open;
-    cadre_stored_asset **entries; ///< In the order of their hashes.
-    uint32_t count, capacity;
+    cadre_asset_table table; ///< A null value stands for an asset that could not be added.
+    CADRE_ARRAY(cadre_stored_asset *) entries;
+    bool is_sorted;
     cadre_path missed; ///< The name of the last asset that could not be added.
 } cadre_asset_store;
 
-/// Adds the built-in plugin to the registry. `folders` is kept.
-bool cadre_asset_store_init(cadre_asset_store *catalogue, cadre_registry *registry,
-                            const cadre_path_list *folders, cadre_error *error);
+/// Loads all that has been added so far. Close it even after a failure.
+bool cadre_asset_store_open(cadre_asset_store *store, const cadre_model_reader *reader,
+                            cadre_error *error);
+void cadre_asset_store_close(cadre_asset_store *store);
 
-/// Call it after the registry is destroyed, which closes the plugin.
-void cadre_asset_store_free(cadre_asset_store *catalogue);
+/// It must be closed.
+void cadre_asset_store_free(cadre_asset_store *store);
 
-/// Call it before cadre_registry_open, since closing a plugin zeroes its context.
-void cadre_asset_store_fill_context(cadre_asset_store *catalogue);
+/// Null for an asset that has not been added. [any thread]
+cadre_stored_asset *cadre_asset_store_find(const cadre_asset_store *store, cadre_asset asset);
 
-/// Null for an asset that has not been added.
-cadre_stored_asset *cadre_asset_store_find(const cadre_asset_store *catalogue, cadre_asset asset);
+/// In the order of their hashes; null past the end.
+cadre_stored_asset *cadre_asset_store_at(cadre_asset_store *store, uint32_t index);
 
-/// Adds the asset with exactly this name, and loads it if the plugin is open. A glTF file is a
+/// Adds the asset with exactly this name, and loads it if the store is open. A glTF file is a
 /// model, and any other is one if `is_model`. `path` is its file, or null to look for it.
-cadre_stored_asset *cadre_asset_store_add(cadre_asset_store *catalogue, const char *name,
+cadre_stored_asset *cadre_asset_store_add(cadre_asset_store *store, const char *name,
                                           const char *path, bool is_model, cadre_error *error);
 
+/// The same for a name from a save, a replay or the network. Unless its file has been added
+/// already, it must lie within the game's folders.
+cadre_stored_asset *cadre_asset_store_add_untrusted(cadre_asset_store *store, const char *name,
+                                                    bool is_model, cadre_error *error);
+
+/// Forgets which assets could not be added, while no other thread uses the store.
+void cadre_asset_store_forget_failures(cadre_asset_store *store);
+
+/// The index of a whole model's nodes. Null if there is no memory.
+const cadre_node_index *cadre_stored_asset_nodes(cadre_stored_asset *file, cadre_error *error);
+
 typedef struct cadre_asset_content {
-    const cadre_model *model; ///< From the catalogue's reader; null for any other kind of file.
-    uint64_t hash;
+    const cadre_model *model; ///< From the store's reader; null for any other kind of file.
+    uint64_t hash;            ///< The model's, or else from cadre_hash_file.
 } cadre_asset_content;
 
 /// Swaps what a whole file holds, while no open plugin uses the assets. The meshes of its nodes are
-/// cut anew, and those whose nodes are gone leave the catalogue.
-void cadre_asset_store_exchange(cadre_asset_store *catalogue, cadre_stored_asset *file,
+/// cut anew, and those whose nodes are gone leave the store.
+void cadre_asset_store_exchange(cadre_asset_store *store, cadre_stored_asset *file,
                                 cadre_asset_content *content);
-
-// From asset_names.c.
-
-/// The name of a path that the game file in one of the folders has written.
-cadre_path cadre_asset_name(const cadre_path_list *folders, uint32_t folder, const char *path);
-
-/// The name of a level whose path is relative to the current folder.
-cadre_path cadre_asset_name_of_level(const cadre_path_list *folders, const char *path);
-
-/// The "#" that begins a node's name, or the end of the name.
-const char *cadre_asset_node_suffix(const char *name);
-
-/// Finds the file of a name that has no node suffix.
-bool cadre_asset_locate(const cadre_path_list *folders, const char *name, cadre_path *path,
-                        cadre_error *error);

@@ -1,19 +1,11 @@
 // Cuts a level into its static world and the models of its entities.
 #include "derived_model.h"
 
+#include "posed_bounds.h"
+
 #include <cadre/affine.h>
-#include <game/posed_bounds.h>
 
 #include <stdlib.h>
-#include <string.h>
-
-/// The reader may be older than this header, and its structs shorter.
-static void copy_sized(void *target, uint32_t size, const void *source) {
-    uint32_t source_size;
-    memcpy(&source_size, source, sizeof source_size);
-    memcpy(target, source, source_size < size ? source_size : size);
-    memcpy(target, &size, sizeof size);
-}
 
 void cadre_derived_model_free(cadre_derived_model *derived) {
     if (derived) {
@@ -36,7 +28,7 @@ cadre_derived_model *cadre_model_without_nodes(const cadre_model *whole, const b
         return NULL;
     }
     cadre_model *model = &derived->model;
-    copy_sized(model, sizeof *model, whole);
+    *model = *whole;
     model->parts = derived->parts = parts;
     model->part_count = 0;
     model->bounds = (cadre_box){0};
@@ -51,14 +43,13 @@ cadre_derived_model *cadre_model_without_nodes(const cadre_model *whole, const b
     return derived;
 }
 
-static cadre_derived_model *allocate_node_model(const cadre_model *whole, uint32_t node) {
+static cadre_derived_model *allocate_node_model(const cadre_node_index *index, uint32_t node) {
+    const cadre_model *whole = index->model;
     size_t parts = 1;
     uint32_t bones = 1;
-    for (uint32_t i = 0; i < whole->part_count; i++) {
-        if (whole->parts[i].node == node) {
-            parts++;
-            bones = whole->parts[i].joint_count > bones ? whole->parts[i].joint_count : bones;
-        }
+    for (uint32_t i = index->first_parts[node]; i != CADRE_NO_INDEX; i = index->next_parts[i]) {
+        parts++;
+        bones = whole->parts[i].joint_count > bones ? whole->parts[i].joint_count : bones;
     }
     cadre_derived_model *derived = calloc(1, sizeof *derived);
     if (!derived) {
@@ -108,7 +99,7 @@ static void add_part(cadre_derived_model *derived, const cadre_model *whole,
         (cadre_part){.mesh = index, .material = index, .joint_count = part->joint_count};
     derived->meshes[index] = whole->meshes[part->mesh];
     cadre_material_desc *material = &derived->own_materials[index];
-    copy_sized(material, sizeof *material, whole->materials[part->material]);
+    *material = *whole->materials[part->material];
     derived->materials[index] = material;
     for (uint32_t slot = 0; slot < CADRE_MAP_COUNT; slot++) {
         cadre_texture *texture = &material->maps[slot].texture;
@@ -137,8 +128,9 @@ static void measure(cadre_derived_model *derived) {
     }
 }
 
-cadre_derived_model *cadre_model_of_node(const cadre_model *whole, uint32_t node) {
-    cadre_derived_model *derived = allocate_node_model(whole, node);
+cadre_derived_model *cadre_model_of_node(const cadre_node_index *index, uint32_t node) {
+    const cadre_model *whole = index->model;
+    cadre_derived_model *derived = allocate_node_model(index, node);
     if (!derived) {
         return NULL;
     }
@@ -153,10 +145,8 @@ cadre_derived_model *cadre_model_of_node(const cadre_model *whole, uint32_t node
     derived->model.weight_count = source->weight_count;
     derived->model.rest_weights =
         source->weight_count ? whole->rest_weights + source->first_weight : NULL;
-    for (uint32_t i = 0; i < whole->part_count; i++) {
-        if (whole->parts[i].node == node) {
-            add_part(derived, whole, &whole->parts[i]);
-        }
+    for (uint32_t i = index->first_parts[node]; i != CADRE_NO_INDEX; i = index->next_parts[i]) {
+        add_part(derived, whole, &whole->parts[i]);
     }
     measure(derived);
     return derived;

@@ -2,7 +2,7 @@
 // the whole model's meshes and textures, so free them before it.
 #pragma once
 
-#include <cadre/model.h>
+#include "node_index.h"
 
 typedef struct cadre_derived_model {
     cadre_model model;
@@ -23,6 +23,6 @@ cadre_derived_model *cadre_model_without_nodes(const cadre_model *whole, const b
 
 /// One node's mesh at the origin, with no clips; a skin stays as it was bound. Null if there is no
 /// memory.
-cadre_derived_model *cadre_model_of_node(const cadre_model *whole, uint32_t node);
+cadre_derived_model *cadre_model_of_node(const cadre_node_index *index, uint32_t node);
 
 void cadre_derived_model_free(cadre_derived_model *derived);

@@ -1,5 +1,5 @@
 // Morphs and skins vertices on the processor, to measure them.
-#include <game/posed_bounds.h>
+#include "posed_bounds.h"
 
 #include <cadre/affine.h>
 

@@ -1,5 +1,5 @@
-// A roster: a game's prefabs or its entities, as written. A level, a game file, a mod and --set may
-// each mention the same name; the mentions apply in that order.
+// A game's prefabs, or the entities of one level, as they are written. A level, a game file, a mod
+// and --set may each mention the same name, and the mentions apply in that order.
 #pragma once
 
 #include <kernel/world.h>
@@ -24,37 +24,35 @@ typedef struct cadre_copies {
 
 typedef struct cadre_definition {
     cadre_mention *first, *last;
+    uint32_t index; ///< In its list.
     // What the mentions come to.
     bool is_visited;
     bool is_resolved;
-    cadre_prefab prefab; ///< Its state is owned, and its entity fields hold placeholders.
+    /// The state is owned. In place of an id, each of its entity fields holds a cadre_name.
+    cadre_prefab prefab;
     cadre_copies copies;
-    uint32_t first_copy; ///< Among all the entities that were spawned.
-    bool has_stayed;     ///< What it spawned is still there from an earlier level.
-    char name[];         ///< May be empty.
+    char name[]; ///< May be empty.
 } cadre_definition;
 
-/// Zero is the empty roster.
+/// Zero is the empty list.
 typedef struct cadre_definition_list {
     cadre_definition **items;
     uint32_t count, capacity;
     json_t *indices; ///< Of the first definition with each name.
 } cadre_definition_list;
 
-void cadre_definition_list_free(cadre_definition_list *roster);
+void cadre_definition_list_free(const cadre_host *host, cadre_definition_list *list);
 
 /// Null if there is none.
-cadre_definition *cadre_definition_list_find(const cadre_definition_list *roster, const char *name);
+cadre_definition *cadre_definition_list_find(const cadre_definition_list *list, const char *name);
 
 /// Adds a definition with no mentions yet; null if there is no memory.
-cadre_definition *cadre_definition_list_add(cadre_definition_list *roster, const char *name);
+cadre_definition *cadre_definition_list_add(const cadre_host *host, cadre_definition_list *list,
+                                            const char *name);
 
 /// Keeps a reference to `keys`. Null if there is no memory, or if `definition` is null.
 cadre_mention *cadre_definition_mention(cadre_definition *definition, json_t *keys, uint32_t file,
                                         const char *place);
-
-/// The last mention that has a key; null if none has.
-const cadre_mention *cadre_definition_source(const cadre_definition *definition, const char *key);
 
 /// Turns "field: cause" into "FILE: entities[3].field: cause", naming the mention that set it.
 bool cadre_definition_blame(const cadre_definition *definition, cadre_error *error);

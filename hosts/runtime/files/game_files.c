@@ -1,14 +1,15 @@
-// Finds a game's file, follows `extends`, and checks the keys at the top of each file.
+// Reads a game's file, follows `extends`, and checks the keys at the top of each file.
 #include "game_files.h"
-#include "missing_file.h"
-#include <os/paths.h>
 
-#include <game/fields.h>
-#include <game/json_text.h>
+#include "asset_names.h"
+#include "game_search.h"
+#include "text/fields.h"
+#include "text/json_text.h"
+#include "text_file.h"
 
-#include <dirent.h>
+#include <kernel/world.h>
+
 #include <stdlib.h>
-#include <unistd.h>
 
 static const cadre_field number_fields[] = {
     CADRE_FIELD(cadre_game_numbers, seed, .doc = "Decides every random number; 1 by default"),
@@ -96,55 +97,6 @@ static bool read_keys(cadre_game_files *files, const cadre_host *host, json_t *r
     return true;
 }
 
-// Finding a game
-
-static bool find_shipped(const char *home, const char *name, cadre_path *file,
-                         cadre_spelling *spelling, cadre_error *error) {
-    cadre_path_list folders = {0};
-    bool found = false;
-    bool listed = cadre_list_game_folders(home, &folders, error);
-    for (uint32_t i = 0; listed && !found && i < folders.count; i++) {
-        *file = cadre_path_format("%s/%s/game.json", folders.items[i], name);
-        found = cadre_path_is_file(file->text);
-        DIR *listing = found ? NULL : opendir(folders.items[i]);
-        if (listing) {
-            for (const struct dirent *entry; (entry = readdir(listing));) {
-                bool is_other = entry->d_name[0] != '.' && strcmp(entry->d_name, name) != 0;
-                cadre_spelling_consider(spelling, is_other ? entry->d_name : NULL);
-            }
-            closedir(listing);
-        }
-    }
-    cadre_path_list_free(&folders);
-    return found;
-}
-
-static bool find_game(const char *home, const char *folder, const char *game, cadre_path *file,
-                      cadre_error *error) {
-    bool is_folder = cadre_path_is_folder(cadre_path_join(folder, game).text);
-    cadre_path relative =
-        is_folder ? cadre_path_join(game, "game.json") : cadre_path_join("", game);
-    *file = cadre_path_join(folder, relative.text);
-    if (access(file->text, F_OK) == 0) {
-        return true;
-    }
-    cadre_spelling spelling = {.given = game};
-    bool is_name = !strpbrk(game, "/.");
-    if (is_name && find_shipped(home, game, file, &spelling, error)) {
-        return true;
-    }
-    if (!cadre_path_explain_absence(folder, relative.text, error) && is_name && !is_folder) {
-        cadre_fail(error, "%s: no such file, folder or shipped game%s", game,
-                   cadre_spelling_hint(&spelling));
-    }
-    return false;
-}
-
-bool cadre_game_exists(const char *home, const char *game, cadre_error *error) {
-    cadre_path file;
-    return find_game(home, ".", game, &file, error);
-}
-
 // Following `extends`
 
 /// The files that are waiting for their base game to be read, innermost first.
@@ -154,7 +106,7 @@ typedef struct extension {
     const struct extension *outer;
 } extension;
 
-static bool add_file(cadre_game_files *files, const cadre_game_options *options,
+static bool add_file(cadre_game_files *files, const cadre_game_location *location,
                      const cadre_host *host, const extension *file, cadre_error *error);
 
 static bool check_chain(const extension *base, cadre_error *error) {
@@ -167,20 +119,26 @@ static bool check_chain(const extension *base, cadre_error *error) {
            cadre_fail(error, "more games in a row than the limit of %d", CADRE_MAX_GAME_FILES);
 }
 
-static bool add_base(cadre_game_files *files, const cadre_game_options *options,
+static bool add_base(cadre_game_files *files, const cadre_game_location *location,
                      const cadre_host *host, const extension *file, const char *folder,
                      const char *game, cadre_error *error) {
     cadre_path path;
     extension base = {path.text, file->depth + 1, file};
-    if (!find_game(options->home, folder, cadre_path_normalise(game).text, &path, error) ||
+    cadre_path tidy = cadre_path_normalise(game);
+    cadre_path shipped;
+    if (strcmp(tidy.text, game) != 0 &&
+        cadre_find_shipped_game(location->home, tidy.text, &shipped)) {
+        tidy = cadre_path_format("./%s", tidy.text); // It was written as a path, and stays one.
+    }
+    if (!cadre_find_game(host, location->home, folder, tidy.text, &path, error) ||
         !check_chain(&base, error)) {
         return cadre_fail(error, "%s: extends: %s", file->path, error->message);
     }
-    return add_file(files, options, host, &base, error);
+    return add_file(files, location, host, &base, error);
 }
 
 static json_t *parse_file(const char *path, cadre_error *error) {
-    if (cadre_path_has_extension(path, ".glb") || cadre_path_has_extension(path, ".gltf")) {
+    if (cadre_asset_is_gltf(path)) {
         cadre_fail(error, "%s: this is a model, not a game; try cadre view, or --level", path);
         return NULL;
     }
@@ -190,15 +148,16 @@ static json_t *parse_file(const char *path, cadre_error *error) {
     return root;
 }
 
-static bool add_file(cadre_game_files *files, const cadre_game_options *options,
+static bool add_file(cadre_game_files *files, const cadre_game_location *location,
                      const cadre_host *host, const extension *file, cadre_error *error) {
-    bool in_memory = options->text && file->depth == 0;
-    json_t *root = in_memory ? cadre_json_parse(options->text, file->path, 1, error)
+    bool in_memory = location->text && file->depth == 0;
+    json_t *root = in_memory ? cadre_json_parse(location->text, file->path, 1, error)
                              : parse_file(file->path, error);
-    cadre_path folder = in_memory ? cadre_path_format("%s", options->folder ? options->folder : ".")
-                                  : cadre_path_folder(file->path);
+    cadre_path folder = in_memory
+                            ? cadre_path_format("%s", location->folder ? location->folder : ".")
+                            : cadre_path_folder(file->path);
     const char *base = json_string_value(json_object_get(root, "extends"));
-    if (!root || (base && !add_base(files, options, host, file, folder.text, base, error))) {
+    if (!root || (base && !add_base(files, location, host, file, folder.text, base, error))) {
         json_decref(root);
         return false;
     }
@@ -211,15 +170,17 @@ static bool add_file(cadre_game_files *files, const cadre_game_options *options,
     return true;
 }
 
-bool cadre_game_files_read(cadre_game_files *files, const cadre_game_options *options,
+bool cadre_game_files_read(cadre_game_files *files, const cadre_game_location *location,
                            const cadre_host *host, cadre_error *error) {
     *files = (cadre_game_files){.numbers = {.seed = 1,
                                             .max_frame_step = 1.0 / CADRE_DEFAULT_TICK_RATE,
                                             .tick_rate = CADRE_DEFAULT_TICK_RATE}};
-    cadre_path path = cadre_path_format("%s", options->game ? options->game : "the game");
-    const char *game = options->game ? options->game : CADRE_DEFAULT_GAME;
-    return (options->text || find_game(options->home, ".", game, &path, error)) &&
-           add_file(files, options, host, &(extension){.path = path.text}, error);
+    cadre_path path = cadre_path_format("%s", location->game ? location->game : "the game");
+    const char *game = location->game ? location->game : CADRE_DEFAULT_GAME;
+    if (!location->text && !cadre_find_game(host, location->home, ".", game, &path, error)) {
+        return false;
+    }
+    return add_file(files, location, host, &(extension){.path = path.text}, error);
 }
 
 json_t *cadre_game_file_reread(const char *path, const cadre_host *host, cadre_error *error) {

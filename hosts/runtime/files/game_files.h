@@ -2,7 +2,8 @@
 // as can be done without plugins.
 #pragma once
 
-#include <game/game.h>
+#include <cadre/field.h>
+#include <cadre/host.h>
 #include <game/installation.h>
 
 #include <jansson.h>
@@ -39,10 +40,20 @@ typedef struct cadre_game_files {
     cadre_game_numbers numbers;
 } cadre_game_files;
 
+/// Where a game is. The members are those of cadre_game_options.
+typedef struct cadre_game_location {
+    const char *game, *text, *folder, *home;
+} cadre_game_location;
+
 /// Free the files even after a failure.
-bool cadre_game_files_read(cadre_game_files *files, const cadre_game_options *options,
+bool cadre_game_files_read(cadre_game_files *files, const cadre_game_location *location,
                            const cadre_host *host, cadre_error *error);
 void cadre_game_files_free(cadre_game_files *files);
+
+/// The file that was asked for, as messages name it.
+static inline const char *cadre_game_files_name(const cadre_game_files *files) {
+    return files->paths.items[files->count - 1];
+}
 
 /// Parses and checks one file, without following `extends`. Null on failure.
 json_t *cadre_game_file_reread(const char *path, const cadre_host *host, cadre_error *error);

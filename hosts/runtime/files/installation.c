@@ -1,16 +1,20 @@
 // Lists the folders and libraries of an installation, or of a build folder.
-#include <os/paths.h>
-
 #include <game/installation.h>
 
-#include <dirent.h>
+#include <os/folders.h>
+
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
 bool cadre_path_list_add(cadre_path_list *list, const char *path, cadre_error *error) {
     char *copy = strdup(path);
-    char **items = copy ? realloc(list->items, (list->count + 2) * sizeof *items) : NULL;
-    if (!items) {
+    char **items = list->items;
+    bool is_full = (list->count & (list->count - 1)) == 0; // The room doubles at each power of two.
+    if (copy && is_full) {
+        items = realloc(items, (2 * (size_t)list->count + 2) * sizeof *items);
+    }
+    if (!copy || !items) {
         free(copy);
         return cadre_fail(error, "out of memory");
     }
@@ -30,14 +34,15 @@ void cadre_path_list_free(cadre_path_list *list) {
 
 static bool add_if_present(const char *home, const char *relative, cadre_path_list *folders,
                            cadre_error *error) {
-    cadre_path executable;
-    if (!home && !realpath("/proc/self/exe", executable.text)) {
+    cadre_path base = cadre_path_format("%s", home ? home : "");
+    if (!home && !cadre_executable_folder(&base)) {
         return true;
     }
-    cadre_path base = home ? cadre_path_format("%s", home) : cadre_path_folder(executable.text);
     cadre_path folder;
-    return !realpath(cadre_path_join(base.text, relative).text, folder.text) ||
-           cadre_path_list_add(folders, folder.text, error);
+    if (!cadre_path_resolve(cadre_path_join(base.text, relative).text, &folder)) {
+        return true;
+    }
+    return cadre_path_list_add(folders, folder.text, error);
 }
 
 bool cadre_list_own_folders(const char *home, const char *built, const char *installed,
@@ -61,26 +66,18 @@ bool cadre_list_game_folders(const char *home, cadre_path_list *folders, cadre_e
     return cadre_list_own_folders(home, "games", "../share/cadre/games", folders, error);
 }
 
-static int compare_paths(const void *a, const void *b) {
-    return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
 bool cadre_list_libraries(const char *folder, cadre_path_list *libraries, cadre_error *error) {
-    DIR *listing = opendir(folder);
-    if (!listing) {
-        return true;
+    cadre_folder_listing listing;
+    if (!cadre_folder_list(folder, &listing)) {
+        return errno != ENOMEM || cadre_fail(error, "out of memory");
     }
-    uint32_t first = libraries->count;
     bool listed = true;
-    for (const struct dirent *entry; listed && (entry = readdir(listing));) {
-        cadre_path path = cadre_path_join(folder, entry->d_name);
-        if (cadre_path_has_extension(entry->d_name, ".so") && cadre_path_is_file(path.text)) {
+    for (uint32_t i = 0; listed && i < listing.count; i++) {
+        cadre_path path = cadre_path_join(folder, listing.names[i]);
+        if (cadre_path_has_extension(path.text, ".so") && cadre_path_is_file(path.text)) {
             listed = cadre_path_list_add(libraries, path.text, error);
         }
     }
-    closedir(listing);
-    if (libraries->count > first) {
-        qsort(libraries->items + first, libraries->count - first, sizeof(char *), compare_paths);
-    }
+    cadre_folder_listing_free(&listing);
     return listed;
 }

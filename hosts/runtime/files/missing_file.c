@@ -1,13 +1,22 @@
 #include "missing_file.h"
 
-#include <game/spelling.h>
+#include <os/folders.h>
 #include <os/paths.h>
 
 #include <ctype.h>
-#include <dirent.h>
 #include <errno.h>
 #include <string.h>
-#include <unistd.h>
+
+void cadre_consider_folder(cadre_spelling *spelling, const char *folder) {
+    cadre_folder_listing listing;
+    cadre_folder_list(folder, &listing);
+    for (uint32_t i = 0; i < listing.count; i++) {
+        if (strcmp(listing.names[i], spelling->given) != 0) {
+            cadre_spelling_consider(spelling, listing.names[i]);
+        }
+    }
+    cadre_folder_listing_free(&listing);
+}
 
 /// Follows a path one part at a time, taking the nearest name wherever one is missing.
 static bool find_nearest(const char *folder, const char *path, cadre_path *nearest) {
@@ -17,13 +26,9 @@ static bool find_nearest(const char *folder, const char *path, cadre_path *neare
     for (char *part = strtok_r(parts.text, "/", &rest); part; part = strtok_r(NULL, "/", &rest)) {
         cadre_path parent = cadre_path_join(folder, nearest->text);
         cadre_spelling spelling = {.given = part};
-        bool exists = access(cadre_path_join(parent.text, part).text, F_OK) == 0;
-        DIR *listing = exists ? NULL : opendir(parent.text);
-        if (listing) {
-            for (const struct dirent *entry; (entry = readdir(listing));) {
-                cadre_spelling_consider(&spelling, entry->d_name[0] == '.' ? NULL : entry->d_name);
-            }
-            closedir(listing);
+        bool exists = cadre_path_exists(cadre_path_join(parent.text, part).text);
+        if (!exists) {
+            cadre_consider_folder(&spelling, parent.text);
         }
         if (!exists && !spelling.nearest[0]) {
             return false;
@@ -36,7 +41,7 @@ static bool find_nearest(const char *folder, const char *path, cadre_path *neare
 bool cadre_path_explain_absence(const char *folder, const char *path, cadre_error *error) {
     cadre_path whole = cadre_path_join(folder, path);
     cadre_path nearest;
-    if (access(whole.text, F_OK) == 0) {
+    if (cadre_path_exists(whole.text)) {
         const char *kind = cadre_path_is_folder(whole.text) ? "a folder" : "a device or a pipe";
         return cadre_fail(error, "%s: this is %s, not a file", whole.text, kind);
     }

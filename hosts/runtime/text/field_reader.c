@@ -1,6 +1,6 @@
 // From JSON to fields, refusing whatever a field cannot hold.
-#include <game/fields.h>
-#include <game/json_text.h>
+#include "fields.h"
+#include "json_text.h"
 
 #include <errno.h>
 #include <inttypes.h>

@@ -1,6 +1,6 @@
 // From a field table to the JSON Schema of what a game file may write for it.
-#include <game/fields.h>
-#include <game/json_values.h>
+#include "fields.h"
+#include "json_values.h"
 
 static json_t *with_bounds(json_t *schema, double min, double max) {
     if (min != max && isfinite(min)) {

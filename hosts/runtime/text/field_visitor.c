@@ -1,5 +1,5 @@
 // Walks the elements of a record, into its structs, arrays and lists.
-#include <game/fields.h>
+#include "fields.h"
 
 static bool visit_struct(const cadre_layout *layout, const uint8_t *record, size_t start,
                          cadre_element_visitor *visitor, void *user, cadre_error *error) {

@@ -1,6 +1,6 @@
 // From fields to JSON, in the forms that field_reader.c reads.
-#include <game/fields.h>
-#include <game/json_values.h>
+#include "fields.h"
+#include "json_values.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

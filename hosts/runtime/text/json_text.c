@@ -1,6 +1,6 @@
 // Parses JSON with comments and trailing commas. Jansson knows neither, so they are overwritten
 // with spaces first, which keeps every line and position as it is in the file.
-#include <game/json_text.h>
+#include "json_text.h"
 
 #include <ctype.h>
 #include <errno.h>

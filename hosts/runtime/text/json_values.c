@@ -1,5 +1,5 @@
 // Plain C values as JSON, including those that Jansson would refuse.
-#include <game/json_values.h>
+#include "json_values.h"
 
 #include <float.h>
 #include <math.h>
@@ -23,6 +23,13 @@ uint32_t cadre_utf8_length(const char *text) {
     }
     return code >= lowest[length] && code <= 0x10ffff && (code < 0xd800 || code > 0xdfff) ? length
                                                                                           : 0;
+}
+
+const char *cadre_utf8_end(const char *text) {
+    while (*text && cadre_utf8_length(text)) {
+        text += cadre_utf8_length(text);
+    }
+    return text;
 }
 
 json_t *cadre_json_text(const char *text) {

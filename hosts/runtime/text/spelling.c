@@ -1,6 +1,6 @@
 // "Did you mean", by edit distance: an insertion, deletion, change or swap costs one, and letter
 // case costs nothing.
-#include <game/spelling.h>
+#include "spelling.h"
 
 #include <stdbool.h>
 #include <stdio.h>

@@ -13,9 +13,16 @@ const cadre_game_files *cadre_game_files_of(const cadre_game *game);
 /// What --set changes, in order. Each is [target, value].
 const json_t *cadre_game_sets(const cadre_game *game);
 
+/// The list that the game was opened with, whatever has replaced it since.
+const json_t *cadre_game_given_sets(const cadre_game *game);
+
+/// Replaces what --set changes, and works the prefabs and entities' definitions out again. It keeps
+/// a reference, and touches no entity. A list that is refused changes nothing.
+bool cadre_game_use_sets(cadre_game *game, json_t *sets, cadre_error *error);
+
 cadre_asset_store *cadre_game_asset_store(cadre_game *game);
 
-// These three last as long as the world.
+// These three last as long as the world, or until cadre_game_use_sets.
 
 /// The state that a type's own field table gives it.
 const void *cadre_game_initial_state(const cadre_game *game, uint32_t type);
@@ -35,6 +42,10 @@ uint64_t cadre_game_opened_at_ns(const cadre_game *game);
 
 /// Destroys the world, if there is one, so that plugins can be closed.
 void cadre_game_drop_world(cadre_game *game);
+
+/// Spawns, links and commits the last `copies[i]` copies of each of cadre_game_entities, in a world
+/// that is running. None may be more than its definition's count. After a failure, drop the world.
+bool cadre_game_spawn_entities(cadre_game *game, const uint32_t *copies, cadre_error *error);
 
 /// Swaps the parsed content of one of the game's files with `root`, while there is no world.
 void cadre_game_exchange_file(cadre_game *game, uint32_t file, json_t **root);

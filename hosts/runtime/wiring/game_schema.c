@@ -1,7 +1,8 @@
 // The JSON Schema of a game's files, from its plugins' field tables, for editors.
-#include "open_game.h"
-
-#include <game/json_values.h>
+#include "definitions/resolve.h"
+#include "game_parts.h"
+#include "text/fields.h"
+#include "text/json_values.h"
 
 static const char *schema_type(json_type type) {
     return type == JSON_STRING ? "string" : type == JSON_ARRAY ? "array" : "object";
@@ -29,24 +30,26 @@ static json_t *with_property(json_t *schema, const char *name, json_t *property)
 
 /// The type's own name, and those of the prefabs that come down to it.
 static json_t *names_of_type(const cadre_game *game, uint32_t type) {
-    const char *name = cadre_world_type(game->world, type)->state->name;
+    const char *name = cadre_world_type(cadre_game_world(game), type)->state->name;
+    const cadre_definition_list *prefabs = cadre_game_prefabs(game);
     json_t *names = json_array();
-    if (!cadre_definition_list_find(&game->prefabs, name)) {
+    if (!cadre_definition_list_find(prefabs, name)) {
         names = cadre_json_append(names, cadre_json_text(name));
     }
-    for (uint32_t i = 0; i < game->prefabs.count; i++) {
-        if (game->prefabs.items[i]->prefab.type == type) {
-            names = cadre_json_append(names, cadre_json_text(game->prefabs.items[i]->name));
+    for (uint32_t i = 0; i < prefabs->count; i++) {
+        if (prefabs->items[i]->prefab.type == type) {
+            names = cadre_json_append(names, cadre_json_text(prefabs->items[i]->name));
         }
     }
     return names;
 }
 
 static json_t *type_schema(const cadre_game *game, uint32_t index) {
-    const cadre_type_info *type = cadre_world_type(game->world, index);
-    json_t *schema = cadre_record_schema(game->host, type->state, game->initial_states[index]);
-    schema = with_fields(schema, game->host, &cadre_placement_layout);
-    schema = with_fields(schema, game->host, &cadre_copies_layout);
+    const cadre_type_info *type = cadre_world_type(cadre_game_world(game), index);
+    json_t *schema = cadre_record_schema(cadre_game_host(game), type->state,
+                                         cadre_game_initial_state(game, index));
+    schema = with_fields(schema, cadre_game_host(game), &cadre_placement_layout);
+    schema = with_fields(schema, cadre_game_host(game), &cadre_copies_layout);
     schema = with_property(schema, "type", json_true());
     schema = with_property(schema, "name", json_true());
     const char *doc = type->vtable->doc;
@@ -57,7 +60,7 @@ static json_t *type_schema(const cadre_game *game, uint32_t index) {
 static json_t *entity_schema(const cadre_game *game) {
     json_t *known = json_array();
     json_t *cases = json_pack("[b]", true);
-    for (uint32_t i = 0; cadre_world_type(game->world, i); i++) {
+    for (uint32_t i = 0; cadre_world_type(cadre_game_world(game), i); i++) {
         json_t *names = names_of_type(game, i);
         if (json_array_extend(known, names) != 0) {
             json_decref(known);
@@ -82,11 +85,11 @@ static json_t *entity_schema(const cadre_game *game) {
 static json_t *settings_properties(const cadre_game *game) {
     json_t *properties = json_object();
     const cadre_module *module;
-    for (uint32_t i = 0; (module = cadre_registry_module(game->registry, i)); i++) {
+    for (uint32_t i = 0; (module = cadre_registry_module(cadre_game_registry(game), i)); i++) {
         if (module->settings) {
-            properties =
-                cadre_json_set(properties, module->library.plugin.name,
-                               cadre_record_schema(game->host, module->settings, module->context));
+            properties = cadre_json_set(
+                properties, module->library.plugin.name,
+                cadre_record_schema(cadre_game_host(game), module->settings, module->context));
         }
     }
     return properties;
@@ -95,7 +98,7 @@ static json_t *settings_properties(const cadre_game *game) {
 static json_t *bindings_properties(const cadre_game *game) {
     json_t *properties = json_object();
     const cadre_action *action;
-    for (uint32_t slot = 0; (action = cadre_world_action(game->world, slot)); slot++) {
+    for (uint32_t slot = 0; (action = cadre_world_action(cadre_game_world(game), slot)); slot++) {
         json_t *controls = cadre_json_text(cadre_game_binding(game, action->name));
         properties = cadre_json_set(properties, action->name,
                                     json_pack("{ss so}", "type", "string", "default", controls));
@@ -129,5 +132,5 @@ json_t *cadre_game_schema(const cadre_game *game) {
     for (const cadre_game_key *key = cadre_game_keys; key->name; key++) {
         schema = with_property(schema, key->name, key_schema(game, key));
     }
-    return with_fields(schema, game->host, &cadre_game_numbers_layout);
+    return with_fields(schema, cadre_game_host(game), &cadre_game_numbers_layout);
 }

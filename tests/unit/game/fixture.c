@@ -1,7 +1,7 @@
 // Writes and opens the games that this suite tests.
 #include "fixture.h"
 
-#include <game/fields.h>
+#include "text/fields.h"
 #include <kernel/state.h>
 
 #include <stdlib.h>
@@ -89,7 +89,8 @@ cadre_game *try_game(cadre_game_options options, cadre_error *error) {
     test_path home = build_path(".");
     options.home = home.text;
     options.game = options.game ? options.game : "game.json";
-    options.registry = (cadre_registry_options){.threads = 1, .log = remember_warning};
+    options.registry.threads = options.registry.threads ? options.registry.threads : 1;
+    options.registry.log = remember_warning;
     warnings[0] = '\0';
     return cadre_game_open(&options, error);
 }
@@ -159,4 +160,7 @@ void add_tests(Suite *suite) {
     add_asset_tests(suite);
     add_level_tests(suite);
     add_wiring_tests(suite);
+    add_chosen_code_tests(suite);
+    add_unnamed_asset_tests(suite);
+    add_running_game_tests(suite);
 }

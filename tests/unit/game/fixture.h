@@ -4,7 +4,7 @@
 
 #include "harness.h"
 
-#include <game/game.h>
+#include "wiring/game_parts.h"
 
 void write_bytes(const char *path, const void *bytes, size_t size);
 
@@ -49,8 +49,11 @@ typedef struct refusal {
 void assert_game_refused(cadre_game_options options, const char *words);
 
 void add_asset_tests(Suite *suite);
+void add_chosen_code_tests(Suite *suite);
 void add_entity_tests(Suite *suite);
 void add_field_tests(Suite *suite);
 void add_level_tests(Suite *suite);
+void add_running_game_tests(Suite *suite);
 void add_text_tests(Suite *suite);
+void add_unnamed_asset_tests(Suite *suite);
 void add_wiring_tests(Suite *suite);

@@ -1,7 +1,7 @@
 // Every kind of field, from JSON and back.
 #include "fixture.h"
 
-#include <game/fields.h>
+#include "text/fields.h"
 
 #include <stdlib.h>
 

@@ -1,9 +1,10 @@
 // Text as editors save it, and JSON as people write it.
 #include "fixture.h"
 
-#include <game/json_text.h>
-#include <game/json_values.h>
-#include <game/spelling.h>
+#include "files/text_file.h"
+#include "text/json_text.h"
+#include "text/json_values.h"
+#include "text/spelling.h"
 
 #include <stdlib.h>
 #include <unistd.h>
@@ -21,9 +22,7 @@ static const struct {
     BYTES("\xef\xbb\xbf\"\xc3\xbc\xf0\x9f\x98\x80\r\n\""),
     BYTES("\"\xc3\xbc\xf0\x9f\x98\x80\r\""),
     BYTES("\xff\xfe\"\0\xfc\0\x3d\xd8\0\xde\r\0\n\0\"\0"),
-    BYTES("\"\0\xfc\0\x3d\xd8\0\xde\n\0\"\0"),
     BYTES("\xfe\xff\0\"\0\xfc\xd8\x3d\xde\0\0\n\0\""),
-    BYTES("\0\"\0\xfc\xd8\x3d\xde\0\0\n\0\""),
     BYTES("\xff\xfe\0\0\"\0\0\0\xfc\0\0\0\0\xf6\x01\0\n\0\0\0\"\0\0\0"),
     BYTES("\0\0\xfe\xff\0\0\0\"\0\0\0\xfc\0\x01\xf6\0\0\0\0\n\0\0\0\""),
 };
@@ -38,10 +37,12 @@ START_TEST(every_encoding_reads_as_the_same_text) {
 
 START_TEST(a_file_that_is_not_text_is_refused) {
     write_bytes("binary", "glTF\2\0\0\0", 8);
-    assert_refused(cadre_text_file_read("binary", &error), "binary: this is not a text file");
+    assert_refused(cadre_text_file_read("binary", &error), "binary: it has zero bytes");
+    write_bytes("unmarked", "{\0}\0", 4);
+    assert_refused(cadre_text_file_read("unmarked", &error), "without a byte-order mark");
     write_bytes("half", "\xff\xfe{\0\x3d\xd8}\0", 8);
-    assert_refused(cadre_text_file_read("half", &error), "UTF-16LE text is broken at byte 4");
-    ck_assert_int_eq(truncate("binary", CADRE_MAX_TEXT_FILE_SIZE + 1), 0);
+    assert_refused(cadre_text_file_read("half", &error), "UTF-16 text is broken at byte 4");
+    ck_assert_int_eq(truncate("binary", (CADRE_MAX_TEXT_FILE_MIB << 20) + 1), 0);
     assert_refused(cadre_text_file_read("binary", &error), "limit of 64 MiB");
 }
 

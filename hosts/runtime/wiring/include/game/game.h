@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cadre/assets.h>
+#include <game/asset.h>
 #include <kernel/world.h>
 
 #include <jansson.h>
@@ -29,7 +30,7 @@ typedef struct cadre_game_options {
 
     /// Keeps only the level's static world, so that its entities' types need not be loaded.
     bool static_level;
-    /// Leaves the game's own folders out of the search for plugins.
+    /// Refuses any plugin of the game's own, whether its files give a name or a path.
     bool installed_plugins_only;
     /// The folder of the host's executable, beside which our plugins and games are found; null
     /// asks the system.
@@ -79,18 +80,6 @@ const char *cadre_game_provider(const cadre_game *game, const char *interface);
 /// Loads a file as a model whatever its extension. The path is relative to the game's folder.
 bool cadre_game_load_model(cadre_game *game, const char *path, cadre_asset *asset,
                            cadre_error *error);
-
-/// Finds a clip by its name, or else by its index in decimal. The message begins "no clip".
-bool cadre_model_find_clip(const cadre_model *model, const char *clip, uint32_t *index,
-                           cadre_error *error);
-
-/// A file that the game has loaded, or the mesh of one of its nodes.
-typedef struct cadre_game_asset {
-    cadre_asset asset;
-    const char *name; ///< The same wherever the game is installed.
-    const char *path;
-    uint64_t content_hash;
-} cadre_game_asset;
 
 /// In the order of their hashes; null past the end.
 const cadre_game_asset *cadre_game_asset_at(const cadre_game *game, uint32_t index);

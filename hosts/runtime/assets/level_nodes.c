@@ -1,20 +1,19 @@
-// A level's entities: the nodes whose custom properties have a `type`.
-#include "open_game.h"
+// Turns a level's nodes into definitions, each with the node's mesh as its model.
+#include "level_nodes.h"
 
-#include <game/json_text.h>
+#include "text/json_text.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 
 typedef struct level {
-    cadre_game *game;
-    const cadre_stored_asset *entry;
+    cadre_asset_store *store;
+    cadre_stored_asset *entry;
     const cadre_model *model;
-    bool gathers; ///< Whether its entities go in the roster.
-    bool *taken;  ///< For each node, whether it became an entity.
+    cadre_definition_list *entities; ///< Or null.
+    bool *taken;                     ///< For each node, whether it became an entity.
     bool any_taken;
     uint64_t *signatures; ///< For each node, a hash of its meshes and materials; 0 without any.
-    json_t *node_names;   ///< The keys are those seen so far.
     json_t *models;       ///< By signature, the asset of the first entity that had it.
 } level;
 
@@ -31,8 +30,7 @@ static void sign_nodes(level *self) {
 }
 
 /// Nodes that share a mesh share one model, so that they are uploaded once and drawn together.
-static bool find_model(level *self, uint32_t node, bool has_own_name, cadre_asset *asset,
-                       cadre_error *error) {
+static bool find_model(level *self, uint32_t node, cadre_asset *asset, cadre_error *error) {
     char key[24];
     snprintf(key, sizeof key, "%" PRIx64, self->signatures[node]);
     const json_t *shared = json_object_get(self->models, key);
@@ -40,12 +38,17 @@ static bool find_model(level *self, uint32_t node, bool has_own_name, cadre_asse
         asset->hash = (uint64_t)json_integer_value(shared);
         return true;
     }
+    const cadre_node_index *nodes = cadre_stored_asset_nodes(self->entry, error);
+    if (!nodes) {
+        return false;
+    }
     const char *file = self->entry->about.name;
     const char *node_name = self->model->nodes[node].name;
+    bool has_own_name = cadre_node_index_find(nodes, node_name) == node;
     cadre_path name = has_own_name && *node_name && *node_name != '#'
                           ? cadre_path_format("%s#%s", file, node_name)
                           : cadre_path_format("%s##%u", file, node);
-    if (!cadre_asset_store_add(&self->game->catalogue, name.text, NULL, true, error)) {
+    if (!cadre_asset_store_add(self->store, name.text, NULL, true, error)) {
         return false;
     }
     asset->hash = cadre_name_of(name.text).hash;
@@ -66,15 +69,14 @@ static bool add_entity(level *self, uint32_t index, json_t *properties, const ch
     const cadre_node *node = &self->model->nodes[index];
     const char *name = json_string_value(json_object_get(properties, "name"));
     cadre_definition *entity =
-        cadre_definition_list_add(self->game->entities, name ? name : node->name);
+        cadre_definition_list_add(self->store->host, self->entities, name ? name : node->name);
     cadre_mention *mention = cadre_definition_mention(entity, properties, 0, place);
     if (!mention) {
         return cadre_fail(error, "%s: out of memory", place);
     }
     mention->level = self->entry->about.name;
     mention->node_transform = place_of(self->model, node);
-    bool has_own_name = !json_object_get(self->node_names, node->name);
-    return find_model(self, index, has_own_name, &mention->node_model, error);
+    return find_model(self, index, &mention->node_model, error);
 }
 
 /// Otherwise the node would be scenery, with no word of why.
@@ -83,7 +85,7 @@ static void warn_of_letter_case(const level *self, json_t *properties, const cha
     json_t *value;
     json_object_foreach (properties, key, value) {
         if (strcasecmp(key, "type") == 0) {
-            cadre_warn(self->game->host,
+            cadre_warn(self->store->host,
                        "%s.%s: letter case matters here: only \"type\" makes an entity", place,
                        key);
         }
@@ -92,53 +94,51 @@ static void warn_of_letter_case(const level *self, json_t *properties, const cha
 
 static bool read_node(level *self, uint32_t index, cadre_error *error) {
     const cadre_node *node = &self->model->nodes[index];
-    if (node->properties) {
-        const char *path = self->entry->about.path;
-        cadre_path place = *node->name ? cadre_path_format("%s: %s", path, node->name)
-                                       : cadre_path_format("%s: nodes[%u]", path, index);
-        json_t *properties = cadre_json_parse(node->properties, place.text, 0, error);
-        self->taken[index] = json_object_get(properties, "type") != NULL;
-        self->any_taken |= self->taken[index];
-        if (!self->taken[index] && self->gathers) {
-            warn_of_letter_case(self, properties, place.text);
-        }
-        bool read = properties && (!self->taken[index] || !self->gathers ||
-                                   add_entity(self, index, properties, place.text, error));
-        json_decref(properties);
-        if (!read) {
-            return false;
-        }
+    const char *path = self->entry->about.path;
+    cadre_path place = *node->name ? cadre_path_format("%s: %s", path, node->name)
+                                   : cadre_path_format("%s: nodes[%u]", path, index);
+    json_t *properties = cadre_json_parse(node->properties, place.text, 0, error);
+    if (!properties) {
+        return false;
     }
-    return json_object_set_new_nocheck(self->node_names, node->name, json_null()) == 0 ||
-           cadre_fail(error, "out of memory");
+    self->taken[index] = json_object_get(properties, "type") != NULL;
+    self->any_taken |= self->taken[index];
+    bool read = true;
+    if (self->entities && self->taken[index]) {
+        read = add_entity(self, index, properties, place.text, error);
+    } else if (self->entities) {
+        warn_of_letter_case(self, properties, place.text);
+    }
+    json_decref(properties);
+    return read;
 }
 
 static bool read_nodes(level *self, cadre_error *error) {
-    if (!self->taken || !self->signatures || !self->node_names || !self->models) {
+    if (!self->taken || !self->signatures || !self->models) {
         return cadre_fail(error, "%s: out of memory", self->entry->about.path);
     }
     sign_nodes(self);
     for (uint32_t i = 0; i < self->model->node_count; i++) {
-        if (!read_node(self, i, error)) {
+        if (self->model->nodes[i].properties && !read_node(self, i, error)) {
             return false;
         }
     }
     return true;
 }
 
-static bool read_level(cadre_game *game, cadre_asset asset, bool gathers, cadre_error *error) {
-    cadre_stored_asset *entry = cadre_asset_store_find(&game->catalogue, asset);
+bool cadre_level_split(cadre_asset_store *store, cadre_asset asset, cadre_definition_list *entities,
+                       cadre_error *error) {
+    cadre_stored_asset *entry = cadre_asset_store_find(store, asset);
     if (!entry) {
         return true;
     }
     level self = {
-        .game = game,
+        .store = store,
         .entry = entry,
         .model = entry->whole,
-        .gathers = gathers,
+        .entities = entities,
         .taken = calloc(entry->whole->node_count + 1, sizeof(bool)),
         .signatures = calloc(entry->whole->node_count + 1, sizeof(uint64_t)),
-        .node_names = json_object(),
         .models = json_object(),
     };
     bool read = read_nodes(&self, error);
@@ -148,21 +148,6 @@ static bool read_level(cadre_game *game, cadre_asset asset, bool gathers, cadre_
     }
     free(self.taken);
     free(self.signatures);
-    json_decref(self.node_names);
     json_decref(self.models);
     return read;
-}
-
-bool cadre_game_gather_levels(cadre_game *game, cadre_error *error) {
-    for (uint32_t i = 0; i < game->level_count; i++) {
-        game->entities = &game->levels[i].entities;
-        if (!read_level(game, game->levels[i].asset, !game->static_level, error)) {
-            return false;
-        }
-    }
-    return true;
-}
-
-bool cadre_game_split_level(cadre_game *game, cadre_asset asset, cadre_error *error) {
-    return read_level(game, asset, false, error);
 }

@@ -1,6 +1,7 @@
 // From the paths that game files write to assets' names, and from those names to files.
-#include "asset_store.h"
-#include "files/missing_file.h"
+#include "asset_names.h"
+
+#include "missing_file.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -15,6 +16,15 @@ const char *cadre_asset_node_suffix(const char *name) {
         }
     }
     return mark;
+}
+
+bool cadre_asset_is_gltf(const char *name) {
+    return cadre_path_has_extension(name, ".glb") || cadre_path_has_extension(name, ".gltf") ||
+           *cadre_asset_node_suffix(name);
+}
+
+cadre_path cadre_asset_file_name(const char *name) {
+    return cadre_path_format("%.*s", (int)(cadre_asset_node_suffix(name) - name), name);
 }
 
 static bool find_first(const cadre_path_list *folders, const char *name, cadre_path *path) {
@@ -50,8 +60,7 @@ static bool name_if_within(const cadre_path_list *folders, const char *path, cad
 
 cadre_path cadre_asset_name(const cadre_path_list *folders, uint32_t folder, const char *path) {
     const char *suffix = cadre_asset_node_suffix(path);
-    cadre_path file =
-        cadre_path_normalise(cadre_path_format("%.*s", (int)(suffix - path), path).text);
+    cadre_path file = cadre_path_normalise(cadre_asset_file_name(path).text);
     cadre_path name = file;
     if (file.text[0] == '/') {
         name_if_within(folders, file.text, &name);
@@ -62,8 +71,7 @@ cadre_path cadre_asset_name(const cadre_path_list *folders, uint32_t folder, con
 }
 
 cadre_path cadre_asset_name_of_level(const cadre_path_list *folders, const char *path) {
-    const char *slash = strrchr(path, '/');
-    cadre_path name = cadre_path_format("@level/%s", slash ? slash + 1 : path);
+    cadre_path name = cadre_path_format("@level/%s", cadre_path_name(path));
     name_if_within(folders, path, &name);
     return name;
 }

@@ -90,16 +90,14 @@ static void measure(const cadre_scene *scene, const char *text, float height, ca
     *extent = text_measure(services_of(scene)->overlay->face, text ? text : "", height, INFINITY);
 }
 
-// The world. A caller may have been built when its structs were shorter.
+// The world
 
 static cadre_environment *environment(const cadre_scene *scene) {
     return &services_of(scene)->environment;
 }
 
 static bool define(const cadre_scene *scene, cadre_asset asset, const cadre_definition *given) {
-    cadre_definition definition;
-    cadre_read_sized(&definition, sizeof definition, given);
-    return models_define(services_of(scene)->models, asset, &definition);
+    return models_define(services_of(scene)->models, asset, given);
 }
 
 static void model(const cadre_scene *scene, const cadre_model_draw *given) {
@@ -109,9 +107,7 @@ static void model(const cadre_scene *scene, const cadre_model_draw *given) {
 }
 
 static void burst(const cadre_scene *scene, const cadre_burst *given) {
-    cadre_burst whole;
-    cadre_read_sized(&whole, sizeof whole, given);
-    particles_add(services_of(scene)->particles, &whole);
+    particles_add(services_of(scene)->particles, given);
 }
 
 static void add_line(const cadre_scene *scene, effect_kind kind, cadre_line drawn, float width) {
@@ -159,12 +155,10 @@ static void image(const cadre_scene *scene, const cadre_rectangle *area, const c
     }
 }
 
-static void text(const cadre_scene *scene, const cadre_text_style *given, const char *characters) {
-    cadre_text_style style;
-    cadre_read_sized(&style, sizeof style, given);
+static void text(const cadre_scene *scene, const cadre_text_style *style, const char *characters) {
     if (has_overlay(scene) && characters) {
         overlay *over = services_of(scene)->overlay;
-        text_draw(over->face, &over->by_view[scene->view->index], &style, characters, INFINITY);
+        text_draw(over->face, &over->by_view[scene->view->index], style, characters, INFINITY);
     }
 }
 

@@ -3,24 +3,17 @@
 
 #include "colour.h"
 
+#include <cadre/utf8.h>
+
 #define DEFAULT_LINE_HEIGHT 18.0f
 #define REPLACEMENT_CHARACTER 0xfffd
 
-/// Reads one character of UTF-8, and never passes the terminator.
+/// A byte that is not UTF-8 is shown as a replacement character, and a tab as a space.
 static uint32_t next_code_point(const char **text) {
-    uint32_t lead = (uint8_t) * (*text)++;
-    if (lead < 0x80) {
-        return lead == '\t' ? ' ' : lead;
-    }
-    int following = lead >= 0xf8 ? 0 : lead >= 0xf0 ? 3 : lead >= 0xe0 ? 2 : lead >= 0xc0 ? 1 : 0;
-    uint32_t code_point = lead & (0x3fu >> following);
-    for (int i = 0; i < following; i++) {
-        if (((uint8_t) * *text & 0xc0) != 0x80) {
-            return REPLACEMENT_CHARACTER;
-        }
-        code_point = code_point << 6 | ((uint8_t) * (*text)++ & 0x3f);
-    }
-    return following ? code_point : REPLACEMENT_CHARACTER;
+    uint32_t code_point = REPLACEMENT_CHARACTER;
+    uint32_t length = cadre_utf8_read(*text, &code_point);
+    *text += length ? length : 1;
+    return code_point == '\t' ? ' ' : code_point;
 }
 
 /// A size of text.

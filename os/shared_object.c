@@ -148,3 +148,7 @@ void cadre_shared_object_close(cadre_shared_object *library) {
     }
     *library = (cadre_shared_object){.copy = -1};
 }
+
+void cadre_shared_object_keep(const char *name) {
+    dlopen(name, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
+}

@@ -93,7 +93,8 @@ typedef enum cadre_device_event_kind {
     CADRE_DEVICE_PAD_ADDED,
     CADRE_DEVICE_PAD_REMOVED,
     CADRE_DEVICE_FOCUS_LOST, ///< Controls that are released from now on may go unreported.
-    CADRE_DEVICE_CLOSE,      ///< The user asks to close the window.
+    CADRE_DEVICE_CLOSE, ///< The user asks to close the window, or its display has gone.
+    CADRE_DEVICE_LAYOUT_CHANGED, ///< `name_key` has other answers.
 } cadre_device_event_kind;
 
 typedef struct cadre_device_event {
@@ -110,8 +111,9 @@ typedef struct cadre_device_event {
 typedef struct cadre_window_desc {
     uint32_t size;
     uint32_t kind; ///< A cadre_window_kind. An OpenGL window has a 4.1 core context.
-    uint32_t width, height;
+    uint32_t width, height; ///< In the desktop's units, which a scaled desktop makes more pixels.
     const char *title;
+    bool no_vsync; ///< Neither `swap` nor `wait` waits for the display.
 } cadre_window_desc;
 
 typedef struct cadre_window_state {
@@ -144,4 +146,16 @@ typedef struct cadre_platform {
 
     /// Turns CADRE_DEVICE_TEXT on or off. It starts off, so that no input method opens in a game.
     void (*accept_text)(void *self, bool accepted);
+
+    // The rest may be null.
+
+    /// What the user's layout prints on a key, in lower-case UTF-8 with no space or asterisk; null
+    /// if that is what a US keyboard has there. Valid until the next event is taken.
+    const char *(*name_key)(void *self, uint32_t key);
+
+    /// The host calls it just before a renderer draws.
+    void (*expect_frame)(void *self);
+
+    /// True once the desktop wants another frame. For a hidden window it seldom does.
+    bool (*wait)(void *self, uint64_t timeout_ns);
 } cadre_platform;

@@ -20,3 +20,6 @@ void cadre_shared_object_close(cadre_shared_object *library);
 
 /// Whether the bytes are a whole shared library. dlopen crashes on half of one.
 bool cadre_shared_object_check(const void *bytes, size_t size, cadre_error *error);
+
+/// If a library of this name is loaded, it stays so until the program ends.
+void cadre_shared_object_keep(const char *name);

@@ -46,7 +46,7 @@ static float worth_of(const audio_context *audio, const voice *self) {
 
 /// Fills in the defaults. False for a sound with numbers that OpenAL must not get.
 static bool read_sound(const cadre_sound *given, cadre_sound *sound) {
-    cadre_read_sized(sound, sizeof *sound, given);
+    *sound = *given;
     bool finite =
         isfinite(cadre_length(sound->position) + sound->range + sound->gain + sound->pitch);
     sound->gain = sound->gain == 0 ? 1 : cadre_clamp(sound->gain, 0, 1);

@@ -1,5 +1,6 @@
 // Turns SDL's events into the platform's, and opens gamepads as they come.
 #include "platform_sdl.h"
+#include "x11.h"
 
 static const uint16_t pad_buttons[SDL_CONTROLLER_BUTTON_MAX] = {
     [SDL_CONTROLLER_BUTTON_A] = CADRE_PAD_A,
@@ -138,6 +139,12 @@ static bool translate(sdl_platform *platform, const SDL_Event *from, cadre_devic
     case SDL_WINDOWEVENT:
         event->kind = CADRE_DEVICE_FOCUS_LOST;
         return from->window.event == SDL_WINDOWEVENT_FOCUS_LOST;
+    case SDL_KEYMAPCHANGED:
+        event->kind = CADRE_DEVICE_LAYOUT_CHANGED;
+        return true;
+    case SDL_SYSWMEVENT:
+        x11_hear(from->syswm.msg);
+        return false;
     case SDL_QUIT:
         event->kind = CADRE_DEVICE_CLOSE;
         return true;
@@ -164,21 +171,39 @@ static bool take_pending(sdl_platform *platform, cadre_device_event *event) {
     return false;
 }
 
+/// The host hears of it as of a closed window, and so ends the game in good order.
+static bool tell_of_loss(sdl_platform *platform, cadre_device_event *event) {
+    if (platform->has_told_of_loss) {
+        return false;
+    }
+    platform->has_told_of_loss = true;
+    cadre_warn(platform->host, "the window or its display has gone, so the game ends");
+    event->kind = CADRE_DEVICE_CLOSE;
+    return true;
+}
+
+static bool poll_event(sdl_platform *platform, SDL_Event *event) {
+    bool found = !platform->is_lost && SDL_PollEvent(event);
+    if (platform->native.system == CADRE_SYSTEM_WAYLAND) {
+        platform->is_lost |= wayland_is_disconnected(&platform->native);
+    }
+    return found && !platform->is_lost;
+}
+
 bool sdl_next_event(void *self, cadre_device_event *event) {
     sdl_platform *platform = self;
-    cadre_device_event next;
-    for (bool found = false; !found;) {
-        next = (cadre_device_event){.size = event->size};
-        found = take_pending(platform, &next);
-        if (!found) {
-            SDL_Event from;
-            if (!SDL_PollEvent(&from)) {
-                return false;
-            }
-            found = translate(platform, &from, &next);
+    bool found = false;
+    while (!found) {
+        *event = (cadre_device_event){.size = sizeof *event};
+        SDL_Event from;
+        if (take_pending(platform, event)) {
+            found = true;
+        } else if (poll_event(platform, &from)) {
+            found = translate(platform, &from, event);
+        } else {
+            return platform->is_lost && tell_of_loss(platform, event);
         }
     }
-    next.cursor = platform->cursor;
-    SDL_memcpy(event, &next, SDL_min(event->size, sizeof next));
+    event->cursor = platform->cursor;
     return true;
 }

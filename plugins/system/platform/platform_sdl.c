@@ -2,14 +2,20 @@
 #include "platform_sdl.h"
 
 #include <cadre/plugin.h>
+#include <os/shared_object.h>
 
 static void capture_mouse(void *self, bool captured) {
-    (void)self;
-    SDL_SetRelativeMouseMode(captured ? SDL_TRUE : SDL_FALSE);
+    const sdl_platform *platform = self;
+    if (!platform->is_lost) {
+        SDL_SetRelativeMouseMode(captured ? SDL_TRUE : SDL_FALSE);
+    }
 }
 
 static void accept_text(void *self, bool accepted) {
-    (void)self;
+    const sdl_platform *platform = self;
+    if (platform->is_lost) {
+        return;
+    }
     if (accepted) {
         SDL_StartTextInput();
     } else {
@@ -17,10 +23,31 @@ static void accept_text(void *self, bool accepted) {
     }
 }
 
+static void expect_frame(void *self) {
+    sdl_platform *platform = self;
+    wayland_frames_ask(&platform->frames);
+}
+
+static bool wait_for_desktop(void *self, uint64_t timeout_ns) {
+    sdl_platform *platform = self;
+    return !platform->is_lost && wayland_frames_wait(&platform->frames, timeout_ns);
+}
+
+static bool open_platform(void *self, const cadre_host *host, cadre_error *error) {
+    (void)error;
+    sdl_platform *platform = self;
+    platform->host = host;
+    return true;
+}
+
 static void close_platform(void *self) {
     sdl_platform *platform = self;
     sdl_close_window(platform);
     sdl_close_pads(platform);
+    if (platform->is_lost) {
+        cadre_shared_object_keep("libSDL2-2.0.so.0"); // It cannot be shut down any more.
+        return;
+    }
     if (platform->pads_started) {
         SDL_QuitSubSystem(SDL_INIT_GAMECONTROLLER);
     }
@@ -42,7 +69,10 @@ static const cadre_platform table = {
     .capture_mouse = capture_mouse,
     .set_fullscreen = sdl_set_fullscreen,
     .accept_text = accept_text,
+    .name_key = sdl_name_key,
+    .expect_frame = expect_frame,
+    .wait = wait_for_desktop,
 };
 
 CADRE_PLUGIN("platform_sdl", "1.0.0", .context_size = sizeof(sdl_platform),
-             .provides = CADRE_PROVIDES({CADRE_PLATFORM, &table}), .close = close_platform)
+             .provides = CADRE_PROVIDES({CADRE_PLATFORM, &table}), .open = open_platform, .close = close_platform)

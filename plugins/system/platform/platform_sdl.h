@@ -1,6 +1,9 @@
 // What the files of the SDL platform share.
 #pragma once
 
+#include "wayland.h"
+
+#include <cadre/host.h>
 #include <cadre/platform.h>
 
 #include <SDL.h>
@@ -19,11 +22,16 @@ typedef struct sdl_place {
 } sdl_place;
 
 typedef struct sdl_platform {
+    const cadre_host *host;
     bool video_started, pads_started;
     SDL_Window *window;
     sdl_place place; ///< Zero before the first window.
     SDL_GLContext gl;
     cadre_window native;
+    wayland_frames frames;
+    bool is_lost; ///< The display or the window has gone. SDL might hang if it were asked about it.
+    bool has_told_of_loss;
+    char key_names[CADRE_KEY_SLASH + 1][8];
     sdl_pad pads[MAX_PADS];
     // One of SDL's events may be several of ours.
     float pending_rise;      ///< The second half of a mouse movement.
@@ -39,6 +47,8 @@ void sdl_describe_window(void *self, cadre_window_state *state);
 
 /// Pixels to one of SDL's window coordinates; more than 1 on a dense display.
 float sdl_pixel_density(const sdl_platform *platform);
+
+const char *sdl_name_key(void *self, uint32_t key);
 
 bool sdl_next_event(void *self, cadre_device_event *event);
 void sdl_close_pads(sdl_platform *platform);

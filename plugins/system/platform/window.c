@@ -1,7 +1,8 @@
 // The window, and the native handles that a renderer needs of it.
 #include "platform_sdl.h"
+#include "x11.h"
 
-#include <cadre/drivers.h>
+#include <os/graphics_drivers.h>
 
 #include <SDL_syswm.h>
 
@@ -18,8 +19,9 @@ static bool start_video(sdl_platform *platform, cadre_error *error) {
     SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
     SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
     SDL_SetHint(SDL_HINT_GAMECONTROLLER_USE_BUTTON_LABELS, "0");
-    // Left to itself, SDL falls back to a driver whose windows nobody can see.
-    SDL_SetHintWithPriority("SDL_VIDEODRIVER", is_set("DISPLAY") ? "x11,wayland" : "wayland",
+    // Left to itself, SDL prefers X11, whose windows a scaled Wayland desktop blurs. It also falls
+    // back to a driver whose windows nobody can see.
+    SDL_SetHintWithPriority(SDL_HINT_VIDEODRIVER, is_set("WAYLAND_DISPLAY") ? "wayland,x11" : "x11",
                             SDL_HINT_DEFAULT);
     if (SDL_InitSubSystem(SDL_INIT_VIDEO) != 0) {
         return cadre_fail(error, "the display cannot be opened: %s", SDL_GetError());
@@ -32,7 +34,9 @@ static bool start_video(sdl_platform *platform, cadre_error *error) {
 
 static void swap_buffers(void *self) {
     sdl_platform *platform = self;
-    SDL_GL_SwapWindow(platform->window);
+    if (!platform->is_lost) {
+        SDL_GL_SwapWindow(platform->window);
+    }
 }
 
 static cadre_window native_handles(sdl_platform *platform) {
@@ -42,20 +46,16 @@ static cadre_window native_handles(sdl_platform *platform) {
     if (!SDL_GetWindowWMInfo(platform->window, &info)) {
         return native;
     }
-#ifdef SDL_VIDEO_DRIVER_X11
     if (info.subsystem == SDL_SYSWM_X11) {
         native.system = CADRE_SYSTEM_X11;
         native.display = info.info.x11.display;
         native.handle = info.info.x11.window;
     }
-#endif
-#ifdef SDL_VIDEO_DRIVER_WAYLAND
     if (info.subsystem == SDL_SYSWM_WAYLAND) {
         native.system = CADRE_SYSTEM_WAYLAND;
         native.display = info.info.wl.display;
         native.handle = (uintptr_t)info.info.wl.surface;
     }
-#endif
     return native;
 }
 
@@ -68,6 +68,7 @@ static uint32_t prepare_for(uint32_t kind) {
         SDL_GL_SetAttribute(SDL_GL_GREEN_SIZE, 8);
         SDL_GL_SetAttribute(SDL_GL_BLUE_SIZE, 8);
         SDL_GL_SetAttribute(SDL_GL_DEPTH_SIZE, 24);
+        SDL_GL_SetAttribute(SDL_GL_MULTISAMPLEBUFFERS, 0);
         return SDL_WINDOW_OPENGL;
     }
     return kind == CADRE_WINDOW_VULKAN ? SDL_WINDOW_VULKAN : 0;
@@ -92,12 +93,30 @@ static void remember_place(sdl_platform *platform) {
 
 void sdl_set_fullscreen(void *self, bool fullscreen) {
     sdl_platform *platform = self;
+    if (platform->is_lost) {
+        return;
+    }
     remember_place(platform);
     SDL_SetWindowFullscreen(platform->window, fullscreen ? SDL_WINDOW_FULLSCREEN_DESKTOP : 0);
 }
 
+static void watch_window(sdl_platform *platform, const cadre_window_desc *desc) {
+    if (platform->native.system == CADRE_SYSTEM_X11) {
+        x11_watch(&platform->native, &platform->is_lost);
+    }
+    // Nobody may ever present to a plain window, and then the compositor would never answer.
+    bool is_paced = !desc->no_vsync && desc->kind != CADRE_WINDOW_PLAIN;
+    if (platform->native.system == CADRE_SYSTEM_WAYLAND && is_paced) {
+        wayland_frames_start(&platform->frames, &platform->native);
+    }
+}
+
 const cadre_window *sdl_open_window(void *self, const cadre_window_desc *desc, cadre_error *error) {
     sdl_platform *platform = self;
+    if (platform->is_lost) {
+        cadre_fail(error, "the display has gone");
+        return NULL;
+    }
     if (!platform->video_started && !start_video(platform, error)) {
         return NULL;
     }
@@ -120,60 +139,59 @@ const cadre_window *sdl_open_window(void *self, const cadre_window_desc *desc, c
             sdl_close_window(platform);
             return NULL;
         }
-        SDL_GL_SetSwapInterval(1);
+        SDL_GL_SetSwapInterval(desc->no_vsync ? 0 : 1);
     }
     SDL_StopTextInput();
     platform->native = native_handles(platform);
+    watch_window(platform, desc);
     return &platform->native;
 }
 
 void sdl_close_window(void *self) {
     sdl_platform *platform = self;
-    if (platform->gl) {
+    wayland_frames_stop(&platform->frames);
+    if (platform->gl && !platform->is_lost) {
         SDL_GL_DeleteContext(platform->gl);
     }
-    if (platform->window) {
+    if (platform->window && !platform->is_lost) {
         remember_place(platform);
         SDL_SetRelativeMouseMode(SDL_FALSE);
         SDL_DestroyWindow(platform->window);
     }
+    x11_stop_watching();
+    platform->native = (cadre_window){0};
     platform->gl = NULL;
     platform->window = NULL;
-}
-
-static void get_size_in_pixels(const sdl_platform *platform, int *width, int *height) {
-#if SDL_VERSION_ATLEAST(2, 26, 0)
-    SDL_GetWindowSizeInPixels(platform->window, width, height);
-#else
-    SDL_GL_GetDrawableSize(platform->window, width, height);
-#endif
 }
 
 float sdl_pixel_density(const sdl_platform *platform) {
     int pixels = 0;
     int points = 0;
     int height = 0;
-    get_size_in_pixels(platform, &pixels, &height);
+    SDL_GetWindowSizeInPixels(platform->window, &pixels, &height);
     SDL_GetWindowSize(platform->window, &points, &height);
     return points > 0 ? (float)pixels / (float)points : 1;
 }
 
 void sdl_describe_window(void *self, cadre_window_state *state) {
     sdl_platform *platform = self;
+    if (platform->is_lost) {
+        *state = (cadre_window_state){.size = sizeof *state};
+        return;
+    }
     int width = 0;
     int height = 0;
     if (!(SDL_GetWindowFlags(platform->window) & (SDL_WINDOW_MINIMIZED | SDL_WINDOW_HIDDEN))) {
-        get_size_in_pixels(platform, &width, &height);
+        SDL_GetWindowSizeInPixels(platform->window, &width, &height);
     }
     SDL_DisplayMode mode = {0};
     SDL_GetCurrentDisplayMode(SDL_GetWindowDisplayIndex(platform->window), &mode);
     platform->native.refresh_rate = (float)mode.refresh_rate;
-    cadre_window_state now = {
-        .size = state->size,
+    *state = (cadre_window_state){
+        .size = sizeof *state,
         .width = (uint32_t)width,
         .height = (uint32_t)height,
         .refresh_rate = (float)mode.refresh_rate,
         .cursor = platform->cursor,
     };
-    SDL_memcpy(state, &now, SDL_min(state->size, sizeof now));
 }

@@ -92,8 +92,8 @@ typedef enum cadre_device_event_kind {
     CADRE_DEVICE_TEXT,
     CADRE_DEVICE_PAD_ADDED,
     CADRE_DEVICE_PAD_REMOVED,
-    CADRE_DEVICE_FOCUS_LOST, ///< Controls that are released from now on may go unreported.
-    CADRE_DEVICE_CLOSE, ///< The user asks to close the window, or its display has gone.
+    CADRE_DEVICE_FOCUS_LOST,     ///< Controls that are released from now on may go unreported.
+    CADRE_DEVICE_CLOSE,          ///< The user asks to close the window, or its display has gone.
     CADRE_DEVICE_LAYOUT_CHANGED, ///< `name_key` has other answers.
 } cadre_device_event_kind;
 
@@ -110,7 +110,7 @@ typedef struct cadre_device_event {
 
 typedef struct cadre_window_desc {
     uint32_t size;
-    uint32_t kind; ///< A cadre_window_kind. An OpenGL window has a 4.1 core context.
+    uint32_t kind;          ///< A cadre_window_kind. An OpenGL window has a 4.1 core context.
     uint32_t width, height; ///< In the desktop's units, which a scaled desktop makes more pixels.
     const char *title;
     bool no_vsync; ///< Neither `swap` nor `wait` waits for the display.

@@ -1,8 +1,7 @@
 // cadre doctor: tries what a game needs of this machine, and says how to get what is missing.
 #include "output.h"
+#include "play/providers.h"
 
-#include <cadre/platform.h>
-#include <cadre/renderer.h>
 #include <game/game.h>
 #include <game/json_values.h>
 #include <os/folders.h>
@@ -19,17 +18,16 @@ static bool examine_processor(cadre_game *game, cadre_error *finding) {
     return true;
 }
 
-static bool load_interface(cadre_game *game, const char *plugin, const char *interface, void *table,
-                           uint32_t size, cadre_error *finding) {
-    const cadre_module *module = cadre_game_load_plugin(game, plugin, finding);
-    return module && (cadre_module_find(module, interface, table, size) ||
-                      cadre_fail(finding, "%s does not provide %s", plugin, interface));
+static const char *name_system(uint32_t system) {
+    if (system == CADRE_SYSTEM_X11) {
+        return "X11";
+    }
+    return system == CADRE_SYSTEM_WAYLAND ? "Wayland" : "neither X11 nor Wayland";
 }
 
 static bool examine_display(cadre_game *game, cadre_error *finding) {
     cadre_platform platform;
-    if (!load_interface(game, "platform_sdl", CADRE_PLATFORM, &platform, sizeof platform,
-                        finding)) {
+    if (!provider_load_platform(game, &platform, finding)) {
         return false;
     }
     cadre_window_desc desc = {
@@ -43,35 +41,26 @@ static bool examine_display(cadre_game *game, cadre_error *finding) {
          platform.next_event(platform.self, &event);) {
         pads += event.kind == CADRE_DEVICE_PAD_ADDED;
     }
-    cadre_fail(finding, "%s, %u gamepads",
-               window->system == CADRE_SYSTEM_X11       ? "X11"
-               : window->system == CADRE_SYSTEM_WAYLAND ? "Wayland"
-                                                        : "neither X11 nor Wayland",
-               pads);
+    cadre_fail(finding, "%s, %u gamepads", name_system(window->system), pads);
     platform.close_window(platform.self);
     return true;
 }
 
-static bool examine_renderer(cadre_game *game, const char *plugin, cadre_error *finding) {
-    cadre_renderer renderer;
-    cadre_render_target off_screen = {.size = sizeof off_screen};
-    if (!load_interface(game, plugin, CADRE_RENDERER, &renderer, sizeof renderer, finding) ||
-        !renderer.start(renderer.self, &off_screen, finding)) {
+static bool examine_renderer(cadre_game *game, const char *name, cadre_error *finding) {
+    cadre_renderer_info info;
+    if (!provider_probe_renderer(game, name, &info, finding)) {
         return false;
     }
-    cadre_renderer_info info = {.size = sizeof info};
-    renderer.describe(renderer.self, &info);
-    renderer.stop(renderer.self);
     cadre_fail(finding, "%s%s", info.device, info.software ? ", in software and so slow" : "");
     return true;
 }
 
 static bool examine_vulkan(cadre_game *game, cadre_error *finding) {
-    return examine_renderer(game, "render_vulkan", finding);
+    return examine_renderer(game, "vulkan", finding);
 }
 
 static bool examine_opengl(cadre_game *game, cadre_error *finding) {
-    return examine_renderer(game, "render_gl", finding);
+    return examine_renderer(game, "gl", finding);
 }
 
 static bool has_socket(const char *name) {

@@ -4,6 +4,7 @@
 #include "crash.h"
 #include "output.h"
 #include "overwrites.h"
+#include "play/screenshot.h"
 
 #include <game/json_values.h>
 #include <kernel/state.h>
@@ -24,13 +25,17 @@ const cli_flag cli_display_flags[] = {
     {"--fps", CLI_TEXT, "F[,F...]",
      .help = "the virtual clock's frame rates, in turn (30); in a window, a cap"},
     {"--renderer", CLI_TEXT, "vulkan|gl|null|PATH", .help = "the plugin that draws"},
+    {"--gpu", CLI_TEXT, "NAME|NUMBER", .help = "the Vulkan device, by part of its name (the best)"},
+    {"--vsync", CLI_TEXT, "on|off", "whether frames wait for the display (on)",
+     .choices = CADRE_NAMES("on", "off")},
+    {"--dead-zone", CLI_TEXT, "TILT", .help = "how far a stick moves before it counts (0.27)"},
     {"--sound", CLI_TEXT, "on|off", "whether to play it (on in a window, off when headless)",
      .choices = CADRE_NAMES("on", "off")},
     {"--threads", CLI_INTEGER, "N", "for parallel work (one for each processor)", 1, 64, NULL},
     {"--simd", CLI_TEXT, "scalar|auto", "whether to use vector instructions (auto)",
      .choices = CADRE_NAMES("scalar", "auto")},
     {"--size", CLI_TEXT, "WxH", .help = "of the picture, in pixels (1280x720)"},
-    {"--screenshot", CLI_TEXT, "PNG", .help = "write the last frame"},
+    {"--screenshot", CLI_TEXT, "FILE", .help = "write the last frame, as a .png or a .jpg"},
     {"--show", CLI_TEXTS, "WHAT",
      "start with keys, statistics, graph, lod, bounds or diagnostics on; ticks: no interpolation",
      .choices = CADRE_NAMES(SHOWN_NAMES)},
@@ -82,6 +87,21 @@ static bool read_size(const char *text, cadre_play_options *options, cadre_error
                       CADRE_MAX_PICTURE_SIDE, text);
 }
 
+static bool read_dead_zone(const char *text, cli_playing *playing, cadre_error *error) {
+    if (!text) {
+        return true;
+    }
+    char *end;
+    float tilt = strtof(text, &end);
+    if (end == text || *end || !(tilt >= 0 && tilt <= CADRE_MAX_DEAD_ZONE)) {
+        return cadre_fail(error, "--dead-zone: expected a tilt from 0 to %g, not \"%s\"",
+                          (double)CADRE_MAX_DEAD_ZONE, text);
+    }
+    playing->dead_zone = tilt;
+    playing->play_options.dead_zone = &playing->dead_zone;
+    return true;
+}
+
 static void read_shown(const char *const *given, cadre_play_options *options) {
     static const char *const names[] = {SHOWN_NAMES};
     static const struct {
@@ -110,6 +130,7 @@ bool cli_playing_prepare(cli_playing *playing, const cli_arguments *arguments, c
     cadre_limit_time_to_stop(SECONDS_TO_STOP_LOADING);
     const char *simd = cli_text(arguments, "--simd");
     const char *sound = cli_text(arguments, "--sound");
+    const char *vsync = cli_text(arguments, "--vsync");
     *playing = (cli_playing){.arguments = arguments, .ticks = cli_integer(arguments, "--ticks", 0)};
     playing->game_options = (cadre_game_options){
         .view = true,
@@ -126,11 +147,14 @@ bool cli_playing_prepare(cli_playing *playing, const cli_arguments *arguments, c
         .stop = cli_catch_signals(),
         .trace = cli_text(arguments, "--trace"),
         .screenshot = cli_text(arguments, "--screenshot"),
+        .no_vsync = vsync && strcmp(vsync, "off") == 0,
+        .gpu = cli_text(arguments, "--gpu"),
     };
     read_shown(cli_texts(arguments, "--show"), options);
     return read_frame_rates(cli_text(arguments, "--fps"), options, error) &&
            read_size(cli_text(arguments, "--size"), options, error) &&
-           cadre_output_check(options->screenshot, error) &&
+           read_dead_zone(cli_text(arguments, "--dead-zone"), playing, error) &&
+           screenshot_check(options->screenshot, error) &&
            cadre_output_check(options->trace, error) &&
            cadre_output_check(cli_text(arguments, "--profile"), error);
 }

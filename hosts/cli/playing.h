@@ -25,6 +25,7 @@ typedef struct cli_playing {
     cadre_profile *profile;
     json_t *figures; ///< The command's own part of the summary.
     uint64_t ticks;  ///< What `play_options.ticks` points at, if --ticks is given.
+    float dead_zone; ///< Likewise for `play_options.dead_zone`.
     cadre_driver progress;
     uint64_t first_tick, last_tick;
     bool has_played;

@@ -2,14 +2,15 @@
 
 # Its next refresh never comes while the host has work to do, or with BUSY_POLLS only after the
 # host has asked that often. Blocking on it brings the refresh at once. With OPENGL it insists on
-# a current core context of version 4.1 or later.
+# a current core context of version 4.1 or later. It loses its device at FAILING_FRAME, and with
+# TELLS_TARGET it writes to stderr what it was asked for.
 FAKE_DISPLAY = r"""
 #include <cadre/plugin.h>
 #include <cadre/renderer.h>
 
 #include <dlfcn.h>
 
-typedef struct { uint32_t busy_polls; } display;
+typedef struct { uint32_t busy_polls, frames; } display;
 
 static bool start(void *self, const cadre_render_target *target, cadre_error *error) {
 #ifdef OPENGL
@@ -22,6 +23,11 @@ static bool start(void *self, const cadre_render_target *target, cadre_error *er
     }
     target->window->swap(target->window->platform);
 #endif
+#ifdef TELLS_TARGET
+    fprintf(stderr, "device %s, vsync %s\n", target->device ? target->device : "any",
+            target->no_vsync ? "off" : "on");
+#endif
+    ((display *)self)->frames = 0;
     return true;
 }
 static void stop(void *self) {}
@@ -48,6 +54,9 @@ static bool wait(void *self, uint64_t timeout_ns) {
 
 static bool draw(void *self, const cadre_frame *frame, cadre_error *error) {
     display *screen = self;
+#ifdef FAILING_FRAME
+    if (++screen->frames == FAILING_FRAME) return cadre_fail(error, "device lost");
+#endif
     bool ready = screen->busy_polls == 0;
     screen->busy_polls = BUSY_POLLS;
     return ready || cadre_fail(error, "drawn before the refresh");

@@ -5,6 +5,7 @@ foreach name : [
   'bake',
   'command_line',
   'crowd',
+  'desktops',
   'desyncs',
   'fireworks',
   'formats',
@@ -39,6 +40,7 @@ foreach name : [
   'sound',
   'spellings',
   'state_keys',
+  'stopping',
   'towers',
   'window',
 ]

@@ -1,7 +1,9 @@
 """Scripted input and a game file's bindings."""
+import json
 import math
 
-from pilot import PilotTest, action, position
+from fake_devices import CONTROL, PAD_ADDED, PAD_LEFT_X, DevicesTest, event
+from pilot import PILOT, PilotTest, action, position
 
 
 class Scripts(PilotTest):
@@ -44,6 +46,22 @@ class Scripts(PilotTest):
         script = self.write("a.txt", '\ufeff\r\n{"time": 0, "action": "fire", "value": 1}\r\n\r\n')
         self.assertEqual(self.play(self.pilot_game(), 2, "--input", script)["counters"]["held"], 2)
 
+    def test_an_array_plays_as_lines_do_and_its_mistakes_are_numbered(self):
+        events = [action(0.2, "fire", 1), action(1, "fire", 0)]
+        script = self.write("a.json", json.dumps(events, indent=2))
+        self.assertEqual(self.play(self.pilot_game(), 20, "--input", script)["counters"],
+                         {"presses": 1, "held": 12})
+        for text, words in ((json.dumps([*events, action(2, "fier", 1)], indent=2), "event 3: "),
+                            (json.dumps(events[0], indent=2), "one JSON object a line")):
+            self.refuse("run", ".", "--headless", "--ticks", 1, "--input",
+                        self.write("a.json", text), saying=["a.json:", words])
+
+    def test_times_are_seconds_at_the_rate_that_a_save_brings(self):
+        self.play(self.pilot_game(tick_rate=60), 0, "--save", "fast.save")
+        counters = self.counters(130, {"time": 2, "command": "order"},
+                                 flags=("--load", "fast.save"))
+        self.assertEqual(counters["order_ticks"], 120)
+
     def test_mistakes_are_named_with_their_line(self):
         game, order = self.pilot_game(), {"time": 1, "command": "order"}
         for events, words in [
@@ -81,3 +99,18 @@ class Bindings(PilotTest):
         game = self.pilot_game(bindings={"fire": "pad:a key:spcae"})
         self.refuse("run", game, "--headless", "--ticks", 1,
                     saying=["game.json: bindings.fire", 'did you mean "key:space"'])
+
+
+class DeadZone(DevicesTest):
+    def test_a_flag_sets_it(self):
+        self.compile_plugin("pilot", PILOT)
+        self.write_game({"plugins": ["pilot"], "entities": [{"type": "pilot"}],
+                         "bindings": {"move": "pad:left_x"}})
+        for flags, moves in ((), False), (("--dead-zone", 0.1), True):
+            self.start("run", ".", "--save", "end.save", *flags)
+            self.do(event(PAD_ADDED, pad=1) + event(CONTROL, PAD_LEFT_X, 0.265, pad=1))
+            self.wait(2)
+            self.end()
+            self.assertEqual(self.saved("pilot")[0]["position"][0] > 0, moves)
+        for text in "-0.1", "0.9", "0,2", "nan", "":
+            self.refuse("run", ".", "--headless", "--dead-zone", text, saying="--dead-zone")

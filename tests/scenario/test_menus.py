@@ -4,10 +4,29 @@ import math
 import re
 import shutil
 
-from fake_devices import (BACKSPACE, COMMA, CONTROL, ESCAPE, LEFT_BUTTON, PAD_A, PAD_ADDED,
+from fake_devices import (BACKSPACE, COMMA, CONTROL, ESCAPE, KEY_1, LEFT_BUTTON, PAD_A, PAD_ADDED,
                           PAD_DOWN, PAD_START, SPACE, TEXT, DevicesTest, click, event, move, tap)
 from host import SOURCE
 from pilot import PILOT
+
+# Its hot key opens and closes a menu, in which time stands still.
+BAG = r"""
+#include <cadre/plugin.h>
+#include <cadre/widgets.h>
+
+static void draw(const cadre_scene *scene, void *state) {
+    bool *is_open = state;
+    *is_open ^= cadre_live_pressed(scene, "bag");
+    if (*is_open) {
+        cadre_ui_modal(scene, (cadre_vec4){0});
+        cadre_session_ask(scene, CADRE_SESSION_PAUSE, NULL);
+    }
+}
+static const cadre_presenter_vtable presenter = {
+    .size = sizeof presenter, .state_size = sizeof(bool), .draw = draw};
+CADRE_PLUGIN("bag", "1.0.0", .presenters = CADRE_LIST(&presenter),
+             .actions = CADRE_ACTIONS({"bag", CADRE_ACTION_BUTTON, "key:1"}))
+"""
 
 CODE = dict(re.findall(r"```(\w+)\n(.*?)```", (SOURCE / "docs/menus.md").read_text(), re.S)[:2])
 MIDDLE = 640, 360
@@ -106,3 +125,21 @@ class Example(DevicesTest):
         self.end()
         self.assertEqual(self.flags(), [0])
         self.assertEqual(self.play(".", 1, "--load", "end.save")["counters"]["presses"], 1)
+
+
+class Keys(DevicesTest):
+    def test_neither_a_pause_nor_a_menu_changes_what_a_key_does_afterwards(self):
+        self.compile_plugin("pilot", PILOT)
+        self.compile_plugin("bag", BAG)
+        self.write_game({"plugins": ["pilot", "bag"], "entities": [{"type": "pilot"}],
+                         "bindings": {"move": "key:backspace"}})
+        self.start("run", ".", "--save", "end.save", "--rewind", 0)
+        self.do(event(CONTROL, BACKSPACE, 1))
+        for key in COMMA, KEY_1:
+            self.do(tap(key), tap(SPACE), tap(SPACE))
+            self.assertTrue(self.is_paused())
+            self.do(tap(key))
+            self.wait(2)
+        self.end()
+        controller = self.saved("pilot")[0]["controller"]["actions"]
+        self.assertEqual((controller["fire"]["presses"], controller["move"]["value"]), (0, 32767))

@@ -62,6 +62,13 @@ class Outputs(InTheYard):
                                "--screenshot", "old", saying="old: cannot be written",
                                **room_for(40))
 
+    @needs_plugins("render_vulkan")
+    def test_a_screenshot_is_what_its_name_says(self):
+        self.play("props.json", 0, "--size", "32x32", "--screenshot", "s.JPG")
+        self.assertEqual((self.folder / "s.JPG").read_bytes()[:3], b"\xff\xd8\xff")
+        self.refuse_harmlessly("run", "props.json", *HOURS, "--screenshot", "s.webp",
+                               saying="s.webp: a screenshot is a .png or a .jpg")
+
     def test_a_stream_that_fills_the_disk_ends_the_run(self):
         for flag in ("--record", "--trace"):
             with self.subTest(flag):
@@ -79,7 +86,7 @@ class Outputs(InTheYard):
                       ("--profile", "./yard.gltf"),
                       ("--input", "input.jsonl", "--record", "input.jsonl"),
                       ("--load", "kept.save", "--trace", "kept.save"),
-                      ("--record", "new", "--quick-save", "new"), ("--record", "quick.save"),
+                      ("--record", "new", "--quick-save", "new"),
                       ("--quick-save", "props.json"),
                       ("--trace", "new", "--profile", "base/../new")):
             with self.subTest(flags):

@@ -36,6 +36,9 @@ class WindowTest(PilotTest):
         cls.x = XServer()
         cls.addClassCleanup(cls.x.stop)
 
+    def desktop_environment(self):
+        return self.x.environment
+
     def start(self, *arguments, **environment):
         reading, writing = os.pipe()
         if self.in_step:
@@ -44,8 +47,8 @@ class WindowTest(PilotTest):
         with self.errors.open("w") as errors:
             self.process = subprocess.Popen(
                 [BUILD / "cadre", *map(str, arguments), "--size", self.size, "--json", "--trace",
-                 f"/dev/fd/{writing}"], cwd=self.folder, env={**self.x.environment, **environment},
-                stdout=subprocess.PIPE, stderr=errors, pass_fds=[writing])
+                 f"/dev/fd/{writing}"], cwd=self.folder, stdout=subprocess.PIPE, stderr=errors,
+                env={**self.desktop_environment(), **environment}, pass_fds=[writing])
         self.addCleanup(self.process.communicate)
         self.addCleanup(self.process.kill)
         os.close(writing)

@@ -26,7 +26,8 @@ class XServer:
 
     def stop(self):
         self.process.terminate()
-        self.process.communicate()
+        self.process.wait()
+        self.process.stdout.close()
 
     def do(self, *words):
         return subprocess.run(["xdotool", *map(str, words)], env=self.environment, check=True,

@@ -31,6 +31,10 @@ static const struct {
      "left_x left_y right_x right_y left_trigger right_trigger"},
 };
 
+typedef struct binding_word {
+    char text[128];
+} binding_word;
+
 /// Returns 0 if there is none.
 static uint32_t find_control(const char *wanted, cadre_error *error) {
     cadre_spelling spelling = {.given = wanted};
@@ -53,7 +57,8 @@ static uint32_t find_control(const char *wanted, cadre_error *error) {
     return 0;
 }
 
-static bool parse_binding(binding *parsed, char *word, cadre_error *error) {
+static bool parse_binding(binding *parsed, binding_word copy, cadre_error *error) {
+    char *word = copy.text;
     bool reversed = word[0] == '-';
     float scale = 1;
     char *star = strchr(word, '*');
@@ -69,14 +74,19 @@ static bool parse_binding(binding *parsed, char *word, cadre_error *error) {
     return parsed->control != 0;
 }
 
+/// Moves `text` past its next word. False if there is none.
+static bool take_word(const char **text, binding_word *word) {
+    *text += strspn(*text, " ");
+    size_t length = strcspn(*text, " ");
+    snprintf(word->text, sizeof word->text, "%.*s",
+             (int)(length < sizeof word->text ? length : sizeof word->text), *text);
+    *text += length;
+    return length > 0;
+}
+
 bool bindings_parse(bound_action *action, const char *text, cadre_error *error) {
     action->count = 0;
-    for (text += strspn(text, " "); *text; text += strspn(text, " ")) {
-        size_t length = strcspn(text, " ");
-        char word[128];
-        snprintf(word, sizeof word, "%.*s", (int)(length < sizeof word ? length : sizeof word),
-                 text);
-        text += length;
+    for (binding_word word; take_word(&text, &word);) {
         binding parsed = {0};
         if (!parse_binding(&parsed, word, error)) {
             return false;
@@ -90,6 +100,25 @@ bool bindings_parse(bound_action *action, const char *text, cadre_error *error) 
         action->bindings[action->count++] = parsed;
     }
     return true;
+}
+
+void bindings_rename_keys(const char *text, const cadre_platform *platform, char *renamed,
+                          size_t capacity) {
+    *renamed = '\0';
+    for (binding_word word; take_word(&text, &word);) {
+        binding parsed = {0};
+        parse_binding(&parsed, word, &(cadre_error){{0}});
+        bool is_key = parsed.control < CADRE_MOUSE_LEFT;
+        const char *name = is_key ? platform->name_key(platform->self, parsed.control) : NULL;
+        size_t used = strlen(renamed);
+        const char *gap = used > 0 ? " " : "";
+        if (name) {
+            snprintf(renamed + used, capacity - used, "%s%skey:%s%s", gap,
+                     *word.text == '-' ? "-" : "", name, word.text + strcspn(word.text, "*"));
+        } else {
+            snprintf(renamed + used, capacity - used, "%s%s", gap, word.text);
+        }
+    }
 }
 
 static bool action_uses(const bound_action *action, uint32_t control) {
@@ -110,6 +139,16 @@ bool bindings_use(const action_table *table, uint32_t control) {
     return false;
 }
 
+bool bindings_have_button_on(const action_table *table, uint32_t control) {
+    for (uint32_t slot = 0; slot < table->count; slot++) {
+        const bound_action *action = &table->actions[slot];
+        if (action->kind == CADRE_ACTION_BUTTON && action_uses(action, control)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 bool bindings_have_mouse_look(const action_table *table) {
     for (uint32_t slot = 0; slot < table->count; slot++) {
         const bound_action *action = &table->actions[slot];
@@ -119,4 +158,28 @@ bool bindings_have_mouse_look(const action_table *table) {
         }
     }
     return false;
+}
+
+uint32_t menu_key_of(uint32_t control) {
+    static const struct {
+        uint32_t key, controls[3];
+    } keys[] = {
+        {CADRE_MENU_SELECT, {CADRE_MOUSE_LEFT, CADRE_KEY_ENTER, CADRE_PAD_A}},
+        {CADRE_MENU_CANCEL, {CADRE_MOUSE_RIGHT, CADRE_PAD_B}},
+        {CADRE_MENU_DRAG, {CADRE_MOUSE_MIDDLE}},
+        {CADRE_MENU_ESCAPE, {CADRE_KEY_ESCAPE, CADRE_PAD_START}},
+        {CADRE_MENU_ERASE, {CADRE_KEY_BACKSPACE}},
+        {CADRE_MENU_UP, {CADRE_KEY_UP, CADRE_PAD_UP}},
+        {CADRE_MENU_DOWN, {CADRE_KEY_DOWN, CADRE_PAD_DOWN}},
+        {CADRE_MENU_LEFT, {CADRE_KEY_LEFT, CADRE_PAD_LEFT}},
+        {CADRE_MENU_RIGHT, {CADRE_KEY_RIGHT, CADRE_PAD_RIGHT}},
+    };
+    for (uint32_t i = 0; control && i < CADRE_COUNT(keys); i++) {
+        for (uint32_t k = 0; k < CADRE_COUNT(keys[i].controls); k++) {
+            if (keys[i].controls[k] == control) {
+                return keys[i].key;
+            }
+        }
+    }
+    return 0;
 }

@@ -1,107 +1,28 @@
-// Live input. Actions are worked out at every event, not at every tick, so that no tap is lost.
 #include "devices.h"
 
-#include <cadre/world.h>
-
+#include <math.h>
 #include <string.h>
 
-#define TRIGGER_DEAD_ZONE 0.1f
-#define RADIANS_PER_SECOND 3.0
-#define COUNTS_PER_FULL_AXIS 100.0
+/// A menu is gone by the second frame after the press that closed it.
+#define FRAMES_TO_CLOSE_A_MENU 2
 
-static float control_value(const live_player *player, uint32_t control) {
-    float value = player->controls[control];
-    if (control >= CADRE_PAD_LEFT_TRIGGER) {
-        return past_dead_zone(value, TRIGGER_DEAD_ZONE);
-    }
-    if (control >= CADRE_PAD_LEFT_X) {
-        float other = player->controls[CADRE_PAD_LEFT_X + ((control - CADRE_PAD_LEFT_X) ^ 1)];
-        float tilt = sqrtf(value * value + other * other);
-        return tilt > 0 ? value / tilt * past_dead_zone(tilt, STICK_DEAD_ZONE) : 0;
-    }
-    return value;
+/// A spare pad is in use once a control is this far from rest.
+#define DELIBERATE 0.5f
+
+static void release(const action_table *table, live_player *player, uint32_t first, uint32_t end) {
+    actions_release(&player->for_view, table, first, end);
+    actions_release(&player->for_game, table, first, end);
 }
 
-/// The strongest control for a button, and otherwise their sum.
-static float held_value(const live_player *player, const bound_action *action) {
-    float total = 0;
-    for (uint32_t i = 0; i < action->count; i++) {
-        float value =
-            control_value(player, action->bindings[i].control) * action->bindings[i].scale;
-        total = action->kind == CADRE_ACTION_BUTTON ? cadre_max(total, value) : total + value;
-    }
-    return total;
+void devices_release_keyboard(devices *live) {
+    release(&live->table, &live->players[0], 0, CADRE_PAD_A);
 }
 
-static void count_presses(const action_table *table, live_player *player) {
-    for (uint32_t slot = 0; slot < table->count; slot++) {
-        if (table->actions[slot].kind == CADRE_ACTION_BUTTON) {
-            live_action *state = &player->actions[slot];
-            bool down = held_value(player, &table->actions[slot]) > 0.5f;
-            state->presses += down && !state->down;
-            state->down = down;
-        }
-    }
-}
+// Pads
 
-/// Rightwards or upwards.
-static void turn(live_action *state, uint32_t kind, double radians) {
-    if (kind == CADRE_ACTION_YAW) {
-        state->moved = fmod(state->moved - radians, 2 * M_PI);
-    } else {
-        state->moved = fmin(fmax(state->moved + radians, -M_PI / 2), M_PI / 2);
-    }
-}
-
-/// Does what a control's change does at once, as opposed to what holding it does.
-static void nudge(live_action *state, uint32_t kind, uint32_t control, float amount) {
-    if (is_mouse_motion(control) && is_angle(kind)) {
-        turn(state, kind, amount * RADIANS_PER_COUNT);
-    } else if (is_mouse_motion(control)) {
-        state->moved += amount / COUNTS_PER_FULL_AXIS;
-    } else if (kind == CADRE_ACTION_AXIS && control < CADRE_PAD_LEFT_X && amount != 0) {
-        state->tap = amount;
-    }
-}
-
-static void set_control(const action_table *table, live_player *player, uint32_t control,
-                        float value) {
-    player->controls[control] = is_mouse_motion(control) ? 0 : value;
-    for (uint32_t slot = 0; slot < table->count; slot++) {
-        const bound_action *action = &table->actions[slot];
-        for (const binding *b = action->bindings; b < action->bindings + action->count; b++) {
-            if (b->control == control) {
-                nudge(&player->actions[slot], action->kind, control, value * b->scale);
-            }
-        }
-    }
-    count_presses(table, player);
-}
-
-static void release_from(const action_table *table, live_player *player, uint32_t first_control) {
-    for (uint32_t control = first_control; control < CADRE_CONTROL_COUNT; control++) {
-        player->controls[control] = 0;
-    }
-    count_presses(table, player);
-}
-
-void devices_release_player(devices *live, uint32_t player) {
-    release_from(&live->table, &live->players[player], 0);
-}
-
-void devices_release(devices *live) {
-    for (uint32_t i = 0; i < live->player_count; i++) {
-        devices_release_player(live, i);
-    }
-}
-
-static live_player *owner_of(devices *live, uint32_t pad) {
-    for (uint32_t i = 0; i < live->player_count; i++) {
-        if (live->players[i].pad == pad) {
-            return &live->players[i];
-        }
-    }
-    return NULL;
+static void take_pad_away(const action_table *table, live_player *player) {
+    player->pad = 0;
+    release(table, player, CADRE_PAD_A, CADRE_CONTROL_COUNT);
 }
 
 /// A pad goes back to its last player; failing that, to one who has had none, since an unplugged
@@ -113,94 +34,176 @@ static uint32_t claim_on_pad(const live_player *player, uint32_t index, uint64_t
     if (player->has_had_pad && player->pad_identity == identity) {
         return 4;
     }
-    return index == 0 ? 1 : player->has_had_pad ? 2 : 3;
+    if (index == 0) {
+        return 1;
+    }
+    return player->has_had_pad ? 2 : 3;
 }
 
-static live_player *give_pad(devices *live, const cadre_device_event *event) {
-    live_player *best = NULL;
+static uint32_t give_pad(devices *live, const cadre_device_event *event) {
+    uint32_t best = CADRE_NO_PLAYER;
     uint32_t best_claim = 0;
     for (uint32_t i = 0; i < live->player_count; i++) {
         uint32_t claim = claim_on_pad(&live->players[i], i, event->pad_identity);
         if (claim > best_claim) {
-            best = &live->players[i];
+            best = i;
             best_claim = claim;
         }
     }
-    if (best) {
-        best->pad = event->pad;
-        best->pad_identity = event->pad_identity;
-        best->has_had_pad = true;
+    if (best != CADRE_NO_PLAYER) {
+        live->players[best].pad = event->pad;
+        live->players[best].pad_identity = event->pad_identity;
+        live->players[best].has_had_pad = true;
     }
     return best;
 }
 
-void devices_hear(devices *live, const cadre_device_event *event) {
-    if (event->kind == CADRE_DEVICE_FOCUS_LOST) {
-        devices_release(live);
-        return;
+uint32_t devices_assign(devices *live, const cadre_device_event *event) {
+    if (!event->pad || live->player_count == 0) {
+        return 0;
     }
-    bool control = event->kind == CADRE_DEVICE_CONTROL && event->control < CADRE_CONTROL_COUNT &&
-                   isfinite(event->value);
-    bool press = control && event->control < CADRE_PAD_LEFT_X && event->value > 0;
-    live_player *player = event->pad ? owner_of(live, event->pad) : &live->players[0];
-    if (event->pad && !player && (event->kind == CADRE_DEVICE_PAD_ADDED || press)) {
-        player = give_pad(live, event);
+    for (uint32_t i = 0; i < live->player_count; i++) {
+        if (live->players[i].pad == event->pad) {
+            return i;
+        }
     }
-    if (player && control) {
-        set_control(&live->table, player, event->control, event->value);
-    } else if (player && event->kind == CADRE_DEVICE_PAD_REMOVED) {
-        player->pad = 0;
-        release_from(&live->table, player, CADRE_PAD_A);
+    bool is_used = event->kind == CADRE_DEVICE_CONTROL && fabsf(event->value) > DELIBERATE;
+    if (is_used && live->player_count == 1) {
+        take_pad_away(&live->table, &live->players[0]); // A lone player has picked up another.
+    }
+    if (is_used || event->kind == CADRE_DEVICE_PAD_ADDED) {
+        return give_pad(live, event);
+    }
+    return CADRE_NO_PLAYER;
+}
+
+// The gate
+
+static bool is_menu(input_gate gate) {
+    return gate == GATE_MENU_PAUSE || gate == GATE_MODAL;
+}
+
+static void hear_control(devices *live, live_player *player, uint32_t control, float value) {
+    actions_set_control(&player->for_view, &live->table, control, value);
+    if (player->gate == GATE_OPEN || value == 0) {
+        actions_set_control(&player->for_game, &live->table, control, value);
+        player->is_spent[control] = false;
+    } else if (is_key_or_button(control)) {
+        const uint32_t working_keys = CADRE_MENU_SELECT | CADRE_MENU_CANCEL | CADRE_MENU_ESCAPE;
+        player->pressed_in[control] = live->frames + 1;
+        player->is_spent[control] = is_menu(player->gate) && (menu_key_of(control) & working_keys);
     }
 }
 
-void devices_pass_time(devices *live, double seconds) {
-    for (uint32_t i = 0; i < live->player_count; i++) {
-        for (uint32_t slot = 0; slot < live->table.count; slot++) {
-            const bound_action *action = &live->table.actions[slot];
-            if (is_angle(action->kind)) {
-                double rate = held_value(&live->players[i], action) * RADIANS_PER_SECOND;
-                turn(&live->players[i].actions[slot], action->kind, rate * seconds);
-            }
+void devices_hear(devices *live, const cadre_device_event *event) {
+    if (event->kind == CADRE_DEVICE_FOCUS_LOST) {
+        for (uint32_t i = 0; i < live->player_count; i++) {
+            release(&live->table, &live->players[i], 0, CADRE_CONTROL_COUNT);
+        }
+        return;
+    }
+    uint32_t index = devices_assign(live, event);
+    if (index == CADRE_NO_PLAYER) {
+        return;
+    }
+    if (event->kind == CADRE_DEVICE_PAD_REMOVED) {
+        take_pad_away(&live->table, &live->players[index]);
+    } else if (event->kind == CADRE_DEVICE_CONTROL && event->control < CADRE_CONTROL_COUNT &&
+               isfinite(event->value)) {
+        hear_control(live, &live->players[index], event->control, event->value);
+    }
+}
+
+/// A hot key that has just closed a menu would otherwise act in the game too, and might reopen it.
+static void spend_closing_keys(const devices *live, live_player *player) {
+    for (uint32_t control = 0; control < CADRE_CONTROL_COUNT; control++) {
+        uint64_t frame = player->pressed_in[control];
+        bool is_recent = frame > 0 && live->frames < frame + FRAMES_TO_CLOSE_A_MENU;
+        if (is_recent && bindings_have_button_on(&live->table, control)) {
+            player->is_spent[control] = true;
         }
     }
 }
 
-static float action_value(const live_player *player, const bound_action *action,
-                          const live_action *state) {
-    if (action->kind == CADRE_ACTION_BUTTON) {
-        return state->down;
+static void catch_up(const action_table *table, live_player *player) {
+    for (uint32_t control = 0; control < CADRE_CONTROL_COUNT; control++) {
+        float value = player->for_view.controls[control];
+        if (value != player->for_game.controls[control] && !player->is_spent[control]) {
+            actions_set_control(&player->for_game, table, control, value);
+        }
     }
-    float held = action->kind == CADRE_ACTION_AXIS ? held_value(player, action) : 0;
-    return (held != 0 ? held : state->tap) + (float)state->moved;
+    memset(player->pressed_in, 0, sizeof player->pressed_in);
 }
 
-cadre_input devices_read(const devices *live, uint32_t player) {
+void devices_set_gate(devices *live, uint32_t index, input_gate gate) {
+    live_player *player = &live->players[index];
+    input_gate before = player->gate;
+    player->gate = gate;
+    if (is_menu(before) && !is_menu(gate)) {
+        spend_closing_keys(live, player);
+        memset(player->pressed_in, 0, sizeof player->pressed_in);
+    }
+    if (before != GATE_OPEN && gate == GATE_OPEN) {
+        catch_up(&live->table, player);
+    }
+}
+
+/// Whoever steps through a pause means the taps between two steps for the next one.
+static void prepare_single_step(const action_table *table, live_player *player) {
+    for (uint32_t control = 0; control < CADRE_CONTROL_COUNT; control++) {
+        if (player->pressed_in[control] && player->for_view.controls[control] == 0) {
+            actions_set_control(&player->for_game, table, control, 1);
+            actions_set_control(&player->for_game, table, control, 0);
+        }
+    }
+    catch_up(table, player);
+}
+
+// Reading
+
+void devices_pass_time(devices *live, double seconds) {
+    for (uint32_t i = 0; i < live->player_count; i++) {
+        if (live->players[i].gate == GATE_OPEN) {
+            actions_pass_time(&live->players[i].for_game, &live->table, seconds);
+        }
+    }
+}
+
+cadre_input devices_show(const devices *live, uint32_t index) {
+    const live_player *player = &live->players[index];
     cadre_input input = {.present = true};
     for (uint32_t slot = 0; slot < live->table.count; slot++) {
-        const bound_action *action = &live->table.actions[slot];
-        const live_action *state = &live->players[player].actions[slot];
-        float value = action_value(&live->players[player], action, state);
-        input.values[slot] = cadre_action_quantise(action->kind, value);
-        input.presses[slot] = state->presses;
+        uint32_t kind = live->table.actions[slot].kind;
+        if (kind == CADRE_ACTION_AXIS && player->gate == GATE_MODAL) {
+            continue; // No camera moves behind a menu.
+        }
+        bool is_games = is_angle(kind) || (kind == CADRE_ACTION_AXIS && player->gate == GATE_OPEN);
+        input.values[slot] =
+            actions_value(is_games ? &player->for_game : &player->for_view, &live->table, slot);
+        input.presses[slot] = player->for_view.slots[slot].presses;
     }
     return input;
 }
 
-void devices_forget_taps(devices *live) {
+void devices_end_frame(devices *live) {
     for (uint32_t i = 0; i < live->player_count; i++) {
-        for (uint32_t slot = 0; slot < live->table.count; slot++) {
-            live->players[i].actions[slot].tap = 0;
-        }
+        actions_forget_taps(&live->players[i].for_view, &live->table);
     }
+    live->frames++;
 }
 
-void devices_end_tick(devices *live) {
-    for (uint32_t i = 0; i < live->player_count; i++) {
-        for (uint32_t slot = 0; slot < live->table.count; slot++) {
-            if (live->table.actions[slot].kind == CADRE_ACTION_AXIS) {
-                live->players[i].actions[slot] = (live_action){0};
-            }
-        }
+cadre_input devices_take(devices *live, uint32_t index) {
+    live_player *player = &live->players[index];
+    if (player->gate == GATE_PAUSE) {
+        prepare_single_step(&live->table, player);
     }
+    cadre_input input = {.present = true};
+    for (uint32_t slot = 0; slot < live->table.count; slot++) {
+        if (player->gate != GATE_MODAL || is_angle(live->table.actions[slot].kind)) {
+            input.values[slot] = actions_value(&player->for_game, &live->table, slot);
+        }
+        input.presses[slot] = player->for_game.slots[slot].presses;
+    }
+    actions_forget_taps(&player->for_game, &live->table);
+    return input;
 }

@@ -1,29 +1,30 @@
-// Live input: what the keyboard, mouse and pads have done, as each local player's actions.
+// Live input: which player has which device, and what of it reaches the game and view code.
+//
+// View code hears a player's controls all the time. The Controller hears them through a gate, which
+// a pause or a menu closes. When the gate opens, the Controller catches up with what is held then,
+// and with nothing that happened meanwhile.
 #pragma once
 
-#include "bindings.h"
+#include "actions.h"
 
-#include <cadre/math.h>
 #include <cadre/view.h>
 
-#define RADIANS_PER_COUNT 0.0025
-#define STICK_DEAD_ZONE 0.2f
-
-/// Rises from 0 at the dead zone's edge, so that small movements remain possible.
-static inline float past_dead_zone(float amount, float dead_zone) {
-    return cadre_clamp((amount - dead_zone) / (1 - dead_zone), 0, 1);
-}
-
-typedef struct live_action {
-    bool down;
-    uint8_t presses;
-    float tap;    ///< Where a key has put an axis since the last tick, even if it is up again.
-    double moved; ///< An angle in radians, or how far the mouse has pushed an axis in this tick.
-} live_action;
+typedef enum input_gate {
+    GATE_OPEN,
+    GATE_PAUSE,      ///< The player or a driver has stopped time.
+    GATE_MENU_PAUSE, ///< View code has.
+    GATE_MODAL,      ///< Time may run on, with a Controller that is at rest.
+} input_gate;
 
 typedef struct live_player {
-    float controls[CADRE_CONTROL_COUNT];
-    live_action actions[CADRE_MAX_ACTIONS];
+    live_actions for_view, for_game;
+    input_gate gate;
+
+    /// The number of the frame in which each last went down behind the closed gate, or 0.
+    uint64_t pressed_in[CADRE_CONTROL_COUNT];
+    /// Those that have worked a menu, and that the game does not get until they are pressed again.
+    bool is_spent[CADRE_CONTROL_COUNT];
+
     uint32_t pad; ///< 0 while it has none.
     bool has_had_pad;
     uint64_t pad_identity; ///< Of the last that it had.
@@ -33,23 +34,26 @@ typedef struct live_player {
 typedef struct devices {
     action_table table;
     uint32_t player_count;
+    uint64_t frames; ///< That have ended.
     live_player players[CADRE_MAX_GAME_VIEWS];
 } devices;
 
+/// The player whose device made an event, or CADRE_NO_PLAYER. A spare pad may get its player here.
+uint32_t devices_assign(devices *live, const cadre_device_event *event);
+
 void devices_hear(devices *live, const cadre_device_event *event);
 
-/// Lets go of every control. Angles stay where they are.
-void devices_release(devices *live);
-void devices_release_player(devices *live, uint32_t player);
+/// Lets go of every key and mouse button.
+void devices_release_keyboard(devices *live);
+
+void devices_set_gate(devices *live, uint32_t player, input_gate gate);
 
 /// Turns the angles by the sticks and keys that are held.
 void devices_pass_time(devices *live, double seconds);
 
-/// A player's actions as they are now.
-cadre_input devices_read(const devices *live, uint32_t player);
+/// A player's actions as view code gets them in this frame.
+cadre_input devices_show(const devices *live, uint32_t player);
+void devices_end_frame(devices *live);
 
-/// While paused no tick comes to end a tap, and view code would see its axis pushed for ever.
-void devices_forget_taps(devices *live);
-
-/// A tick has taken the input, so what counts for one tick only starts again.
-void devices_end_tick(devices *live);
+/// A player's actions for the next tick. What counts for one tick only then starts again.
+cadre_input devices_take(devices *live, uint32_t player);

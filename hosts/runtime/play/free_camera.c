@@ -1,33 +1,34 @@
-// The free camera: flies through the first game view in real time, also while the game is paused.
-#include "session.h"
+#include "free_camera.h"
+
+#include "actions.h"
+
+#include <cadre/math.h>
+#include <game/driver.h>
 
 #define START_SPEED 10.0f
 #define SPEED_PER_NOTCH 1.3f
 #define SHIFT_FACTOR 5.0f
 
-void free_camera_toggle(cadre_play *play) {
-    free_camera *flyer = &play->free_camera;
-    const cadre_frame *frame = play->display.frame;
-    if (flyer->flying || !frame || frame->view_count == 0) {
-        flyer->flying = false;
-        return;
-    }
-    *flyer = (free_camera){.flying = true, .camera = frame->views[0]->camera, .speed = START_SPEED};
-    flyer->camera.fov = flyer->camera.fov > 0 ? flyer->camera.fov : 1;
-    cadre_vec3 back = cadre_rotate(flyer->camera.rotation, (cadre_vec3){0, 0, 1});
+void free_camera_take_off(free_camera *flyer, const cadre_camera *from) {
+    flyer->is_flying = true;
+    flyer->speed = START_SPEED;
+    flyer->camera = *from;
+    flyer->camera.fov = from->fov > 0 ? from->fov : 1;
+    cadre_vec3 back = cadre_rotate(from->rotation, (cadre_vec3){0, 0, 1});
     flyer->yaw = cadre_atan2(back.x, back.z);
     flyer->pitch = cadre_asin(back.y);
-    play->mouse_freed = false;
-    devices_release(&play->live);
-    cadre_play_notify(play, 4, "Free camera: W A S D, Q and E, Shift, the mouse and its wheel");
 }
 
-bool free_camera_hear(cadre_play *play, const cadre_device_event *event) {
-    free_camera *flyer = &play->free_camera;
+void free_camera_follow_keys(free_camera *flyer, const cadre_device_event *event) {
     if (event->kind == CADRE_DEVICE_FOCUS_LOST) {
         memset(flyer->held, 0, sizeof flyer->held);
+    } else if (event->kind == CADRE_DEVICE_CONTROL && event->control < CADRE_COUNT(flyer->held)) {
+        flyer->held[event->control] = event->value > 0;
     }
-    if (!flyer->flying || event->kind != CADRE_DEVICE_CONTROL || event->pad) {
+}
+
+bool free_camera_hear(free_camera *flyer, const cadre_device_event *event) {
+    if (!flyer->is_flying || event->kind != CADRE_DEVICE_CONTROL || event->pad) {
         return false;
     }
     float angle = event->value * (float)RADIANS_PER_COUNT;
@@ -39,9 +40,6 @@ bool free_camera_hear(cadre_play *play, const cadre_device_event *event) {
         flyer->speed = cadre_min(flyer->speed * SPEED_PER_NOTCH, 1000);
     } else if (cadre_is_press(event, CADRE_MOUSE_WHEEL_DOWN)) {
         flyer->speed = cadre_max(flyer->speed / SPEED_PER_NOTCH, 0.01f);
-    } else if (event->control < CADRE_COUNT(flyer->held)) {
-        flyer->held[event->control] = event->value > 0;
-        host_keys_hear(play, event);
     }
     return true;
 }
@@ -51,7 +49,7 @@ static float key_axis(const free_camera *flyer, char plus, char minus) {
 }
 
 void free_camera_fly(free_camera *flyer, double seconds) {
-    if (!flyer->flying) {
+    if (!flyer->is_flying) {
         return;
     }
     cadre_camera *camera = &flyer->camera;

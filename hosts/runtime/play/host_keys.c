@@ -1,5 +1,8 @@
-// The host's own keys. None is a letter or a digit, since games use those.
-#include "session.h"
+#include "host_keys.h"
+
+#include <game/driver.h>
+
+#include <math.h>
 
 #define SLOWEST (1.0 / 64)
 #define FASTEST 8.0
@@ -9,55 +12,73 @@ struct host_key {
     uint32_t control;
     const char *label; ///< Null for a second key that does the same.
     const char *help;
-    void (*press)(cadre_play *play, const host_key *key);
+    void (*press)(host_keys *keys, const host_key *key);
     uint32_t flag;
     bool repeats;
 };
 
-static void toggle_panel(cadre_play *play, const host_key *key) {
-    play->options.panels ^= key->flag;
+static const char *name_of(const host_keys *keys, uint32_t control, const char *in_us_layout) {
+    const cadre_platform *platform = display_platform(keys->display);
+    if (!platform || !platform->name_key) {
+        return in_us_layout;
+    }
+    const char *name = platform->name_key(platform->self, control);
+    return name ? name : in_us_layout;
 }
 
-static void toggle_view_option(cadre_play *play, const host_key *key) {
-    play->options.view_options ^= key->flag;
-    bool set = play->options.view_options & key->flag;
+static void toggle_panel(host_keys *keys, const host_key *key) {
+    keys->panels ^= key->flag;
+}
+
+static void toggle_view_option(host_keys *keys, const host_key *key) {
+    keys->view_options ^= key->flag;
+    bool set = keys->view_options & key->flag;
     bool on = key->flag == CADRE_VIEW_NO_INTERPOLATION ? !set : set;
-    cadre_play_notify(play, 2, "%s %s", key->help, on ? "on" : "off");
+    notice_show(keys->notice, 2, "%s %s", key->help, on ? "on" : "off");
 }
 
-static void toggle_free_camera(cadre_play *play, const host_key *key) {
+static void toggle_free_camera(host_keys *keys, const host_key *key) {
     (void)key;
-    free_camera_toggle(play);
+    const cadre_frame *frame = keys->display->frame;
+    if (keys->free_camera.is_flying || !frame || frame->view_count == 0) {
+        keys->free_camera.is_flying = false;
+        return;
+    }
+    free_camera_take_off(&keys->free_camera, &frame->views[0]->camera);
+    notice_show(
+        keys->notice, 4, "Free camera: %s %s %s %s, %s and %s, Shift, the mouse and its wheel",
+        name_of(keys, CADRE_KEY_LETTER('w'), "w"), name_of(keys, CADRE_KEY_LETTER('a'), "a"),
+        name_of(keys, CADRE_KEY_LETTER('s'), "s"), name_of(keys, CADRE_KEY_LETTER('d'), "d"),
+        name_of(keys, CADRE_KEY_LETTER('q'), "q"), name_of(keys, CADRE_KEY_LETTER('e'), "e"));
 }
 
-static void toggle_fullscreen(cadre_play *play, const host_key *key) {
+static void toggle_fullscreen(host_keys *keys, const host_key *key) {
     (void)key;
-    play->display.fullscreen = !play->display.fullscreen;
-    play->display.platform.set_fullscreen(play->display.platform.self, play->display.fullscreen);
+    display_toggle_fullscreen(keys->display);
 }
 
-static void swap_renderer(cadre_play *play, const host_key *key) {
+static void swap_renderer(host_keys *keys, const host_key *key) {
     (void)key;
-    play->display.swap_wanted = true;
+    keys->renderers->swap_wanted = true;
 }
 
-static void toggle_pause(cadre_play *play, const host_key *key) {
+static void toggle_pause(host_keys *keys, const host_key *key) {
     (void)key;
-    play->clock.paused = !play->clock.paused;
+    keys->clock->paused = !keys->clock->paused;
 }
 
-static void step(cadre_play *play, const host_key *key) {
+static void step(host_keys *keys, const host_key *key) {
     (void)key;
-    play->clock.single_steps += play->clock.paused;
-    play->clock.paused = true;
+    keys->clock->single_steps += keys->clock->paused;
+    keys->clock->paused = true;
 }
 
-static void scale_time(cadre_play *play, const host_key *key) {
+static void scale_time(host_keys *keys, const host_key *key) {
     double factor = key->control == CADRE_KEY_LEFT_BRACKET ? 0.5 : 2;
-    play->clock.scale = fmin(fmax(play->clock.scale * factor, SLOWEST), FASTEST);
+    keys->clock->scale = fmin(fmax(keys->clock->scale * factor, SLOWEST), FASTEST);
 }
 
-static const host_key keys[] = {
+static const host_key table[] = {
     {CADRE_KEY_F(1), "F1", "this list", toggle_panel, CADRE_PANEL_KEYS, false},
     {CADRE_KEY_F(2), "F2", "statistics", toggle_panel, CADRE_PANEL_STATISTICS, false},
     {CADRE_KEY_F(3), "F3", "frame-time graph", toggle_panel, CADRE_PANEL_GRAPH, false},
@@ -75,22 +96,23 @@ static const host_key keys[] = {
     {CADRE_KEY_RIGHT_BRACKET, "]", "faster", scale_time, 0, false},
 };
 
-bool host_keys_hear(cadre_play *play, const cadre_device_event *event) {
-    for (const host_key *key = keys; key < keys + CADRE_COUNT(keys); key++) {
+bool host_keys_hear(host_keys *keys, const cadre_device_event *event) {
+    for (const host_key *key = table; key < table + CADRE_COUNT(table); key++) {
         bool repeated = event->kind == CADRE_DEVICE_REPEAT && event->control == key->control;
         if (cadre_is_press(event, key->control) || (repeated && key->repeats)) {
-            key->press(play, key);
+            key->press(keys, key);
             return true;
         }
     }
     return false;
 }
 
-void host_keys_list(char *text, size_t capacity) {
-    for (const host_key *key = keys; key < keys + CADRE_COUNT(keys); key++) {
+void host_keys_list(const host_keys *keys, char *text, size_t capacity) {
+    for (const host_key *key = table; key < table + CADRE_COUNT(table); key++) {
         size_t used = strlen(text);
         if (key->label) {
-            snprintf(text + used, capacity - used, "%s   %s\n", key->label, key->help);
+            snprintf(text + used, capacity - used, "%s   %s\n",
+                     name_of(keys, key->control, key->label), key->help);
         }
     }
 }

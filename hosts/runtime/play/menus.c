@@ -1,58 +1,44 @@
-// The host's side of a game's menus: the game views' pointers, which events their widgets keep from
-// the game, the commands that they issue, and <cadre/session.h>.
-#include "session.h"
-
-#define LONGEST_POINTER_STEP 0.25
-
-static uint32_t view_count(const cadre_play *play) {
-    return play->options.players ? play->options.players : 1;
-}
-
-static view_menus *owner_of(cadre_play *play, const cadre_device_event *event) {
-    bool is_firsts = !event->pad || !play->options.players;
-    for (uint32_t i = 0; i < view_count(play); i++) {
-        if (is_firsts || play->live.players[i].pad == event->pad) {
-            return &play->menus.views[i];
-        }
-    }
-    return NULL;
-}
+#include "menus.h"
 
 // Events
 
-bool menus_is_typing(const cadre_play *play, const cadre_device_event *event) {
+bool menus_is_typing(const play_menus *menus, const cadre_device_event *event) {
     bool is_key = (event->kind == CADRE_DEVICE_CONTROL || event->kind == CADRE_DEVICE_REPEAT) &&
-                  event->control < CADRE_MOUSE_LEFT &&
-                  (event->control < CADRE_KEY_F(1) || event->control > CADRE_KEY_F(12));
-    return is_key && play->menus.views[0].wishes.text;
+                  event->control < CADRE_MOUSE_LEFT;
+    bool is_function_key = event->control >= CADRE_KEY_F(1) && event->control <= CADRE_KEY_F(12);
+    return is_key && !is_function_key && menus->views[0].wishes.text;
 }
 
-void menus_hear(cadre_play *play, const cadre_device_event *event) {
-    view_menus *owner = owner_of(play, event);
-    bool looks = play->mouse_captured && is_mouse_motion(event->control);
-    if (event->kind == CADRE_DEVICE_FOCUS_LOST) {
-        for (uint32_t i = 0; i < view_count(play); i++) {
-            pointer_hear(&play->menus.views[i].queue, event);
+void menus_hear(play_menus *menus, uint32_t view, const cadre_device_event *event) {
+    for (uint32_t i = 0; i < players_view_count(menus->players); i++) {
+        if (i == view || event->kind == CADRE_DEVICE_FOCUS_LOST) {
+            pointer_hear(&menus->views[i].queue, event);
         }
-    } else if (owner && !looks) {
-        pointer_hear(&owner->queue, event);
     }
 }
 
-bool menus_keep_from_game(cadre_play *play, const cadre_device_event *event) {
-    const view_menus *owner = owner_of(play, event);
-    const cadre_view *view = &play->display.view;
-    if (!owner || !owner->wishes.cursor) {
+bool menus_take_click(const play_menus *menus, uint32_t view, const cadre_device_event *event) {
+    if (!menus->views[view].wishes.cursor) {
         return false;
     }
     bool is_mouse = event->control >= CADRE_MOUSE_LEFT && event->control < CADRE_MOUSE_X;
-    return owner->wishes.modal ||
-           ((is_mouse || pointer_key_of(event->control) == CADRE_MENU_SELECT) &&
-            view->has_widget_at(view->self, (uint32_t)(owner - play->menus.views),
-                                is_mouse ? &event->cursor : NULL));
+    if (!is_mouse && menu_key_of(event->control) != CADRE_MENU_SELECT) {
+        return false;
+    }
+    return menus->view->has_widget_at(menus->view->self, view, is_mouse ? &event->cursor : NULL);
 }
 
-// The session
+input_gate menus_gate(const play_menus *menus, uint32_t view) {
+    if (menus->views[view].wishes.modal) {
+        return GATE_MODAL;
+    }
+    if (!menus->clock->paused) {
+        return GATE_OPEN;
+    }
+    return menus->holds_pause ? GATE_MENU_PAUSE : GATE_PAUSE;
+}
+
+// Requests
 
 static bool is_slot(const char *slot) {
     size_t length = slot ? strlen(slot) : 0;
@@ -64,93 +50,70 @@ static bool is_slot(const char *slot) {
     return length > 0 && length < CADRE_MAX_SLOT;
 }
 
-static cadre_driver *keeper_of(cadre_play *play, uint32_t request, const char *slot) {
-    bool keeps = (request == CADRE_SESSION_SAVE || request == CADRE_SESSION_LOAD) && is_slot(slot);
-    cadre_driver *driver = keeps ? play->drivers : NULL;
-    while (driver && !(driver->can && driver->can(driver, request, slot))) {
-        driver = driver->below;
-    }
-    return driver;
-}
-
 static bool can(void *self, uint32_t request, const char *slot) {
-    cadre_play *play = self;
-    return request == CADRE_SESSION_PAUSE
-               ? !ANY_DRIVER(play, no_pause)
-               : request == CADRE_SESSION_QUIT || keeper_of(play, request, slot);
+    const play_menus *menus = self;
+    switch (request) {
+    case CADRE_SESSION_PAUSE:
+        return !drivers_limits(menus->drivers).no_pause;
+    case CADRE_SESSION_SAVE:
+    case CADRE_SESSION_LOAD:
+        return is_slot(slot) && drivers_find_able(menus->drivers, request, slot);
+    default:
+        return request == CADRE_SESSION_QUIT;
+    }
 }
 
 static void ask(void *self, uint32_t request, const char *slot) {
-    cadre_play *play = self;
-    play->menus.wants_pause |= request == CADRE_SESSION_PAUSE && can(play, request, slot);
-    play->ended |= request == CADRE_SESSION_QUIT;
-    cadre_driver *keeper = keeper_of(play, request, slot);
-    if (keeper) {
-        keeper->ask(keeper, request, slot);
+    play_menus *menus = self;
+    if (!can(menus, request, slot)) {
+        return;
+    }
+    if (request == CADRE_SESSION_PAUSE) {
+        menus->wants_pause = true;
+    } else if (request == CADRE_SESSION_QUIT) {
+        menus->wants_quit = true;
+    } else {
+        cadre_driver *driver = drivers_find_able(menus->drivers, request, slot);
+        if (driver) {
+            driver->ask(driver, request, slot);
+        }
     }
 }
 
 // The frame
 
-void menus_begin_frame(cadre_play *play) {
-    play_menus *menus = &play->menus;
-    double seconds = (double)play->work.elapsed_ns / CADRE_NS_PER_SECOND;
-    menus->session = (cadre_session){sizeof menus->session, play, can, ask};
+void menus_begin_frame(play_menus *menus, float seconds) {
+    menus->session = (cadre_session){sizeof menus->session, menus, can, ask};
     menus->wants_pause = false;
-    for (uint32_t i = 0; i < view_count(play); i++) {
-        menus->views[i].pointer =
-            pointer_take(&menus->views[i].queue, (float)fmin(seconds, LONGEST_POINTER_STEP));
+    float dead_zone = menus->players->live.table.dead_zone;
+    for (uint32_t i = 0; i < players_view_count(menus->players); i++) {
+        menus->views[i].pointer = pointer_take(&menus->views[i].queue, dead_zone, seconds);
     }
 }
 
-static void take_wishes(cadre_play *play, uint32_t index) {
-    view_menus *self = &play->menus.views[index];
-    cadre_view_wishes before = self->wishes;
-    self->wishes.size = sizeof self->wishes;
-    play->display.view.take_wishes(play->display.view.self, index, &self->wishes);
-    if (self->wishes.modal && !before.modal) {
-        devices_release_player(&play->live, index);
-    }
-    if (index == 0 && before.cursor && !self->wishes.cursor) {
-        play->mouse_freed = false; // The Escape that opened the menu had freed it.
-    }
-    for (uint32_t i = 0; i < self->wishes.command_count && i < CADRE_MAX_COMMANDS; i++) {
-        if (self->command_count < WAITING_COMMANDS) {
-            self->commands[self->command_count++] = self->wishes.commands[i];
-        }
+static void take_wishes(play_menus *menus, uint32_t view) {
+    cadre_view_wishes *wishes = &menus->views[view].wishes;
+    wishes->size = sizeof *wishes;
+    menus->view->take_wishes(menus->view->self, view, wishes);
+    for (uint32_t i = 0; i < wishes->command_count && i < CADRE_MAX_COMMANDS; i++) {
+        players_add_command(menus->players, view, &wishes->commands[i]);
     }
 }
 
-void menus_end_frame(cadre_play *play) {
-    play_menus *menus = &play->menus;
-    for (uint32_t i = 0; play->display.view.take_wishes && i < view_count(play); i++) {
-        take_wishes(play, i);
+/// A pause that the player had made before the menu opened outlasts it.
+static void apply_pause(play_menus *menus) {
+    if (menus->wants_pause && !menus->holds_pause) {
+        menus->was_paused = menus->clock->paused;
+        menus->clock->paused = true;
+    } else if (!menus->wants_pause && menus->holds_pause) {
+        menus->clock->paused = menus->was_paused;
     }
-    const cadre_platform *platform = cadre_play_platform(play);
-    if (platform && menus->views[0].wishes.text != menus->accepts_text) {
-        menus->accepts_text = !menus->accepts_text;
-        platform->accept_text(platform->self, menus->accepts_text);
-    }
-    // A pause that the player had made before the menu opened outlasts it.
-    if (menus->wants_pause != menus->holds_pause) {
-        menus->holds_pause = menus->wants_pause;
-        menus->was_paused = menus->holds_pause ? play->clock.paused : menus->was_paused;
-        play->clock.paused = menus->holds_pause || menus->was_paused;
-    }
+    menus->holds_pause = menus->wants_pause;
 }
 
-// Commands
-
-uint32_t menus_command_room(const cadre_play *play, uint32_t local_player) {
-    return WAITING_COMMANDS - play->menus.views[local_player].command_count;
-}
-
-void menus_give_commands(cadre_play *play, uint32_t local_player, cadre_input *input) {
-    view_menus *self = &play->menus.views[local_player];
-    uint32_t given = 0;
-    while (given < self->command_count && input->command_count < CADRE_MAX_COMMANDS) {
-        input->commands[input->command_count++] = self->commands[given++];
+void menus_end_frame(play_menus *menus) {
+    for (uint32_t i = 0; menus->view->take_wishes && i < players_view_count(menus->players); i++) {
+        take_wishes(menus, i);
     }
-    self->command_count -= given;
-    memmove(self->commands, self->commands + given, self->command_count * sizeof(cadre_command));
+    apply_pause(menus);
 }

@@ -1,141 +1,141 @@
-// The local players: routes each device event to whoever wants it, and makes a tick's inputs from
-// the live controls and the script.
-#include "session.h"
+#include "players.h"
 
-bool players_bind(cadre_play *play, cadre_error *error) {
-    action_table table = {0};
-    for (const cadre_action *action;
-         (action = cadre_world_action(play_world(play), table.count));) {
-        bound_action *bound = &table.actions[table.count++];
+static cadre_world *world_of(const local_players *players) {
+    return cadre_game_world(players->game);
+}
+
+bool players_bind(local_players *players, cadre_error *error) {
+    action_table table = {.dead_zone = players->live.table.dead_zone};
+    const cadre_action *action;
+    for (; (action = cadre_world_action(world_of(players), table.count)); table.count++) {
+        bound_action *bound = &table.actions[table.count];
         *bound = (bound_action){.name = cadre_name_of(action->name), .kind = action->kind};
-        const char *text = cadre_game_binding(play->game, action->name);
-        play->bindings[table.count - 1] = text;
+        const char *text = cadre_game_binding(players->game, action->name);
+        players->bindings[table.count] = text;
         if (!bindings_parse(bound, text, error)) {
             bool is_default = action->bindings && strcmp(text, action->bindings) == 0;
-            return cadre_fail(error, "%s: %s%s: %s", cadre_game_file(play->game),
+            return cadre_fail(error, "%s: %s%s: %s", cadre_game_file(players->game),
                               is_default ? "a plugin's default bindings for " : "bindings.",
                               action->name, error->message);
         }
     }
-    play->live.table = table;
-    const char *script = play->options.script;
-    return !script || script_read(&play->script, script, play->game, play->options.players, error);
+    players->live.table = table;
+    if (!players->script_path) {
+        return true;
+    }
+    return script_read(&players->script, players->script_path, players->game,
+                       players->live.player_count, error);
 }
 
-/// Press counts and angles are totals, so starting from others than the world's would be read as
-/// presses and as a turn.
-void players_continue_from_world(cadre_play *play) {
-    script_seek(&play->script, cadre_world_header_of(play_world(play))->tick);
-    for (uint32_t i = 0; i < play->options.players; i++) {
-        play->menus.views[i].command_count = 0;
+void players_name_keys(local_players *players, const cadre_platform *platform) {
+    if (!platform || !platform->name_key) {
+        return;
+    }
+    const cadre_action *action;
+    for (uint32_t slot = 0; (action = cadre_world_action(world_of(players), slot)); slot++) {
+        char *renamed = players->renamed_bindings[slot];
+        bindings_rename_keys(cadre_game_binding(players->game, action->name), platform, renamed,
+                             sizeof players->renamed_bindings[slot]);
+        players->bindings[slot] = renamed;
+    }
+}
+
+/// Press counts and angles are totals. Any others than the world's would be read as presses and as
+/// a turn.
+static void continue_from_last_inputs(local_players *players) {
+    const action_table *table = &players->live.table;
+    script_seek(&players->script, cadre_world_header_of(world_of(players))->tick);
+    for (uint32_t i = 0; i < players->live.player_count; i++) {
+        players->commands[i].count = 0;
         cadre_input last;
-        cadre_world_last_input(play_world(play), play->first_player + i, &last);
-        const cadre_input *scripted = &play->script.inputs[i];
-        for (uint32_t slot = 0; slot < play->live.table.count; slot++) {
-            live_action *live = &play->live.players[i].actions[slot];
+        cadre_world_last_input(world_of(players), players->first + i, &last);
+        const cadre_input *scripted = &players->script.inputs[i];
+        for (uint32_t slot = 0; slot < table->count; slot++) {
+            live_action *live = &players->live.players[i].for_game.slots[slot];
             live->presses = (uint8_t)(last.presses[slot] - scripted->presses[slot]);
             int16_t angle = (int16_t)(uint16_t)(last.values[slot] - scripted->values[slot]);
-            live->moved = is_angle(play->live.table.actions[slot].kind) ? angle * M_PI / 32768 : 0;
+            live->moved = is_angle(table->actions[slot].kind) ? angle * M_PI / 32768 : 0;
         }
     }
 }
 
+bool players_follow_world(local_players *players, cadre_error *error) {
+    if (!script_set_rate(&players->script, cadre_world_header_of(world_of(players))->rate, error)) {
+        return false;
+    }
+    continue_from_last_inputs(players);
+    return true;
+}
+
+void players_set_first(local_players *players, uint32_t first) {
+    uint32_t last_possible = CADRE_MAX_PLAYERS - players->live.player_count;
+    players->first = first < last_possible ? first : last_possible;
+    continue_from_last_inputs(players);
+}
+
 static int16_t add_values(uint32_t kind, int16_t a, int16_t b) {
+    int sum = a + b;
     if (kind == CADRE_ACTION_YAW) {
-        return (int16_t)(uint16_t)(a + b);
+        return (int16_t)(uint16_t)sum;
     }
     const int quarter_turn = 16384;
     int limit = kind == CADRE_ACTION_PITCH ? quarter_turn : CADRE_ACTION_FULL;
-    return (int16_t)(a + b > limit ? limit : a + b < -limit ? -limit : a + b);
+    if (sum > limit) {
+        return (int16_t)limit;
+    }
+    return (int16_t)(sum < -limit ? -limit : sum);
 }
 
-cadre_input players_peek(const cadre_play *play, uint32_t local_player) {
-    cadre_input input = play->script.inputs[local_player];
-    cadre_input live = devices_read(&play->live, local_player);
+static cadre_input add_to_script(const local_players *players, uint32_t index, cadre_input live) {
+    cadre_input input = players->script.inputs[index];
     input.present = true;
-    for (uint32_t slot = 0; slot < play->live.table.count; slot++) {
-        uint32_t kind = play->live.table.actions[slot].kind;
+    for (uint32_t slot = 0; slot < players->live.table.count; slot++) {
+        uint32_t kind = players->live.table.actions[slot].kind;
         input.values[slot] = add_values(kind, input.values[slot], live.values[slot]);
         input.presses[slot] += live.presses[slot];
     }
     return input;
 }
 
-void players_take_inputs(cadre_play *play, cadre_input inputs[CADRE_MAX_PLAYERS]) {
+cadre_game_view_desc players_describe_view(const local_players *players, uint32_t index,
+                                           cadre_input *input) {
+    cadre_game_view_desc view = {.size = sizeof view, .player = CADRE_NO_PLAYER};
+    if (players->live.player_count == 0) {
+        return view;
+    }
+    if (input) {
+        *input = add_to_script(players, index, devices_show(&players->live, index));
+    }
+    view.player = players->first + index;
+    view.input = input;
+    view.bindings = players->bindings;
+    view.has_pad = players->live.players[index].pad != 0;
+    view.command_room = WAITING_COMMANDS - players->commands[index].count;
+    return view;
+}
+
+void players_add_command(local_players *players, uint32_t index, const cadre_command *command) {
+    command_queue *queue = &players->commands[index];
+    if (queue->count < WAITING_COMMANDS) {
+        queue->items[queue->count++] = *command;
+    }
+}
+
+static void give_commands(command_queue *queue, cadre_input *input) {
+    uint32_t given = 0;
+    while (given < queue->count && input->command_count < CADRE_MAX_COMMANDS) {
+        input->commands[input->command_count++] = queue->items[given++];
+    }
+    queue->count -= given;
+    memmove(queue->items, queue->items + given, queue->count * sizeof(cadre_command));
+}
+
+void players_take_inputs(local_players *players, cadre_input inputs[CADRE_MAX_PLAYERS]) {
     memset(inputs, 0, CADRE_MAX_PLAYERS * sizeof *inputs);
-    script_seek(&play->script, cadre_world_header_of(play_world(play))->tick + 1);
-    for (uint32_t i = 0; i < play->options.players; i++) {
-        inputs[play->first_player + i] = players_peek(play, i);
-        menus_give_commands(play, i, &inputs[play->first_player + i]);
+    script_seek(&players->script, cadre_world_header_of(world_of(players))->tick + 1);
+    for (uint32_t i = 0; i < players->live.player_count; i++) {
+        cadre_input *input = &inputs[players->first + i];
+        *input = add_to_script(players, i, devices_take(&players->live, i));
+        give_commands(&players->commands[i], input);
     }
-    devices_end_tick(&play->live);
-}
-
-static bool mouse_would_look(const cadre_play *play) {
-    return play->free_camera.flying ||
-           (play->options.players > 0 && !play->clock.paused && !ANY_DRIVER(play, no_live_input) &&
-            !play->menus.views[0].wishes.cursor && bindings_have_mouse_look(&play->live.table));
-}
-
-/// A mouse that would turn the player if it were captured, and is not.
-static bool is_idle_motion(const cadre_play *play, const cadre_device_event *event) {
-    bool moves = event->kind == CADRE_DEVICE_CONTROL && is_mouse_motion(event->control);
-    return moves && !play->mouse_captured &&
-           (play->free_camera.flying || bindings_have_mouse_look(&play->live.table));
-}
-
-/// True for an event that was about taking or freeing the mouse, and that nobody else should see.
-static bool hear_for_capture(cadre_play *play, const cadre_device_event *event) {
-    if (cadre_is_press(event, CADRE_KEY_ESCAPE) || event->kind == CADRE_DEVICE_FOCUS_LOST) {
-        play->mouse_freed = true;
-    }
-    if (play->mouse_freed && cadre_is_press(event, CADRE_MOUSE_LEFT)) {
-        play->mouse_freed = false;
-        return mouse_would_look(play);
-    }
-    return play->free_camera.flying && is_idle_motion(play, event);
-}
-
-static bool hear_in_drivers(cadre_play *play, const cadre_device_event *event) {
-    for (cadre_driver *driver = play->drivers; driver; driver = driver->below) {
-        if (driver->hear && driver->hear(driver, play, event)) {
-            return true;
-        }
-    }
-    return false;
-}
-
-static void route(cadre_play *play, const cadre_device_event *event) {
-    bool is_control = event->kind == CADRE_DEVICE_CONTROL || event->kind == CADRE_DEVICE_REPEAT;
-    bool is_games = is_control && play->options.players > 0 && !ANY_DRIVER(play, no_live_input) &&
-                    bindings_use(&play->live.table, event->control);
-    bool typed = menus_is_typing(play, event);
-    bool taken = typed || hear_in_drivers(play, event) || hear_for_capture(play, event) ||
-                 free_camera_hear(play, event) || (!is_games && host_keys_hear(play, event));
-    // Whoever takes a release, the control must not stay down for the game.
-    bool releases = !is_control || event->value == 0;
-    if (!taken || typed || releases) {
-        menus_hear(play, event);
-    }
-    if (releases || !(taken || is_idle_motion(play, event) || menus_keep_from_game(play, event))) {
-        devices_hear(&play->live, event);
-    }
-    play->ended |= !taken && event->kind == CADRE_DEVICE_CLOSE;
-}
-
-void players_poll(cadre_play *play) {
-    const cadre_platform *platform = cadre_play_platform(play);
-    if (!platform) {
-        return;
-    }
-    cadre_device_event event = {.size = sizeof event};
-    while (platform->next_event(platform->self, &event)) {
-        route(play, &event);
-    }
-    bool capture = mouse_would_look(play) && !play->mouse_freed;
-    if (capture != play->mouse_captured) {
-        platform->capture_mouse(platform->self, capture);
-        play->mouse_captured = capture;
-    }
-    display_measure(&play->display);
 }

@@ -1,33 +1,9 @@
-// See pointers.h.
 #include "pointers.h"
 
-#include "devices.h"
+#include "bindings.h"
+#include "dead_zone.h"
 
 #include <string.h>
-
-uint32_t pointer_key_of(uint32_t control) {
-    static const struct {
-        uint32_t key, controls[3];
-    } keys[] = {
-        {CADRE_MENU_SELECT, {CADRE_MOUSE_LEFT, CADRE_KEY_ENTER, CADRE_PAD_A}},
-        {CADRE_MENU_CANCEL, {CADRE_MOUSE_RIGHT, CADRE_PAD_B}},
-        {CADRE_MENU_DRAG, {CADRE_MOUSE_MIDDLE}},
-        {CADRE_MENU_ESCAPE, {CADRE_KEY_ESCAPE, CADRE_PAD_START}},
-        {CADRE_MENU_ERASE, {CADRE_KEY_BACKSPACE}},
-        {CADRE_MENU_UP, {CADRE_KEY_UP, CADRE_PAD_UP}},
-        {CADRE_MENU_DOWN, {CADRE_KEY_DOWN, CADRE_PAD_DOWN}},
-        {CADRE_MENU_LEFT, {CADRE_KEY_LEFT, CADRE_PAD_LEFT}},
-        {CADRE_MENU_RIGHT, {CADRE_KEY_RIGHT, CADRE_PAD_RIGHT}},
-    };
-    for (uint32_t i = 0; control && i < CADRE_COUNT(keys); i++) {
-        for (uint32_t k = 0; k < CADRE_COUNT(keys[i].controls); k++) {
-            if (keys[i].controls[k] == control) {
-                return keys[i].key;
-            }
-        }
-    }
-    return 0;
-}
 
 /// The step that is still gathering. When the queue is full the last goes on gathering.
 static cadre_pointer_input *open_step(pointer_queue *queue) {
@@ -64,13 +40,15 @@ static void hear_control(pointer_queue *queue, const cadre_device_event *event) 
         cadre_pointer_input *step = open_step(queue);
         step->has_mouse = true;
         step->mouse = event->cursor;
-        step->wheel += control == CADRE_MOUSE_WHEEL_UP     ? event->value
-                       : control == CADRE_MOUSE_WHEEL_DOWN ? -event->value
-                                                           : 0;
+        if (control == CADRE_MOUSE_WHEEL_UP) {
+            step->wheel += event->value;
+        } else if (control == CADRE_MOUSE_WHEEL_DOWN) {
+            step->wheel -= event->value;
+        }
     }
     queue->stick.x = control == CADRE_PAD_LEFT_X ? event->value : queue->stick.x;
     queue->stick.y = control == CADRE_PAD_LEFT_Y ? -event->value : queue->stick.y;
-    uint32_t key = pointer_key_of(control);
+    uint32_t key = menu_key_of(control);
     if (key && event->value > 0) {
         change_keys(queue, queue->held | key, key);
     } else if (key & queue->held) {
@@ -79,7 +57,7 @@ static void hear_control(pointer_queue *queue, const cadre_device_event *event) 
 }
 
 void pointer_hear(pointer_queue *queue, const cadre_device_event *event) {
-    uint32_t repeating = pointer_key_of(event->control) & ~(CADRE_MENU_SELECT | CADRE_MENU_ESCAPE);
+    uint32_t repeating = menu_key_of(event->control) & ~(CADRE_MENU_SELECT | CADRE_MENU_ESCAPE);
     if (event->kind == CADRE_DEVICE_CONTROL && isfinite(event->value)) {
         hear_control(queue, event);
     } else if (event->kind == CADRE_DEVICE_REPEAT && repeating && queue->count == 0) {
@@ -93,15 +71,14 @@ void pointer_hear(pointer_queue *queue, const cadre_device_event *event) {
     }
 }
 
-cadre_pointer_input pointer_take(pointer_queue *queue, float seconds) {
+cadre_pointer_input pointer_take(pointer_queue *queue, float dead_zone, float seconds) {
     cadre_pointer_input step = queue->count ? queue->steps[0] : *open_step(queue);
     memmove(queue->steps, queue->steps + 1, --queue->count * sizeof step);
     // Squaring the tilt makes fine movement easy.
-    float tilt = hypotf(queue->stick.x, queue->stick.y);
-    float push = past_dead_zone(tilt, STICK_DEAD_ZONE);
-    push = push > 0 ? push * push / tilt : 0;
+    cadre_vec2 stick = stick_past_dead_zone(queue->stick, dead_zone);
+    float tilt = hypotf(stick.x, stick.y);
     step.size = sizeof step;
-    step.stick = (cadre_vec2){queue->stick.x * push, queue->stick.y * push};
+    step.stick = (cadre_vec2){stick.x * tilt, stick.y * tilt};
     step.seconds = seconds;
     return step;
 }

@@ -15,8 +15,5 @@ typedef struct pointer_queue {
     cadre_vec2 stick; ///< As the pad reports it.
 } pointer_queue;
 
-/// The cadre_menu_key that a control is, or 0.
-uint32_t pointer_key_of(uint32_t control);
-
 void pointer_hear(pointer_queue *queue, const cadre_device_event *event);
-cadre_pointer_input pointer_take(pointer_queue *queue, float seconds);
+cadre_pointer_input pointer_take(pointer_queue *queue, float dead_zone, float seconds);

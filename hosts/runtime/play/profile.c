@@ -2,13 +2,12 @@
 // is optional, so what a killed process leaves still opens.
 #include <game/profile.h>
 
+#include <os/output_file.h>
 #include <os/time.h>
 
-#include <os/output_file.h>
-
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 struct cadre_profile {
     FILE *file;
@@ -56,13 +55,23 @@ void cadre_profile_time(cadre_profile *profile, const char *name, uint64_t ns) {
     funlockfile(file);
 }
 
+/// Threads count from 1, in the order of their first spans.
+static int thread_number(void) {
+    static atomic_int count;
+    static _Thread_local int number;
+    if (number == 0) {
+        number = ++count;
+    }
+    return number;
+}
+
 void cadre_profile_span(void *user, const char *plugin, const char *span, const char *type) {
     cadre_profile *profile = user;
     FILE *file = profile->file;
     double microseconds = microseconds_so_far(profile);
     flockfile(file);
     fprintf(file, ",\n{\"ph\":\"%c\",\"pid\":1,\"tid\":%d,\"ts\":%.3f", span ? 'B' : 'E',
-            (int)gettid(), microseconds);
+            thread_number(), microseconds);
     if (span) {
         fputs(",\"cat\":\"", file);
         write_name(file, plugin ? plugin : "cadre");

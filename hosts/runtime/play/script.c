@@ -1,4 +1,4 @@
-// Reads and plays an input script: JSON Lines of actions and commands, each with its time.
+// Reads and plays an input script: actions and commands, each with its time.
 #include "script.h"
 
 #include <game/fields.h>
@@ -37,14 +37,11 @@ static bool refuse(const char *key, const json_t *given, const char *wanted, cad
     return cadre_fail(error, "%s: %s", key, error->message);
 }
 
-static bool read_time(script_event *event, json_t *time, uint32_t rate, cadre_error *error) {
+static bool read_time(script_event *event, json_t *time, cadre_error *error) {
     event->time = json_number_value(time);
     if (!json_is_number(time) || event->time < 0 || event->time > MAX_SECONDS) {
         return refuse("time", time, "seconds, from 0 to 1e9", error);
     }
-    // A time on a boundary, such as 0.2 at 15 Hz, may have been rounded up when it was read.
-    const double rounding = 1e-6;
-    event->tick = (uint64_t)fmax(ceil(event->time * rate - rounding), 1);
     return true;
 }
 
@@ -137,75 +134,156 @@ static bool read_event(script_event *event, json_t *line, cadre_game *game, uint
     if (!json_is_object(line)) {
         return cadre_fail(error, "expected an object");
     }
-    return check_keys(line, error) &&
-           read_time(event, json_object_get(line, "time"), cadre_game_tick_rate(game), error) &&
+    return check_keys(line, error) && read_time(event, json_object_get(line, "time"), error) &&
            read_player(event, json_object_get(line, "player"), player_count, error) &&
            (json_object_get(line, "command")
                 ? read_command(event, line, game, error)
                 : read_action(event, line, cadre_game_world(game), error));
 }
 
-static bool add_line(input_script *script, const char *text, const char *path, uint32_t number,
-                     cadre_game *game, uint32_t player_count, cadre_error *error) {
-    const char *start = text + strspn(text, " \t");
-    if (*start == '\0' || strncmp(start, "//", 2) == 0) {
-        return true;
+static const cadre_host *host_of(const cadre_game *game) {
+    return cadre_registry_host(cadre_game_registry(game));
+}
+
+static bool blame(const input_script *script, uint32_t place, cadre_error *error) {
+    return cadre_fail(error, "%s:%s%u: %s", script->path, script->is_array ? " event " : "", place,
+                      error->message);
+}
+
+static bool add_event(input_script *script, json_t *object, uint32_t place, cadre_game *game,
+                      uint32_t player_count, cadre_error *error) {
+    script_event event = {.place = place};
+    if (!read_event(&event, object, game, player_count, error)) {
+        return blame(script, place, error);
     }
-    if (!cadre_reserve(cadre_registry_host(cadre_game_registry(game)), &script->events,
-                       &script->capacity, (uint64_t)script->count + 1, sizeof(script_event))) {
-        return cadre_fail(error, "%s: out of memory", path);
+    if (!CADRE_APPEND(host_of(game), script->events, event)) {
+        return cadre_fail(error, "%s: out of memory", script->path);
     }
-    json_t *line = cadre_json_parse(text, path, number, error);
-    if (!line) {
-        return false;
+    return true;
+}
+
+static bool read_array(input_script *script, const char *text, cadre_game *game,
+                       uint32_t player_count, cadre_error *error) {
+    json_t *array = cadre_json_parse(text, script->path, 1, error);
+    bool read = array != NULL;
+    for (uint32_t i = 0; read && i < json_array_size(array); i++) {
+        read = add_event(script, json_array_get(array, i), i + 1, game, player_count, error);
     }
-    script_event *event = &script->events[script->count++];
-    *event = (script_event){.line = number};
-    bool read = read_event(event, line, game, player_count, error);
-    json_decref(line);
-    return read || cadre_fail(error, "%s:%u: %s", path, number, error->message);
+    json_decref(array);
+    return read;
+}
+
+/// Past spaces, empty lines and lines of comment.
+static const char *skip_blanks(const char *text) {
+    text += strspn(text, " \t\n");
+    while (strncmp(text, "//", 2) == 0) {
+        text += strcspn(text, "\n");
+        text += strspn(text, " \t\n");
+    }
+    return text;
+}
+
+static bool read_lines(input_script *script, char *text, cadre_game *game, uint32_t player_count,
+                       cadre_error *error) {
+    for (uint32_t number = 1; text; number++) {
+        const char *line = strsep(&text, "\n");
+        if (!*skip_blanks(line)) {
+            continue;
+        }
+        json_t *object = cadre_json_parse(line, script->path, number, error);
+        if (!object) {
+            return cadre_fail(error, "%s; a script is one JSON object a line, or one array of them",
+                              error->message);
+        }
+        bool added = add_event(script, object, number, game, player_count, error);
+        json_decref(object);
+        if (!added) {
+            return false;
+        }
+    }
+    return true;
 }
 
 static int compare_events(const void *first, const void *second) {
     const script_event *a = first;
     const script_event *b = second;
-    return a->time != b->time ? (a->time < b->time ? -1 : 1) : (a->line < b->line ? -1 : 1);
-}
-
-static bool check_command_counts(const input_script *script, const char *path, cadre_error *error) {
-    uint32_t counts[CADRE_MAX_GAME_VIEWS] = {0};
-    for (uint32_t i = 0; i < script->count; i++) {
-        const script_event *event = &script->events[i];
-        if (i > 0 && event->tick != event[-1].tick) {
-            memset(counts, 0, sizeof counts);
-        }
-        if (event->command.type.hash && ++counts[event->player] > CADRE_MAX_COMMANDS) {
-            return cadre_fail(error, "%s:%u: a player can give at most %d commands in one tick",
-                              path, event->line, CADRE_MAX_COMMANDS);
-        }
+    if (a->time != b->time) {
+        return a->time < b->time ? -1 : 1;
     }
-    return true;
+    return a->place < b->place ? -1 : 1;
 }
 
 bool script_read(input_script *script, const char *path, cadre_game *game, uint32_t player_count,
                  cadre_error *error) {
     script_free(script, game);
     char *text = cadre_text_file_read(path, error);
-    bool read = text != NULL;
-    char *rest = text;
-    for (uint32_t number = 1; read && rest; number++) {
-        read = add_line(script, strsep(&rest, "\n"), path, number, game, player_count, error);
+    if (!text) {
+        return false;
     }
+    script->path = path;
+    script->is_array = *skip_blanks(text) == '[';
+    bool read = script->is_array ? read_array(script, text, game, player_count, error)
+                                 : read_lines(script, text, game, player_count, error);
     free(text);
-    if (read && script->count > 0) {
-        qsort(script->events, script->count, sizeof(script_event), compare_events);
+    if (!read) {
+        return false;
     }
-    return read && check_command_counts(script, path, error);
+    if (script->events.count > 0) {
+        qsort(script->events.items, script->events.count, sizeof(script_event), compare_events);
+    }
+    return script_set_rate(script, cadre_world_header_of(cadre_game_world(game))->rate, error);
 }
 
 void script_free(input_script *script, const cadre_game *game) {
-    cadre_free(cadre_registry_host(cadre_game_registry(game)), script->events);
+    cadre_free(host_of(game), script->events.items);
     memset(script, 0, sizeof *script);
+}
+
+static bool check_command_counts(const input_script *script, cadre_error *error) {
+    uint32_t counts[CADRE_MAX_GAME_VIEWS] = {0};
+    for (uint32_t i = 0; i < script->events.count; i++) {
+        const script_event *event = &script->events.items[i];
+        if (i > 0 && event->tick != event[-1].tick) {
+            memset(counts, 0, sizeof counts);
+        }
+        if (event->command.type.hash && ++counts[event->player] > CADRE_MAX_COMMANDS) {
+            cadre_fail(error, "a player can give at most %d commands in one tick",
+                       CADRE_MAX_COMMANDS);
+            return blame(script, event->place, error);
+        }
+    }
+    return true;
+}
+
+static void go_to_start(input_script *script) {
+    script->next = 0;
+    memset(script->inputs, 0, sizeof script->inputs);
+}
+
+bool script_set_rate(input_script *script, uint32_t rate, cadre_error *error) {
+    if (rate == script->rate) {
+        return true;
+    }
+    // A time on a boundary, such as 0.2 at 15 Hz, may have been rounded up when it was read.
+    const double rounding = 1e-6;
+    for (uint32_t i = 0; i < script->events.count; i++) {
+        script_event *event = &script->events.items[i];
+        event->tick = (uint64_t)fmax(ceil(event->time * rate - rounding), 1);
+    }
+    go_to_start(script);
+    bool fits = check_command_counts(script, error);
+    script->rate = fits ? rate : 0;
+    return fits;
+}
+
+void script_warn_if_over(const input_script *script, const cadre_game *game) {
+    const cadre_world_header *header = cadre_world_header_of(cadre_game_world(game));
+    uint32_t count = script->events.count;
+    if (count > 0 && script->events.items[count - 1].tick <= header->tick) {
+        cadre_warn(host_of(game), "%s: its last event is at %g s, but the game starts at %g s",
+                   script->path, script->events.items[count - 1].time,
+                   (double)header->tick / header->rate);
+    }
 }
 
 static void apply(const script_event *event, uint64_t tick, cadre_input *input) {
@@ -213,23 +291,24 @@ static void apply(const script_event *event, uint64_t tick, cadre_input *input) 
         input->presses[event->slot] +=
             event->is_button && event->value && !input->values[event->slot];
         input->values[event->slot] = event->value;
-    } else if (event->tick == tick) {
+    } else if (event->tick == tick && input->command_count < CADRE_MAX_COMMANDS) {
         input->commands[input->command_count++] = event->command;
     }
 }
 
 void script_seek(input_script *script, uint64_t tick) {
     if (tick <= script->tick) {
-        script->next = 0;
-        memset(script->inputs, 0, sizeof script->inputs);
+        go_to_start(script);
     }
     for (uint32_t player = 0; player < CADRE_MAX_GAME_VIEWS; player++) {
         script->inputs[player].command_count = 0;
     }
     script->tick = tick;
-    for (; script->next < script->count && script->events[script->next].tick <= tick;
-         script->next++) {
-        const script_event *event = &script->events[script->next];
+    for (; script->next < script->events.count; script->next++) {
+        const script_event *event = &script->events.items[script->next];
+        if (event->tick > tick) {
+            break;
+        }
         apply(event, tick, &script->inputs[event->player]);
     }
 }

@@ -1,5 +1,5 @@
 // The summary of a run: where the world ended, what it ran on, and how much work the view saved.
-#include "session.h"
+#include "parts.h"
 
 #include <cadre/spatial.h>
 #include <game/json_values.h>
@@ -63,11 +63,11 @@ json_t *cadre_play_summary(const cadre_game *game, const cadre_play *play) {
 
     json_t *summary = json_object();
     summary = cadre_json_set(summary, "ticks", count_json(cadre_world_header_of(world)->tick));
-    summary = cadre_json_set(summary, "frames", count_json(play ? play->frames : 0));
+    summary = cadre_json_set(summary, "frames", count_json(play ? play->pacing.frames : 0));
     summary = cadre_json_set(summary, "entities", count_json(cadre_world_entity_count(world)));
     summary = cadre_json_set(summary, "hash", json_string(hash));
     summary = cadre_json_set(summary, "renderer",
-                             cadre_json_text(play ? play->display.renderer_name : NULL));
+                             cadre_json_text(play ? display_renderer_name(&play->display) : NULL));
     summary = cadre_json_set(summary, "spatial", spatial_json(registry));
     summary = cadre_json_set(summary, "threads", count_json(host->thread_count));
     summary = cadre_json_set(summary, "simd",

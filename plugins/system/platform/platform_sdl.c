@@ -75,4 +75,5 @@ static const cadre_platform table = {
 };
 
 CADRE_PLUGIN("platform_sdl", "1.0.0", .context_size = sizeof(sdl_platform),
-             .provides = CADRE_PROVIDES({CADRE_PLATFORM, &table}), .open = open_platform, .close = close_platform)
+             .provides = CADRE_PROVIDES({CADRE_PLATFORM, &table}), .open = open_platform,
+             .close = close_platform)

@@ -1,6 +1,7 @@
 // Live input with a shooter's usual actions, for the tests of devices and of the platform.
 #pragma once
 
+#include "dead_zone.h"
 #include "devices.h"
 #include "harness.h"
 
@@ -17,7 +18,7 @@ static inline void bind_action(devices *live, uint32_t slot, uint32_t kind, cons
 }
 
 static inline devices bound_devices(uint32_t players) {
-    devices live = {.table.count = 4, .player_count = players};
+    devices live = {.table = {.count = 4, .dead_zone = STICK_DEAD_ZONE}, .player_count = players};
     bind_action(&live, FIRE, CADRE_ACTION_BUTTON,
                 "key:space mouse:wheel_up pad:a pad:right_trigger");
     bind_action(&live, MOVE, CADRE_ACTION_AXIS, "key:w -key:s pad:left_y");

@@ -91,8 +91,7 @@ START_TEST(taps_holds_and_mouse_steps_count_once_at_any_frame_rate) {
             change(&live, 0, events[next].control, events[next].value);
         }
         if (cadre_clock_advance(&clock, cadre_virtual_frame_ns(fps, &remainder), 1)) {
-            cadre_input now = devices_read(&live, 0);
-            devices_end_tick(&live);
+            cadre_input now = devices_take(&live, 0);
             ticks_with_a_press += now.presses[FIRE] != last.presses[FIRE];
             last = now;
         }
@@ -108,14 +107,13 @@ START_TEST(a_tap_moves_an_axis_for_one_tick_and_a_hold_no_longer_than_it_lasts) 
     devices live = bound_devices(1);
     change(&live, 0, CADRE_KEY_LETTER('s'), 1);
     change(&live, 0, CADRE_KEY_LETTER('s'), 0);
-    ck_assert_int_eq(devices_read(&live, 0).values[MOVE], -CADRE_ACTION_FULL);
-    devices_end_tick(&live);
-    ck_assert_int_eq(devices_read(&live, 0).values[MOVE], 0);
+    ck_assert_int_eq(devices_take(&live, 0).values[MOVE], -CADRE_ACTION_FULL);
+    ck_assert_int_eq(devices_take(&live, 0).values[MOVE], 0);
     change(&live, 0, CADRE_KEY_LETTER('w'), 1);
-    devices_end_tick(&live);
-    ck_assert_int_eq(devices_read(&live, 0).values[MOVE], CADRE_ACTION_FULL);
+    devices_take(&live, 0);
+    ck_assert_int_eq(devices_take(&live, 0).values[MOVE], CADRE_ACTION_FULL);
     change(&live, 0, CADRE_KEY_LETTER('w'), 0);
-    ck_assert_int_eq(devices_read(&live, 0).values[MOVE], 0);
+    ck_assert_int_eq(devices_take(&live, 0).values[MOVE], 0);
 }
 END_TEST
 
@@ -125,20 +123,22 @@ START_TEST(a_second_control_of_a_held_button_is_no_second_press) {
     change(&live, 0, CADRE_KEY_SPACE, 1);
     change(&live, 1, CADRE_PAD_RIGHT_TRIGGER, 0.9f);
     change(&live, 0, CADRE_KEY_SPACE, 0);
-    ck_assert_uint_eq(devices_read(&live, 0).presses[FIRE], 1);
-    ck_assert_int_eq(devices_read(&live, 0).values[FIRE], CADRE_ACTION_FULL);
+    ck_assert_uint_eq(devices_take(&live, 0).presses[FIRE], 1);
+    ck_assert_int_eq(devices_take(&live, 0).values[FIRE], CADRE_ACTION_FULL);
 }
 END_TEST
 
-START_TEST(a_stick_has_a_round_dead_zone) {
+START_TEST(a_stick_at_rest_does_nothing_and_a_tilt_rises_from_the_dead_zone) {
     devices live = bound_devices(1);
     plug(&live, CADRE_DEVICE_PAD_ADDED, 1, 7);
-    change(&live, 1, CADRE_PAD_LEFT_Y, 0.19f);
-    ck_assert_int_eq(devices_read(&live, 0).values[MOVE], 0);
-    change(&live, 1, CADRE_PAD_LEFT_Y, 0.36f);
-    change(&live, 1, CADRE_PAD_LEFT_X, 0.48f);
-    // A tilt of 0.6 is half way from the dead zone to the rim, and 0.6 of it is upwards.
-    ck_assert_int_eq(devices_read(&live, 0).values[MOVE], lround(0.5 * 0.6 * CADRE_ACTION_FULL));
+    change(&live, 1, CADRE_PAD_LEFT_X, -0.265f);
+    change(&live, 1, CADRE_PAD_LEFT_Y, 0.265f);
+    ck_assert_int_eq(devices_take(&live, 0).values[MOVE], 0);
+    // A tilt of 0.75 is half way from this dead zone to the rim, where 0.8 of it is upwards.
+    live.table.dead_zone = 0.4f;
+    change(&live, 1, CADRE_PAD_LEFT_X, 0.45f);
+    change(&live, 1, CADRE_PAD_LEFT_Y, 0.6f);
+    ck_assert_int_eq(devices_take(&live, 0).values[MOVE], lround(0.5 * 0.8 * CADRE_ACTION_FULL));
 }
 END_TEST
 
@@ -149,10 +149,10 @@ START_TEST(a_stick_turns_by_rate_and_pitch_stops_at_the_pole) {
     for (int frame = 0; frame < 288; frame++) {
         devices_pass_time(&live, 1.0 / 144);
     }
-    ck_assert_int_eq(devices_read(&live, 0).values[YAW], lround((2 * M_PI - 6) * UNITS_PER_RADIAN));
+    ck_assert_int_eq(devices_take(&live, 0).values[YAW], lround((2 * M_PI - 6) * UNITS_PER_RADIAN));
     change(&live, 0, CADRE_MOUSE_Y, 5000);
     change(&live, 0, CADRE_MOUSE_Y, -100);
-    ck_assert_int_eq(devices_read(&live, 0).values[PITCH],
+    ck_assert_int_eq(devices_take(&live, 0).values[PITCH],
                      lround((M_PI / 2 - 0.25) * UNITS_PER_RADIAN));
 }
 END_TEST
@@ -162,9 +162,9 @@ START_TEST(losing_the_focus_releases_everything_but_keeps_the_look) {
     change(&live, 0, CADRE_KEY_SPACE, 1);
     change(&live, 0, CADRE_KEY_LETTER('w'), 1);
     change(&live, 0, CADRE_MOUSE_X, -400);
-    devices_end_tick(&live);
+    devices_take(&live, 0);
     devices_hear(&live, &(cadre_device_event){.kind = CADRE_DEVICE_FOCUS_LOST});
-    cadre_input input = devices_read(&live, 0);
+    cadre_input input = devices_take(&live, 0);
     ck_assert_int_eq(input.values[FIRE], 0);
     ck_assert_int_eq(input.values[MOVE], 0);
     ck_assert_int_eq(input.values[YAW], lround(UNITS_PER_RADIAN));
@@ -187,6 +187,103 @@ START_TEST(pads_go_to_those_without_a_keyboard_first_and_come_back_to_their_own)
 }
 END_TEST
 
+START_TEST(a_lone_player_may_pick_up_any_pad) {
+    devices live = bound_devices(1);
+    plug(&live, CADRE_DEVICE_PAD_ADDED, 1, 10);
+    plug(&live, CADRE_DEVICE_PAD_ADDED, 2, 20);
+    change(&live, 1, CADRE_PAD_LEFT_Y, 1);
+    change(&live, 2, CADRE_PAD_LEFT_Y, -0.265f);
+    ck_assert_int_eq(devices_take(&live, 0).values[MOVE], CADRE_ACTION_FULL);
+    change(&live, 2, CADRE_PAD_A, 1);
+    cadre_input input = devices_take(&live, 0);
+    ck_assert_uint_eq(input.presses[FIRE], 1);
+    ck_assert_int_eq(input.values[MOVE], 0);
+}
+END_TEST
+
+static const input_gate closed_gates[] = {GATE_PAUSE, GATE_MENU_PAUSE, GATE_MODAL};
+
+static void tap(devices *live, uint32_t control) {
+    change(live, 0, control, 1);
+    change(live, 0, control, 0);
+}
+
+static void open_gate_later(devices *live) {
+    for (int frame = 0; frame < 3; frame++) {
+        devices_pass_time(live, 0.1);
+        devices_end_frame(live);
+    }
+    devices_set_gate(live, 0, GATE_OPEN);
+}
+
+START_TEST(what_is_done_in_a_pause_or_a_menu_reaches_view_code_alone) {
+    devices live = bound_devices(1);
+    plug(&live, CADRE_DEVICE_PAD_ADDED, 1, 7);
+    devices_set_gate(&live, 0, closed_gates[_i]);
+    tap(&live, CADRE_KEY_SPACE);
+    tap(&live, CADRE_MOUSE_WHEEL_UP);
+    tap(&live, CADRE_KEY_LETTER('w'));
+    change(&live, 0, CADRE_MOUSE_X, 50);
+    change(&live, 1, CADRE_PAD_RIGHT_Y, 1);
+    ck_assert_uint_eq(devices_show(&live, 0).presses[FIRE], 2);
+    open_gate_later(&live);
+    cadre_input input = devices_take(&live, 0);
+    ck_assert_uint_eq(input.presses[FIRE], 0);
+    ck_assert_mem_eq(input.values, (cadre_input){0}.values, sizeof input.values);
+}
+END_TEST
+
+START_TEST(after_a_pause_or_a_menu_the_game_gets_what_is_held_then) {
+    devices live = bound_devices(1);
+    change(&live, 0, CADRE_KEY_SPACE, 1);
+    change(&live, 0, CADRE_KEY_LETTER('w'), 1);
+    devices_take(&live, 0);
+    devices_set_gate(&live, 0, closed_gates[_i]);
+    change(&live, 0, CADRE_KEY_LETTER('w'), 0);
+    change(&live, 0, CADRE_KEY_LETTER('s'), 1);
+    open_gate_later(&live);
+    cadre_input input = devices_take(&live, 0);
+    ck_assert_int_eq(input.values[MOVE], -CADRE_ACTION_FULL);
+    ck_assert_int_eq(input.values[FIRE], CADRE_ACTION_FULL);
+    ck_assert_uint_eq(input.presses[FIRE], 1);
+}
+END_TEST
+
+START_TEST(the_key_that_closes_a_menu_does_nothing_until_it_is_pressed_again) {
+    devices live = bound_devices(1);
+    devices_set_gate(&live, 0, GATE_MODAL);
+    change(&live, 0, CADRE_KEY_SPACE, 1);
+    devices_end_frame(&live);
+    devices_set_gate(&live, 0, GATE_OPEN);
+    ck_assert_int_eq(devices_take(&live, 0).values[FIRE], 0);
+    change(&live, 0, CADRE_KEY_SPACE, 0);
+    tap(&live, CADRE_KEY_SPACE);
+    ck_assert_uint_eq(devices_take(&live, 0).presses[FIRE], 1);
+}
+END_TEST
+
+START_TEST(a_tap_in_a_pause_counts_for_a_single_step) {
+    devices live = bound_devices(1);
+    devices_set_gate(&live, 0, GATE_PAUSE);
+    tap(&live, CADRE_KEY_SPACE);
+    ck_assert_uint_eq(devices_take(&live, 0).presses[FIRE], 1);
+    ck_assert_uint_eq(devices_take(&live, 0).presses[FIRE], 1);
+}
+END_TEST
+
+static const char *name_in_french(void *self, uint32_t key) {
+    (void)self;
+    return key == CADRE_KEY_LETTER('w') ? "z" : NULL;
+}
+
+START_TEST(bindings_are_shown_with_the_layouts_names) {
+    char shown[64];
+    bindings_rename_keys("key:s  -key:w*0.5 pad:a", &(cadre_platform){.name_key = name_in_french},
+                         shown, sizeof shown);
+    ck_assert_str_eq(shown, "key:s -key:z*0.5 pad:a");
+}
+END_TEST
+
 void add_tests(Suite *suite) {
     add_test(suite, controls_have_their_usb_numbers);
     add_test(suite, a_binding_has_a_sign_and_a_scale);
@@ -194,8 +291,14 @@ void add_tests(Suite *suite) {
     add_loop_test(suite, taps_holds_and_mouse_steps_count_once_at_any_frame_rate, 6);
     add_test(suite, a_tap_moves_an_axis_for_one_tick_and_a_hold_no_longer_than_it_lasts);
     add_test(suite, a_second_control_of_a_held_button_is_no_second_press);
-    add_test(suite, a_stick_has_a_round_dead_zone);
+    add_test(suite, a_stick_at_rest_does_nothing_and_a_tilt_rises_from_the_dead_zone);
     add_test(suite, a_stick_turns_by_rate_and_pitch_stops_at_the_pole);
     add_test(suite, losing_the_focus_releases_everything_but_keeps_the_look);
     add_test(suite, pads_go_to_those_without_a_keyboard_first_and_come_back_to_their_own);
+    add_test(suite, a_lone_player_may_pick_up_any_pad);
+    add_loop_test(suite, what_is_done_in_a_pause_or_a_menu_reaches_view_code_alone, 3);
+    add_loop_test(suite, after_a_pause_or_a_menu_the_game_gets_what_is_held_then, 3);
+    add_test(suite, the_key_that_closes_a_menu_does_nothing_until_it_is_pressed_again);
+    add_test(suite, a_tap_in_a_pause_counts_for_a_single_step);
+    add_test(suite, bindings_are_shown_with_the_layouts_names);
 }

@@ -1,6 +1,6 @@
 // The frame loop as a program that embeds it, or a driver, sees it.
 #include "harness.h"
-#include "session.h"
+#include "parts.h"
 
 #include <game/driver.h>
 #include <kernel/state.h>
@@ -45,7 +45,7 @@ static uint64_t run_to_the_end(session playing) {
 
 START_TEST(the_list_of_keys_has_the_hosts_own_and_escape) {
     session playing = open_session(1, NULL);
-    playing.play->options.panels = CADRE_PANEL_KEYS;
+    playing.play->keys.panels = CADRE_PANEL_KEYS;
     play_frames(playing, 1);
     ck_assert_ptr_nonnull(strstr(playing.play->overlay.text, "F1   this list\n"));
     ck_assert_ptr_nonnull(strstr(playing.play->overlay.text, "Escape   free the mouse"));

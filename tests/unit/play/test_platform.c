@@ -19,7 +19,7 @@ static void open_bench(bench *at, uint32_t players) {
     at->live = bound_devices(players);
     ck_assert(
         cadre_registry_find(at->registry, CADRE_PLATFORM, &at->platform, sizeof at->platform));
-    cadre_window_desc desc = {sizeof desc, CADRE_WINDOW_PLAIN, 320, 200, "test"};
+    cadre_window_desc desc = {.size = sizeof desc, .width = 320, .height = 200, .title = "test"};
     assert_ok(at->platform.open_window(at->platform.self, &desc, &error));
 }
 
@@ -60,20 +60,20 @@ START_TEST(a_pad_unplugged_while_firing_goes_neutral_and_returns_to_its_player) 
     SDL_JoystickSetVirtualButton(first, SDL_CONTROLLER_BUTTON_A, SDL_PRESSED);
     SDL_JoystickSetVirtualAxis(second, SDL_CONTROLLER_AXIS_LEFTY, SDL_JOYSTICK_AXIS_MIN);
     pump(&at);
-    ck_assert_int_eq(devices_read(&at.live, 1).values[FIRE], CADRE_ACTION_FULL);
-    ck_assert_int_eq(devices_read(&at.live, 2).values[FIRE], 0);
+    ck_assert_int_eq(devices_take(&at.live, 1).values[FIRE], CADRE_ACTION_FULL);
+    ck_assert_int_eq(devices_take(&at.live, 2).values[FIRE], 0);
 
     unplug(&at, first);
-    ck_assert_int_eq(devices_read(&at.live, 1).values[FIRE], 0);
-    ck_assert_int_eq(devices_read(&at.live, 1).values[MOVE], 0);
-    ck_assert_int_eq(devices_read(&at.live, 2).values[MOVE], CADRE_ACTION_FULL);
+    ck_assert_int_eq(devices_take(&at.live, 1).values[FIRE], 0);
+    ck_assert_int_eq(devices_take(&at.live, 1).values[MOVE], 0);
+    ck_assert_int_eq(devices_take(&at.live, 2).values[MOVE], CADRE_ACTION_FULL);
 
     first = plug_in(&at);
     SDL_JoystickSetVirtualButton(first, SDL_CONTROLLER_BUTTON_A, SDL_PRESSED);
     pump(&at);
-    ck_assert_uint_eq(devices_read(&at.live, 1).presses[FIRE], 2);
-    ck_assert_uint_eq(devices_read(&at.live, 0).presses[FIRE], 0);
-    ck_assert_uint_eq(devices_read(&at.live, 2).presses[FIRE], 0);
+    ck_assert_uint_eq(devices_take(&at.live, 1).presses[FIRE], 2);
+    ck_assert_uint_eq(devices_take(&at.live, 0).presses[FIRE], 0);
+    ck_assert_uint_eq(devices_take(&at.live, 2).presses[FIRE], 0);
     unplug(&at, first);
     unplug(&at, second);
     cadre_registry_destroy(at.registry);
@@ -87,7 +87,7 @@ START_TEST(the_wheel_taps_once_a_notch_and_the_mouse_rises_upwards) {
     SDL_PushEvent(&(SDL_Event){.wheel = {.type = SDL_MOUSEWHEEL, .y = -1}});
     SDL_PushEvent(&(SDL_Event){.motion = {.type = SDL_MOUSEMOTION, .x = 30, .y = 40, .yrel = -9}});
     pump(&at);
-    cadre_input input = devices_read(&at.live, 0);
+    cadre_input input = devices_take(&at.live, 0);
     ck_assert_uint_eq(input.presses[FIRE], 3);
     ck_assert_int_eq(input.values[FIRE], 0);
     ck_assert_int_gt(input.values[PITCH], 0);
@@ -128,7 +128,8 @@ START_TEST(a_window_that_replaces_a_full_screen_has_the_size_from_before_it) {
     at.platform.set_fullscreen(at.platform.self, true);
     cadre_window_state full = measure(&at);
     ck_assert_uint_gt(full.width, 320);
-    cadre_window_desc desc = {sizeof desc, CADRE_WINDOW_PLAIN, full.width, full.height, "test"};
+    cadre_window_desc desc = {
+        .size = sizeof desc, .width = full.width, .height = full.height, .title = "test"};
     assert_ok(at.platform.open_window(at.platform.self, &desc, &error));
     ck_assert_uint_eq(measure(&at).width, 320);
     ck_assert_uint_eq(measure(&at).height, 200);

@@ -18,6 +18,7 @@
 #define CADRE_MIN_FPS 1e-6
 #define CADRE_MAX_FPS 1e6
 #define CADRE_MAX_PICTURE_SIDE 16384
+#define CADRE_MAX_DEAD_ZONE 0.7f
 
 typedef struct cadre_play cadre_play;
 
@@ -48,8 +49,12 @@ typedef struct cadre_play_options {
 
     const char *script;     ///< Scripted input, to read.
     const char *trace;      ///< A line for each frame, to write.
-    const char *screenshot; ///< The last frame, to write as a PNG.
+    const char *screenshot; ///< The last frame, to write as a PNG, or a JPEG if so named.
     cadre_profile *profile; ///< Gets what each frame took on the GPU.
+
+    bool no_vsync;          ///< Frames wait for no refresh, and only `frame_rates` caps them.
+    const char *gpu;        ///< Part of a Vulkan device's name, or its number. Null picks the best.
+    const float *dead_zone; ///< Of the sticks; 0.27 if null.
 } cadre_play_options;
 
 /// The game must have been opened with its view. It, `stop` and the texts in the options must
@@ -60,7 +65,8 @@ cadre_play *cadre_play_open(cadre_game *game, const cadre_play_options *options,
 /// Leaves the game open. Null is ignored.
 void cadre_play_close(cadre_play *play);
 
-/// Plays frames until it is over, and finishes.
+/// Plays frames until it is over, and finishes. After any failure but a tick's own, the world is
+/// still left at a commit, to be saved.
 bool cadre_play_run(cadre_play *play, cadre_error *error);
 
 // The parts of cadre_play_run, for a program with a loop of its own.
@@ -69,7 +75,7 @@ bool cadre_play_frame(cadre_play *play, cadre_error *error);
 bool cadre_play_is_over(const cadre_play *play);
 
 /// Writes the screenshot, closes the trace, and completes a tick that has begun to think, so that
-/// the world is left at a commit.
+/// the world is left at a commit. It does each even if another fails.
 bool cadre_play_finish(cadre_play *play, cadre_error *error);
 
 /// What `cadre run --json` prints; null if there is no memory. Without a `play`, as on a server, it

@@ -156,6 +156,16 @@ static void try_client(cadre_reader input, receiver role) {
 
 // Datagrams
 
+static station *only_station(void) {
+    return ((enet_transport *)sockets.self)->stations[0];
+}
+
+/// Anyone can compute a checksum, but the fuzzer would not find it. Here it is always zero.
+static enet_uint32 accept_checksum(const ENetBuffer *buffers, size_t count) {
+    (void)buffers, (void)count;
+    return 0;
+}
+
 /// Returns the address of the transport's socket.
 static ENetAddress start_transport(receiver role, ENetSocket sender) {
     ENetAddress address = {ENET_HOST_TO_NET_32(0x7f000001), 0};
@@ -164,7 +174,8 @@ static ENetAddress start_transport(receiver role, ENetSocket sender) {
     bool listens = role == TO_LISTENING_SOCKET;
     cadre_endpoint endpoint = {sizeof endpoint, listens ? 0 : address.port, .password = "secret"};
     fuzz_must((listens ? sockets.listen : sockets.connect)(sockets.self, &endpoint, &error));
-    ENetHost *enet = ((enet_transport *)sockets.self)->enet;
+    ENetHost *enet = only_station()->enet;
+    enet->checksum = accept_checksum;
     if (!listens) {
         fuzz_expect(enet_socket_bind(enet->socket, &(ENetAddress){address.host, 0}) == 0);
         enet->peers[0].connectID = 0; // It is random, and the answer has to repeat it.
@@ -175,10 +186,9 @@ static ENetAddress start_transport(receiver role, ENetSocket sender) {
 
 /// Without the second that it would wait for its peers' goodbyes.
 static void stop_transport(void) {
-    enet_transport *net = sockets.self;
-    for (size_t i = 0; i < net->enet->peerCount; i++) {
-        enet_peer_reset(&net->enet->peers[i]);
-        net->connections[i].stage = STAGE_UNUSED;
+    for (size_t i = 0; i < only_station()->enet->peerCount; i++) {
+        enet_peer_reset(&only_station()->enet->peers[i]);
+        only_station()->connections[i].stage = STAGE_UNUSED;
     }
     sockets.stop(sockets.self);
 }
@@ -197,7 +207,7 @@ static connection_stage try_socket(cadre_reader input, receiver role) {
             fuzz_expect(event.kind == CADRE_PEER_LOST && role == TO_CONNECTING_SOCKET);
         }
     }
-    connection_stage reached = ((enet_transport *)sockets.self)->connections[0].stage;
+    connection_stage reached = only_station()->connections[0].stage;
     stop_transport();
     enet_socket_destroy(sender);
     return reached;
@@ -264,8 +274,9 @@ static void put_datagram(cadre_bytes *seed, uint32_t peer, ENetProtocol command,
     uint32_t header = peer | ENET_PROTOCOL_HEADER_FLAG_SENT_TIME;
     uint8_t datagram[256] = {(uint8_t)(header >> 8), (uint8_t)header};
     size_t size = enet_protocol_command_size(command.header.command);
-    memcpy(datagram + sizeof(ENetProtocolHeader), &command, size);
-    size += sizeof(ENetProtocolHeader);
+    const size_t head_size = sizeof(ENetProtocolHeader) + sizeof(enet_uint32); // And a checksum.
+    memcpy(datagram + head_size, &command, size);
+    size += head_size;
     if (payload >= SHARE_SIZE) { // The curve's base point, where a greeting or an answer has it.
         size_t place = size + (payload > SALT_SIZE + SHARE_SIZE - 1 ? SALT_SIZE : 0);
         fuzz_expect(crypto_scalarmult_ristretto255_base(datagram + place, (uint8_t[32]){1}) == 0);

@@ -80,7 +80,10 @@ void cipher_seal(cipher *keys, uint32_t channel, const void *message, size_t siz
                                               NULL, once.bytes, keys->sending_key);
 }
 
-static bool is_fresh(const message_window *window, uint64_t number) {
+static bool is_expected(const message_window *window, uint32_t channel, uint64_t number) {
+    if (channel == CADRE_RELIABLE) {
+        return number == window->newest + 1;
+    }
     uint64_t age = window->newest - number;
     return number > window->newest || (age < WINDOW_LENGTH && !(window->seen >> age & 1));
 }
@@ -102,7 +105,7 @@ const uint8_t *cipher_open(cipher *keys, uint32_t channel, uint8_t *sealed, size
     memcpy(&number, sealed, sizeof number);
     nonce once = nonce_of(channel, number);
     uint8_t *message = sealed + sizeof number;
-    if (!is_fresh(&keys->received[channel], number) ||
+    if (!is_expected(&keys->received[channel], channel, number) ||
         crypto_aead_chacha20poly1305_ietf_decrypt(message, NULL, NULL, message,
                                                   size - sizeof number, NULL, 0, once.bytes,
                                                   keys->receiving_key) != 0) {

@@ -5,7 +5,7 @@
 // on the wire lets anyone test a guess at it: each guess takes a connection of its own.
 #pragma once
 
-#include <cadre/base.h>
+#include <cadre/transport.h>
 
 #include <sodium.h>
 
@@ -52,5 +52,5 @@ bool exchange_finish(key_exchange *exchange, const uint8_t *other_share, bool se
 void cipher_seal(cipher *keys, uint32_t channel, const void *message, size_t size, uint8_t *sealed);
 
 /// Opens in place, and returns the message, which is SEAL_SIZE shorter. Null if it is forged,
-/// damaged, repeated or very late.
+/// damaged, repeated or very late, or if it is a reliable one and not the next.
 const uint8_t *cipher_open(cipher *keys, uint32_t channel, uint8_t *sealed, size_t size);

@@ -1,11 +1,9 @@
-// From ENet's connection to an open one, in four reliable messages:
-//
-//     client: a salt, and its share      server: its share, and whether it has a password
-//     client: a sealed, empty message    server: the same, or a disconnection
-//
-// The client gives its proof first, so the server decides how fast guesses are answered. Without a
-// password the exchange is the same, with the empty one.
-#include "net_enet.h"
+// See handshake.h.
+#include "handshake.h"
+
+#include <os/time.h>
+
+#include <string.h>
 
 #define WRONG_PASSWORD_PENALTY SECOND
 
@@ -19,108 +17,114 @@ typedef struct answer {
     uint8_t has_password;
 } answer;
 
-bool handshake_begin(enet_transport *net, const ENetEvent *heard, cadre_transport_event *event) {
-    ENetPeer *peer = heard->peer;
-    connection *link = connection_of(net, peer);
-    if (peer->channelCount != CHANNEL_COUNT || (net->serving && heard->data != HANDSHAKE_VERSION)) {
-        return connection_refuse(net, peer, CLOSED_FOR_VERSION, event);
+closing_reason handshake_begin(const handshake_rules *rules, connection *link, uint32_t version) {
+    if (link->peer->channelCount != CHANNEL_COUNT ||
+        (rules->serving && version != HANDSHAKE_VERSION)) {
+        return CLOSED_FOR_VERSION;
     }
     link->stage = STAGE_AWAITING_SHARE;
-    if (net->serving) {
-        return false;
+    if (rules->serving) {
+        return NOT_CLOSED;
     }
     randombytes_buf(link->exchange.salt, SALT_SIZE);
-    if (!exchange_begin(&link->exchange, &net->password)) {
-        return connection_refuse(net, peer, CLOSED_FOR_NONSENSE, event);
+    if (!exchange_begin(&link->exchange, &rules->password)) {
+        return CLOSED_FOR_NONSENSE;
     }
     greeting said;
     memcpy(said.salt, link->exchange.salt, SALT_SIZE);
     memcpy(said.share, link->exchange.share, SHARE_SIZE);
-    connection_send_plain(peer, &said, sizeof said);
-    return false;
+    connection_send_plain(link, &said, sizeof said);
+    return NOT_CLOSED;
 }
 
-static void send_proof(enet_transport *net, ENetPeer *peer) {
-    connection_send_sealed(net, peer, CADRE_RELIABLE, "", 0);
+static void send_proof(connection *link) {
+    connection_send_sealed(link, CADRE_RELIABLE, "", 0);
 }
 
-static bool hear_greeting(enet_transport *net, ENetPeer *peer, const ENetPacket *packet,
-                          cadre_transport_event *event) {
-    connection *link = connection_of(net, peer);
+static closing_reason hear_greeting(const handshake_rules *rules, connection *link,
+                                    const ENetPacket *packet) {
     if (packet->dataLength != sizeof(greeting)) {
-        return connection_refuse(net, peer, CLOSED_FOR_NONSENSE, event);
+        return CLOSED_FOR_NONSENSE;
     }
     const greeting *heard = (const greeting *)packet->data;
     memcpy(link->exchange.salt, heard->salt, SALT_SIZE);
-    if (!exchange_begin(&link->exchange, &net->password) ||
+    if (!exchange_begin(&link->exchange, &rules->password) ||
         !exchange_finish(&link->exchange, heard->share, true, &link->keys)) {
-        return connection_refuse(net, peer, CLOSED_FOR_NONSENSE, event);
+        return CLOSED_FOR_NONSENSE;
     }
-    answer said = {.has_password = net->has_password};
+    answer said = {.has_password = rules->has_password};
     memcpy(said.share, link->exchange.share, SHARE_SIZE);
-    connection_send_plain(peer, &said, sizeof said);
+    connection_send_plain(link, &said, sizeof said);
     link->stage = STAGE_AWAITING_PROOF;
-    return false;
+    return NOT_CLOSED;
 }
 
-static bool hear_answer(enet_transport *net, ENetPeer *peer, const ENetPacket *packet,
-                        cadre_transport_event *event) {
-    connection *link = connection_of(net, peer);
+static closing_reason hear_answer(const handshake_rules *rules, connection *link,
+                                  const ENetPacket *packet) {
     const answer *heard = (const answer *)packet->data;
     if (packet->dataLength != sizeof(answer) ||
         !exchange_finish(&link->exchange, heard->share, false, &link->keys)) {
-        return connection_refuse(net, peer, CLOSED_FOR_NONSENSE, event);
+        return CLOSED_FOR_NONSENSE;
     }
-    if (heard->has_password != net->has_password) {
-        return connection_refuse(
-            net, peer, net->has_password ? CLOSED_FOR_NEEDLESS_PASSWORD : CLOSED_FOR_NO_PASSWORD,
-            event);
+    if (heard->has_password != rules->has_password) {
+        return rules->has_password ? CLOSED_FOR_NEEDLESS_PASSWORD : CLOSED_FOR_NO_PASSWORD;
     }
-    send_proof(net, peer);
+    send_proof(link);
     link->stage = STAGE_AWAITING_PROOF;
-    return false;
+    return NOT_CLOSED;
+}
+
+/// The address's own, or else the one that ended longest ago, for it to take over.
+static password_penalty *find_penalty(handshake_rules *rules, uint32_t address) {
+    password_penalty *oldest = rules->penalties;
+    for (uint32_t i = 0; i < MAX_PENALTIES; i++) {
+        password_penalty *each = &rules->penalties[i];
+        if (each->address == address) {
+            return each;
+        }
+        oldest = each->until_ns < oldest->until_ns ? each : oldest;
+    }
+    return oldest;
 }
 
 /// A right password waits as long as a wrong one would, so hanging up early tells a guesser
 /// nothing.
-static void schedule_verdict(enet_transport *net, const ENetPeer *peer, connection *link) {
-    uint32_t scattered = peer->address.host * 2654435761u >> 16;
-    uint64_t *penalty = &net->penalties[scattered % PENALTY_SLOTS];
-    uint64_t now = net_now_ns(net);
+static void schedule_verdict(handshake_rules *rules, connection *link) {
+    uint32_t address = link->peer->address.host;
+    password_penalty *penalty = find_penalty(rules, address);
+    uint64_t now = cadre_time_ns();
     link->stage = STAGE_JUDGED;
-    link->verdict_ns = *penalty > now ? *penalty : now;
+    link->verdict_ns =
+        penalty->address == address && penalty->until_ns > now ? penalty->until_ns : now;
     if (!link->proved && link->verdict_ns < now + HANDSHAKE_TIME) {
-        *penalty = link->verdict_ns + WRONG_PASSWORD_PENALTY;
+        *penalty = (password_penalty){address, link->verdict_ns + WRONG_PASSWORD_PENALTY};
     }
 }
 
-static bool hear_proof(enet_transport *net, ENetPeer *peer, ENetPacket *packet,
-                       cadre_transport_event *event) {
-    connection *link = connection_of(net, peer);
+static closing_reason hear_proof(handshake_rules *rules, connection *link, ENetPacket *packet) {
     link->proved = cipher_open(&link->keys, CADRE_RELIABLE, packet->data, packet->dataLength);
-    if (net->serving) {
-        schedule_verdict(net, peer, link);
-        return false;
+    if (rules->serving) {
+        schedule_verdict(rules, link);
+    } else if (link->proved) {
+        connection_open(link);
+    } else {
+        return CLOSED_FOR_PASSWORD;
     }
-    return link->proved ? connection_open(net, peer, event)
-                        : connection_refuse(net, peer, CLOSED_FOR_PASSWORD, event);
+    return NOT_CLOSED;
 }
 
-bool handshake_continue(enet_transport *net, const ENetEvent *heard, cadre_transport_event *event) {
-    connection_stage stage = connection_of(net, heard->peer)->stage;
-    if (heard->channelID != CADRE_RELIABLE) {
-        return false;
+closing_reason handshake_continue(handshake_rules *rules, connection *link, ENetPacket *packet) {
+    if (link->stage == STAGE_AWAITING_SHARE) {
+        return (rules->serving ? hear_greeting : hear_answer)(rules, link, packet);
     }
-    if (stage == STAGE_AWAITING_SHARE) {
-        return (net->serving ? hear_greeting : hear_answer)(net, heard->peer, heard->packet, event);
-    }
-    return stage == STAGE_AWAITING_PROOF && hear_proof(net, heard->peer, heard->packet, event);
+    return link->stage == STAGE_AWAITING_PROOF ? hear_proof(rules, link, packet) : NOT_CLOSED;
 }
 
-bool handshake_give_verdict(enet_transport *net, ENetPeer *peer, cadre_transport_event *event) {
-    if (!connection_of(net, peer)->proved) {
-        return connection_refuse(net, peer, CLOSED_FOR_PASSWORD, event);
+closing_reason handshake_give_verdict(connection *link) {
+    if (!link->proved) {
+        return CLOSED_FOR_PASSWORD;
     }
-    send_proof(net, peer);
-    return connection_open(net, peer, event);
+    send_proof(link);
+    connection_open(link);
+    return NOT_CLOSED;
 }

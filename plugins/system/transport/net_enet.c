@@ -1,223 +1,257 @@
 // The transport over ENet: UDP on IPv4, with every message encrypted and authenticated.
+// docs/online.md states the limits.
 #include "net_enet.h"
 
 #include <cadre/plugin.h>
+#include <os/time.h>
+#include <os/udp.h>
 
 #include <errno.h>
-#include <poll.h>
-#include <time.h>
 
 #define GOODBYE_TIME SECOND
 
 /// ENet repeats lost messages only when it is polled.
 #define LONGEST_SLEEP (SECOND / 40)
 
-/// So that a flood which makes no event cannot hold up the caller.
-#define LONGEST_SEARCH (SECOND / 200)
-
 enum {
     MAX_PORT = 65535,
-    CLIENT_BACKLOG = 64 << 10, ///< Bytes that may wait for an earlier message.
+    MAX_DESTINATIONS_PER_POLL = 16,
 };
 
-uint64_t net_now_ns(void *self) {
-    (void)self;
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (uint64_t)now.tv_sec * SECOND + (uint64_t)now.tv_nsec;
-}
+_Static_assert(MAX_STATIONS < CADRE_MAX_AWAITED_SOCKETS, "one wait covers every socket");
 
-static bool start(enet_transport *net, const cadre_endpoint *given, bool serving,
-                  ENetAddress *address, cadre_error *error) {
-    cadre_endpoint endpoint;
-    cadre_read_sized(&endpoint, sizeof endpoint, given);
-    const char *name = endpoint.host ? endpoint.host : "127.0.0.1";
-    if (net->enet) {
+// Starting
+
+static bool prepare(enet_transport *net, const cadre_endpoint *endpoint, bool serving,
+                    ENetAddress *address, cadre_error *error) {
+    if (net->in_use) {
         return cadre_fail(error, "the transport is in use already");
     }
-    if (endpoint.port > MAX_PORT || enet_address_set_host(address, name) != 0) {
-        return cadre_fail(error, "%s:%u: there is no such IPv4 address", name, endpoint.port);
+    const char *name = endpoint->host ? endpoint->host : "127.0.0.1";
+    if (endpoint->port > MAX_PORT || enet_address_set_host(address, name) != 0) {
+        return cadre_fail(error, "%s:%u: there is no such IPv4 address", name, endpoint->port);
     }
-    address->port = (uint16_t)endpoint.port;
-    net->enet = enet_host_create(serving ? address : NULL, serving ? MAX_CONNECTIONS : 1,
-                                 CHANNEL_COUNT, 0, 0);
-    if (!net->enet) {
-        return cadre_fail(error, "%s:%u: cannot %s: %s", name, endpoint.port,
-                          serving ? "listen" : "open a socket", strerror(errno));
+    address->port = (uint16_t)endpoint->port;
+    const char *password = endpoint->password ? endpoint->password : "";
+    net->shared.rules = (handshake_rules){
+        .serving = serving, .has_password = *password, .password = digest_password(password)};
+    net->shared.traffic = (cadre_traffic){0};
+    return true;
+}
+
+/// The port is shared only once it is ours, so that a second server on it is refused.
+static bool watch_all_addresses(enet_transport *net, ENetAddress *address) {
+    ENetSocket watcher = enet_socket_create(ENET_SOCKET_TYPE_DATAGRAM);
+    if (watcher == ENET_SOCKET_NULL) {
+        return false;
     }
-    net->serving = serving;
-    net->has_password = endpoint.password && *endpoint.password;
-    net->password = digest_password(net->has_password ? endpoint.password : "");
-    net->traffic = (cadre_traffic){.port = net->enet->address.port};
-    net->enet->maximumPacketSize = CADRE_LARGE_MESSAGE + SEAL_SIZE;
-    net->enet->maximumWaitingData = serving ? CLIENT_BACKLOG : 2 * CADRE_LARGE_MESSAGE;
-    net->enet->peers[0].data = net;
-    net->enet->intercept = screen_datagram;
+    if (!cadre_udp_note_destinations(watcher) || enet_socket_bind(watcher, address) != 0 ||
+        enet_socket_get_address(watcher, address) != 0 || !cadre_udp_share_port(watcher)) {
+        int cause = errno;
+        enet_socket_destroy(watcher);
+        errno = cause;
+        return false;
+    }
+    net->all_addresses = watcher;
     return true;
 }
 
 static bool listen_at(void *self, const cadre_endpoint *endpoint, cadre_error *error) {
+    enet_transport *net = self;
     ENetAddress address;
-    return start(self, endpoint, true, &address, error);
+    if (!prepare(net, endpoint, true, &address, error)) {
+        return false;
+    }
+    if (address.host == ENET_HOST_ANY) {
+        net->in_use = watch_all_addresses(net, &address);
+    } else if ((net->stations[0] = station_open(&net->shared, &address, false))) {
+        net->in_use = true;
+        address = net->stations[0]->enet->address;
+    }
+    if (!net->in_use) {
+        return cadre_fail(error, "%s:%u: cannot listen: %s",
+                          endpoint->host ? endpoint->host : "127.0.0.1", endpoint->port,
+                          strerror(errno));
+    }
+    net->shared.traffic.port = address.port;
+    return true;
 }
 
 static bool connect_to(void *self, const cadre_endpoint *endpoint, cadre_error *error) {
     enet_transport *net = self;
     ENetAddress address;
-    if (!start(net, endpoint, false, &address, error)) {
+    if (!prepare(net, endpoint, false, &address, error)) {
         return false;
     }
-    ENetPeer *peer = enet_host_connect(net->enet, &address, CHANNEL_COUNT, HANDSHAKE_VERSION);
-    if (!peer) {
-        return cadre_fail(error, "out of memory");
+    net->stations[0] = station_open(&net->shared, NULL, false);
+    if (!net->stations[0]) {
+        return cadre_fail(error, "cannot open a socket: %s", strerror(errno));
     }
-    peer->data = net;
-    connection_begin(net, peer);
-    return true;
+    net->in_use = true;
+    return station_connect(net->stations[0], &address) || cadre_fail(error, "out of memory");
 }
 
-static void take_back_packet(enet_transport *net) {
-    enet_packet_destroy(net->lent);
-    net->lent = NULL;
-}
+// Polling
 
-/// ENet's own totals wrap at 4 GB.
-static void gather_traffic(enet_transport *net) {
-    net->traffic.bytes_sent += net->enet->totalSentData;
-    net->traffic.bytes_received += net->enet->totalReceivedData;
-    net->enet->totalSentData = net->enet->totalReceivedData = 0;
-}
-
-static bool wait_for_datagram(const enet_transport *net, uint64_t timeout_ns) {
-    struct pollfd watched = {net->enet ? net->enet->socket : -1, POLLIN, 0};
-    return ppoll(&watched, 1, &(struct timespec){0, (long)timeout_ns}, NULL) > 0;
-}
-
-/// Up to 1.3.18, ENet never takes a message that it drops for a lost fragment off its count of
-/// waiting bytes, and at `maximumWaitingData` it would refuse every other.
-static void mend_waiting_count(ENetPeer *peer) {
-    bool idle = enet_list_empty(&peer->dispatchedCommands);
-    for (size_t i = 0; i < peer->channelCount; i++) {
-        idle &= enet_list_empty(&peer->channels[i].incomingReliableCommands) &&
-                enet_list_empty(&peer->channels[i].incomingUnreliableCommands);
-    }
-    if (idle) {
-        peer->totalWaitingData = 0;
-    }
-}
-
-static bool find_event(enet_transport *net, cadre_transport_event *event) {
-    uint64_t deadline = net_now_ns(net) + LONGEST_SEARCH;
-    // ENet stops reading at an empty datagram, and fails at one that is too long.
-    for (bool more = true; more;) {
-        take_back_packet(net);
-        ENetEvent heard;
-        int outcome = enet_host_service(net->enet, &heard, 0);
-        if (outcome > 0) {
-            net->lent = heard.packet;
-            if (connection_hear(net, &heard, event)) {
-                return true;
-            }
+/// Opens a station there, in a free place or else in place of an idle one.
+static void serve_address(enet_transport *net, uint32_t address) {
+    station **place = NULL;
+    for (station **each = net->stations; each < net->stations + MAX_STATIONS; each++) {
+        if (*each && (*each)->enet->address.host == address) {
+            return;
         }
-        more = (outcome != 0 || wait_for_datagram(net, 0)) && net_now_ns(net) < deadline;
+        bool has_free_place = place && !*place;
+        if (!has_free_place && (!*each || station_is_idle(*each))) {
+            place = each;
+        }
     }
-    if (!net->serving) { // A server takes no fragments.
-        mend_waiting_count(net->enet->peers);
+    if (!place) {
+        return;
     }
-    gather_traffic(net);
-    return connections_watch_time(net, event);
+    if (*place) {
+        station_close(*place);
+    }
+    ENetAddress asked = {address, (uint16_t)net->shared.traffic.port};
+    *place = station_open(&net->shared, &asked, true);
+}
+
+/// The datagram that names an address is lost, but its client soon sends it again.
+static void serve_asked_addresses(enet_transport *net) {
+    uint32_t address;
+    for (uint32_t i = 0; i < MAX_DESTINATIONS_PER_POLL; i++) {
+        if (!cadre_udp_take_destination(net->all_addresses, &address)) {
+            return;
+        }
+        serve_address(net, address);
+    }
 }
 
 static bool next_event(void *self, cadre_transport_event *event) {
     enet_transport *net = self;
-    cadre_transport_event found = {.size = event->size};
-    if (!net->enet || !find_event(net, &found)) {
-        return false;
+    for (uint32_t i = 0; i < MAX_STATIONS; i++) {
+        uint32_t place = (net->turn + i) % MAX_STATIONS;
+        *event = (cadre_transport_event){.size = event->size};
+        if (net->stations[place] && station_next_event(net->stations[place], event)) {
+            event->peer.index += place * MAX_CONNECTIONS;
+            net->turn = place + 1;
+            return true;
+        }
     }
-    memcpy(event, &found, found.size < sizeof found ? found.size : sizeof found);
-    return true;
+    if (net->all_addresses != ENET_SOCKET_NULL) {
+        serve_asked_addresses(net);
+    }
+    return false;
 }
 
-static ENetPeer *find_open(enet_transport *net, cadre_peer peer) {
-    const connection *link =
-        net->enet && peer.index < net->enet->peerCount ? &net->connections[peer.index] : NULL;
-    bool open = link && link->stage == STAGE_OPEN && link->generation == peer.generation;
-    return open ? &net->enet->peers[peer.index] : NULL;
+static void wait_for_event(void *self, uint64_t timeout_ns) {
+    const enet_transport *net = self;
+    int sockets[MAX_STATIONS + 1];
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < MAX_STATIONS; i++) {
+        if (net->stations[i]) {
+            sockets[count++] = net->stations[i]->enet->socket;
+        }
+    }
+    sockets[count++] = net->all_addresses; // A null one is ignored.
+    cadre_udp_wait(sockets, count, timeout_ns < LONGEST_SLEEP ? timeout_ns : LONGEST_SLEEP);
+}
+
+// Sending
+
+/// Null if the peer is gone.
+static connection *find_open(enet_transport *net, cadre_peer peer) {
+    uint32_t place = peer.index / MAX_CONNECTIONS;
+    if (place >= MAX_STATIONS || !net->stations[place]) {
+        return NULL;
+    }
+    connection *link = &net->stations[place]->connections[peer.index % MAX_CONNECTIONS];
+    return link->stage == STAGE_OPEN && link->generation == peer.generation ? link : NULL;
 }
 
 static void send_message(void *self, cadre_peer to, uint32_t delivery, const void *message,
                          uint32_t size) {
-    ENetPeer *peer = find_open(self, to);
-    if (peer && delivery < CHANNEL_COUNT) {
-        connection_send_sealed(self, peer, delivery, message, size);
+    connection *link = find_open(self, to);
+    if (link && delivery < CHANNEL_COUNT) {
+        connection_send_sealed(link, delivery, message, size);
     }
 }
 
 static void flush(void *self) {
     enet_transport *net = self;
-    if (net->enet) {
-        enet_host_flush(net->enet);
+    for (uint32_t i = 0; i < MAX_STATIONS; i++) {
+        if (net->stations[i]) {
+            station_flush(net->stations[i]);
+        }
     }
 }
 
 static void disconnect(void *self, cadre_peer from) {
-    ENetPeer *peer = find_open(self, from);
-    if (peer) {
-        connection_close(self, peer, CLOSED_IN_ORDER);
+    connection *link = find_open(self, from);
+    if (link) {
+        connection_close(link, CLOSED_IN_ORDER);
     }
 }
 
-static void wait_for_event(void *self, uint64_t timeout_ns) {
-    wait_for_datagram(self, timeout_ns < LONGEST_SLEEP ? timeout_ns : LONGEST_SLEEP);
-}
+// Stopping
 
 /// Returns whether any connection is still on its way out.
-static bool close_all(enet_transport *net) {
+static bool close_connections(enet_transport *net) {
     bool closing = false;
-    for (size_t i = 0; i < net->enet->peerCount; i++) {
-        connection_stage stage = net->connections[i].stage;
-        if (stage != STAGE_UNUSED && stage != STAGE_CLOSING) {
-            connection_close(net, &net->enet->peers[i], CLOSED_IN_ORDER);
+    for (uint32_t place = 0; place < MAX_STATIONS; place++) {
+        for (uint32_t i = 0; net->stations[place] && i < MAX_CONNECTIONS; i++) {
+            connection *link = &net->stations[place]->connections[i];
+            if (link->stage != STAGE_UNUSED && link->stage != STAGE_CLOSING) {
+                connection_close(link, CLOSED_IN_ORDER);
+            }
+            closing |= link->stage != STAGE_UNUSED;
         }
-        closing |= stage != STAGE_UNUSED;
     }
     return closing;
 }
 
 static void stop(void *self) {
     enet_transport *net = self;
-    if (!net->enet) {
+    if (!net->in_use) {
         return;
     }
-    uint64_t deadline = net_now_ns(net) + GOODBYE_TIME;
-    while (close_all(net) && net_now_ns(net) < deadline) {
+    enet_socket_destroy(net->all_addresses);
+    net->all_addresses = ENET_SOCKET_NULL;
+    uint64_t deadline = cadre_time_ns() + GOODBYE_TIME;
+    while (close_connections(net) && cadre_time_ns() < deadline) {
         flush(net);
         wait_for_event(net, LONGEST_SLEEP);
-        find_event(net, &(cadre_transport_event){0});
+        next_event(net, &(cadre_transport_event){0});
     }
-    take_back_packet(net);
-    gather_traffic(net);
-    enet_host_destroy(net->enet);
-    net->enet = NULL;
-    sodium_memzero(net->connections, sizeof net->connections);
-    sodium_memzero(&net->password, sizeof net->password);
+    for (uint32_t i = 0; i < MAX_STATIONS; i++) {
+        if (net->stations[i]) {
+            station_close(net->stations[i]);
+            net->stations[i] = NULL;
+        }
+    }
+    sodium_memzero(&net->shared.rules.password, sizeof net->shared.rules.password);
+    net->in_use = false;
 }
 
 static void count(void *self, cadre_traffic *traffic) {
-    enet_transport *net = self;
-    if (net->enet) {
-        gather_traffic(net);
-    }
-    net->traffic.size = traffic->size;
-    memcpy(traffic, &net->traffic,
-           traffic->size < sizeof *traffic ? traffic->size : sizeof *traffic);
+    const enet_transport *net = self;
+    traffic->port = net->shared.traffic.port;
+    traffic->bytes_sent = net->shared.traffic.bytes_sent;
+    traffic->bytes_received = net->shared.traffic.bytes_received;
+}
+
+static uint64_t now_ns(void *self) {
+    (void)self;
+    return cadre_time_ns();
 }
 
 static bool open_transport(void *self, const cadre_host *host, cadre_error *error) {
     enet_transport *net = self;
-    net->host = host;
-    return (sodium_init() >= 0 && enet_initialize() == 0) ||
-           cadre_fail(error, "libsodium or ENet cannot start");
+    net->shared.host = host;
+    net->all_addresses = ENET_SOCKET_NULL;
+    if (sodium_init() < 0 || enet_initialize() != 0) {
+        return cadre_fail(error, "libsodium or ENet cannot start");
+    }
+    return true;
 }
 
 static const cadre_transport table = {
@@ -230,10 +264,10 @@ static const cadre_transport table = {
     .disconnect = disconnect,
     .stop = stop,
     .count = count,
-    .now_ns = net_now_ns,
+    .now_ns = now_ns,
     .wait = wait_for_event,
 };
 
-CADRE_PLUGIN("net_enet", "1.0.0", .context_size = sizeof(enet_transport),
+CADRE_PLUGIN("net_enet", "1.1.0", .context_size = sizeof(enet_transport),
              .provides = CADRE_PROVIDES({CADRE_TRANSPORT, &table}), .open = open_transport,
              .close = stop)

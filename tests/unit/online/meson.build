@@ -12,6 +12,11 @@ online_match = declare_dependency(
   dependencies: runtime_internals,
 )
 
+transport_internals = declare_dependency(
+  include_directories: include_directories('../../../plugins/system/transport'),
+  dependencies: plugins['net_enet']['dependencies'],
+)
+
 suites += {
   'online': {
     'sources': files(
@@ -28,7 +33,15 @@ suites += {
   },
   'transport': {
     'sources': files('../../../plugins/system/transport/cipher.c', 'test_transport.c'),
-    'dependencies': [plugins['net_enet']['dependencies']],
+    'dependencies': [transport_internals],
+    'plugins': ['net_enet'],
+  },
+  'bad_links': {
+    'sources': [plugins['net_enet']['sources'], files('relay.c', 'test_bad_links.c')],
+    'dependencies': [
+      transport_internals,
+      declare_dependency(compile_args: '-Dcadre_time_ns=simulated_time_ns'),
+    ],
     'plugins': ['net_enet'],
   },
 }

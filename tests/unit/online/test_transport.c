@@ -1,6 +1,7 @@
 // net_enet on loopback: its cipher, its handshake, and its limits against a bare ENet client.
-#include "../../../plugins/system/transport/net_enet.h"
+#include "datagram_filter.h"
 #include "harness.h"
+#include "net_enet.h"
 
 #include <stdlib.h>
 
@@ -63,16 +64,29 @@ START_TEST(a_message_opens_once_and_only_as_it_was_sealed) {
 }
 END_TEST
 
+START_TEST(a_reliable_message_opens_only_in_its_turn) {
+    cipher keys[2];
+    agree_on_keys("", "", keys);
+    sealed_word words[2];
+    for (int i = 0; i < 2; i++) {
+        cipher_seal(&keys[0], CADRE_RELIABLE, "word", 4, words[i].bytes);
+    }
+    ck_assert(!opens(&keys[1], CADRE_RELIABLE, words[1]));
+    ck_assert(opens(&keys[1], CADRE_RELIABLE, words[0]));
+    ck_assert(!opens(&keys[1], CADRE_RELIABLE, words[0]));
+    ck_assert(opens(&keys[1], CADRE_RELIABLE, words[1]));
+}
+END_TEST
+
 // The plugin
 
 typedef struct end {
     cadre_registry *registry;
     cadre_transport net;
-    enet_transport *inside;
+    station *inside;
     uint32_t port;
     cadre_peer peer;
     uint32_t connections, messages, last_size;
-    uint64_t lost_ns;
     char loss[128];
 } end;
 
@@ -85,9 +99,9 @@ static end open_end(const end *server, const char *password) {
     cadre_registry_options options = {.threads = 1, .log = ignore_log};
     end self = {.registry = open_plugins(&options, CADRE_NAMES("net_enet"))};
     ck_assert(cadre_registry_find(self.registry, CADRE_TRANSPORT, &self.net, sizeof self.net));
-    self.inside = self.net.self;
     cadre_endpoint endpoint = {sizeof endpoint, server ? server->port : 0, .password = password};
     assert_ok((server ? self.net.connect : self.net.listen)(self.net.self, &endpoint, &error));
+    self.inside = ((enet_transport *)self.net.self)->stations[0];
     cadre_traffic traffic = {.size = sizeof traffic};
     self.net.count(self.net.self, &traffic);
     self.port = traffic.port;
@@ -112,7 +126,6 @@ static void poll_end(end *self) {
             self->messages++;
             self->last_size = event.message_size;
         } else if (event.kind == CADRE_PEER_LOST) {
-            self->lost_ns = self->net.now_ns(self->net.self);
             snprintf(self->loss, sizeof self->loss, "%s", event.text);
         }
     }
@@ -174,19 +187,6 @@ START_TEST(passwords_that_differ_let_nobody_in) {
 }
 END_TEST
 
-START_TEST(an_address_learns_of_one_wrong_password_a_second) {
-    end server = open_end(NULL, "right");
-    uint64_t began_ns = server.net.now_ns(server.net.self);
-    for (uint64_t guess = 0; guess < 2; guess++) {
-        end client = open_end(&server, "wrong");
-        POLL_UNTIL(*client.loss, &server, &client);
-        ck_assert_uint_ge(client.lost_ns - began_ns, guess * SECOND);
-        close_end(&client);
-    }
-    close_end(&server);
-}
-END_TEST
-
 static uint32_t count_peers_in_use(const end *server) {
     uint32_t count = 0;
     for (size_t i = 0; i < server->inside->enet->peerCount; i++) {
@@ -200,6 +200,7 @@ START_TEST(half_open_connections_are_few_and_expire_and_disturb_nobody) {
     end client = open_end(&server, NULL);
     POLL_UNTIL(server.connections && client.connections, &server, &client);
     ENetHost *idlers = enet_host_create(NULL, 40, CHANNEL_COUNT, 0, 0);
+    idlers->checksum = enet_crc32;
     for (int i = 0; i < 40; i++) {
         enet_host_connect(idlers, &server.inside->enet->address, CHANNEL_COUNT, HANDSHAKE_VERSION);
     }
@@ -221,9 +222,10 @@ START_TEST(half_open_connections_are_few_and_expire_and_disturb_nobody) {
 END_TEST
 
 /// Fills the half-open places of one address on loopback with CONNECTs that nobody follows up.
-static ENetHost *knock_and_fall_silent(end *server, uint32_t address) {
+static ENetHost *connect_and_fall_silent(end *server, uint32_t address) {
     ENetAddress from = {.host = ENET_HOST_TO_NET_32(address)};
     ENetHost *idlers = enet_host_create(&from, MAX_HALF_OPEN_PER_ADDRESS, CHANNEL_COUNT, 0, 0);
+    idlers->checksum = enet_crc32;
     uint32_t expected = count_peers_in_use(server) + MAX_HALF_OPEN_PER_ADDRESS;
     for (int i = 0; i < MAX_HALF_OPEN_PER_ADDRESS; i++) {
         enet_host_connect(idlers, &server->inside->enet->address, CHANNEL_COUNT, HANDSHAKE_VERSION);
@@ -237,8 +239,8 @@ static ENetHost *knock_and_fall_silent(end *server, uint32_t address) {
 /// In the first round the client's own address is full, and in the second the whole table.
 START_TEST(a_newcomer_takes_the_place_of_the_oldest_unanswered_connect) {
     end server = open_end(NULL, NULL);
-    ENetHost *older = knock_and_fall_silent(&server, _i ? 0x7f000003 : 0x7f000001);
-    ENetHost *newer = knock_and_fall_silent(&server, 0x7f000002);
+    ENetHost *older = connect_and_fall_silent(&server, _i ? 0x7f000003 : 0x7f000001);
+    ENetHost *newer = connect_and_fall_silent(&server, 0x7f000002);
     server.inside->connections[5].deadline_ns -= ANSWERING_TIME;
     end client = open_end(&server, NULL);
     POLL_UNTIL(server.connections && client.connections, &server, &client);
@@ -251,15 +253,16 @@ START_TEST(a_newcomer_takes_the_place_of_the_oldest_unanswered_connect) {
 }
 END_TEST
 
-/// Whether the screen lets a command from an end's one peer through.
+/// Whether the filter lets a command from an end's one peer through.
 static bool passes(end *self, ENetProtocol command, size_t payload) {
     ENetHost *enet = self->inside->enet;
+    const size_t head = 6; // The peer's number, and a checksum that only ENet reads.
     uint8_t datagram[1400] = {0, (uint8_t)self->peer.index};
     size_t size = enet_protocol_command_size(command.header.command);
-    memcpy(datagram + 2, &command, size);
+    memcpy(datagram + head, &command, size);
     enet->receivedAddress = enet->peers[self->peer.index].address;
     enet->receivedData = datagram;
-    enet->receivedDataLength = 2 + size + payload;
+    enet->receivedDataLength = head + size + payload;
     bool passed = enet->intercept(enet, NULL) == 0;
     enet->receivedData = NULL;
     return passed;
@@ -338,11 +341,11 @@ START_TEST(messages_that_lost_a_fragment_do_not_use_up_the_room_for_others) {
     POLL_UNTIL(server.connections && client.connections, &server, &client);
     static const uint8_t message[2000];
     ENetHost *enet = client.inside->enet;
-    ENetInterceptCallback screen = enet->intercept;
+    ENetInterceptCallback filter = enet->intercept;
     enet->intercept = lose_long_datagrams;
     server.net.send(server.net.self, server.peer, CADRE_UNRELIABLE, message, sizeof message);
     POLL_UNTIL(enet->peers->totalWaitingData > 0, &server, &client);
-    enet->intercept = screen;
+    enet->intercept = filter;
     server.net.send(server.net.self, server.peer, CADRE_UNRELIABLE, message, sizeof message);
     POLL_UNTIL(client.messages, &server, &client);
     ck_assert_uint_eq(enet->peers->totalWaitingData, 0);
@@ -354,9 +357,9 @@ END_TEST
 void add_tests(Suite *suite) {
     add_test(suite, only_equal_passwords_give_equal_keys_and_never_the_same_twice);
     add_test(suite, a_message_opens_once_and_only_as_it_was_sealed);
+    add_test(suite, a_reliable_message_opens_only_in_its_turn);
     add_test(suite, it_listens_on_loopback_and_carries_the_largest_messages_and_no_larger);
     add_loop_test(suite, passwords_that_differ_let_nobody_in, CADRE_COUNT(mismatches));
-    add_test(suite, an_address_learns_of_one_wrong_password_a_second);
     add_test(suite, half_open_connections_are_few_and_expire_and_disturb_nobody);
     add_loop_test(suite, a_newcomer_takes_the_place_of_the_oldest_unanswered_connect, 2);
     add_test(suite, datagrams_that_would_cost_much_never_reach_enet);

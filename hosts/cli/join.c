@@ -85,6 +85,7 @@ static cli_status join(const cli_arguments *arguments, cadre_error *error) {
     cli_network network = {0};
     host_name host;
     bool played = cli_playing_prepare(&playing, arguments, error) &&
+                  cli_network_read_password(&network, arguments, error) &&
                   read_address(cli_operand(arguments, 0), &host, &network.endpoint, error) &&
                   choose_role(&playing, error) &&
                   cli_network_open(&network, &playing, cli_operand(arguments, 1), error) &&

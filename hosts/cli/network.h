@@ -18,7 +18,11 @@ typedef struct cli_network {
     char password[1024];
 } cli_network;
 
-/// Reads the password, opens the game that the operand names, and loads its transport.
+/// Puts it in the endpoint, if there is one, and takes it off the list of processes.
+bool cli_network_read_password(cli_network *network, const cli_arguments *arguments,
+                               cadre_error *error);
+
+/// Opens the game that the operand names, and loads its transport.
 bool cli_network_open(cli_network *network, cli_playing *playing, const char *game,
                       cadre_error *error);
 

@@ -4,10 +4,12 @@
 #include "saving.h"
 
 #include <game/server.h>
+#include <os/udp.h>
 
 static const cli_flag serve_flags[] = {
     {"--port", CLI_INTEGER, "P", "the UDP port (7350); 0 picks a free one", .max = CLI_MAX_PORT},
     {"--bind", CLI_TEXT, "ADDRESS", .help = "where to listen (127.0.0.1); 0.0.0.0 is everywhere"},
+    {"--no-password", CLI_SWITCH, .help = "let anyone on other machines join"},
     {"--players", CLI_INTEGER, "N", "start when N have joined (1); more may join later",
      .max = CADRE_MAX_PLAYERS},
     {"--ticks", CLI_INTEGER, "N", .help = "end the match after N updates"},
@@ -35,20 +37,38 @@ static bool open_game(cli_playing *playing, cli_network *network, uint32_t playe
     return opened;
 }
 
-static bool start_listening(cli_network *network, const cli_arguments *arguments,
+static bool choose_endpoint(cli_network *network, const cli_arguments *arguments,
                             cadre_error *error) {
+    if (!cli_network_read_password(network, arguments, error)) {
+        return false;
+    }
     cadre_endpoint *endpoint = &network->endpoint;
     endpoint->host = cli_has(arguments, "--bind") ? cli_text(arguments, "--bind") : "127.0.0.1";
     endpoint->port = (uint32_t)cli_integer(arguments, "--port", CLI_DEFAULT_PORT);
-    return network->transport.listen(network->transport.self, endpoint, error);
+    bool admits_anyone = cli_has(arguments, "--no-password");
+    if (admits_anyone && endpoint->password) {
+        return cadre_fail(error, "--no-password: it cannot be given with a password, whether from "
+                                 "a flag or from CADRE_PASSWORD");
+    }
+    if (!admits_anyone && !endpoint->password && !cadre_udp_is_loopback(endpoint->host)) {
+        return cadre_fail(
+            error,
+            "--bind %s: this is not a loopback address, so give a password with "
+            "--password-file or CADRE_PASSWORD, or let anyone join with --no-password",
+            endpoint->host);
+    }
+    return true;
+}
+
+static bool start_listening(cli_network *network, cadre_error *error) {
+    return network->transport.listen(network->transport.self, &network->endpoint, error);
 }
 
 static void announce(const cli_network *network, uint32_t players) {
     cadre_traffic traffic = {.size = sizeof traffic};
     network->transport.count(network->transport.self, &traffic);
-    const char *password = network->endpoint.password;
     cli_report("listening on %s:%u, %s password, for %u %s", network->endpoint.host, traffic.port,
-               password && *password ? "with a" : "with no", players,
+               network->endpoint.password ? "with a" : "with no", players,
                players == 1 ? "player" : "players");
 }
 
@@ -94,11 +114,12 @@ static cli_status serve(const cli_arguments *arguments, cadre_error *error) {
     cli_saving saving = {.playing = &playing};
     cli_network network = {0};
     uint32_t players = (uint32_t)cli_integer(arguments, "--players", 1);
-    bool prepared =
-        cli_playing_prepare(&playing, arguments, error) && cli_saving_prepare(&saving, error);
+    bool prepared = cli_playing_prepare(&playing, arguments, error) &&
+                    choose_endpoint(&network, arguments, error) &&
+                    cli_saving_prepare(&saving, error);
     playing.play_options.players = players > 0; // The replay shows the first player's view.
     bool served = prepared && open_game(&playing, &network, players, error) &&
-                  cli_saving_load(&saving, error) && start_listening(&network, arguments, error) &&
+                  cli_saving_load(&saving, error) && start_listening(&network, error) &&
                   cli_saving_record(&saving, error) &&
                   serve_match(&saving, &network, players, error);
     cli_network_stop(&network, &playing);

@@ -6,9 +6,10 @@ import re
 import shlex
 import shutil
 import socket
+import subprocess
 from pathlib import Path
 
-from host import SOURCE, needs_plugins
+from host import BUILD, SOURCE, needs_plugins
 from installed import InstalledTest
 from online import OnlineTest
 from relay import LOOPBACK
@@ -17,6 +18,8 @@ from test_level_change import TRAVELLER
 MANUAL = SOURCE / "docs/online.md"
 FEW_SOLDIERS = ("--set", "match.team_size=2")
 PASSWORD = "correct horse battery staple"
+OWN_NETWORK = ("unshare", "--map-root-user", "--net", "sh", "-ec",
+               'ip link set lo up; exec sh -ec "$0" "$@"')
 
 # In a process whose environment says so, it flips one bit at tick 20.
 COUNTER = r"""
@@ -209,6 +212,52 @@ class SmallGames(OnlineTest):
                    self.join(server, game, CADRE_PASSWORD=PASSWORD))
         self.assertRegex(server.log, r"refused \S+ the password is wrong")
 
+    def test_a_password_file_means_the_same_however_it_was_saved(self):
+        game, word = self.game(), "h\u00fcnter 2"
+        self.write("secret", f"\ufeff{word}\r\n".encode("utf-16-le"))
+        server = self.serve(game, 1, "--password-file", "secret")
+        self.write("alike", "\ufeffhello\r\n".encode("utf-16-le"))
+        self.be_refused(server, game, "--password-file", "alike", saying="the password is wrong")
+        forms = [word.encode(), f"\ufeff{word}\n".encode(), f" {word} \r\n".encode(),
+                 f"\ufeff{word}".encode("utf-16-be"), f"\ufeff{word}\r".encode("utf-32-le")]
+        for number, form in enumerate(forms):
+            self.join(server, game, "--password-file", self.write(f"form{number}", form))
+        self.join(server, game, CADRE_PASSWORD=word + "\n")
+        server.wait_for(r"(?s)(joined.*){%d}" % (len(forms) + 1))
+        self.write("cut", b"h\0unter2")
+        self.refuse("serve", game, "--port", 0, "--password-file", "cut", saying="cut: ")
+
+    def test_a_password_flag_leaves_the_list_of_processes(self):
+        game = self.game()
+        server = self.serve(game, 2, "--password", PASSWORD)
+        client = self.join(server, game, f"--password={PASSWORD}")
+        server.wait_for("joined")
+        for running in server, client:
+            listed = Path(f"/proc/{running.process.pid}/cmdline").read_text()
+            self.assertIn("--password", listed)
+            self.assertFalse([word for word in PASSWORD.split() if word in listed])
+
+    def test_a_server_for_other_machines_needs_a_password_and_answers_at_each_address(self):
+        game = self.game()
+        if subprocess.run([*OWN_NETWORK, "true"], stderr=subprocess.DEVNULL).returncode:
+            self.skipTest("a network namespace cannot be made")
+        script = """
+            ip address add 10.1.0.1/24 dev lo && ip address add 10.1.0.2/24 dev lo
+            ip route replace table local local 10.1.0.2 dev lo src 10.1.0.1
+            serve="timeout 60 $0 serve $1 --players 3 --ticks 1"
+            for place in 0.0.0.0 0 10.1.0.1; do $serve --bind $place || echo refused $?; done
+            $serve --bind 0.0.0.0 --no-password & server=$!
+            until grep -q :1CB6 /proc/net/udp; do sleep 0.05; done
+            for place in 0.0.0.0 10.1.0.2; do $serve --bind $place --password x || true; done
+            for place in 10.1.0.1 10.1.0.2 127.0.0.2; do $0 join $place $1 --headless & done
+            wait $server && wait"""
+        done = subprocess.run([*OWN_NETWORK, script, BUILD / "cadre", game], cwd=self.folder,
+                              env={"PATH": os.environ["PATH"]}, capture_output=True, text=True)
+        self.assertEqual(done.stdout.count("refused 2"), 3, done.stderr)
+        self.assertEqual(done.stderr.count("let anyone join with --no-password"), 3, done.stderr)
+        self.assertEqual(done.stderr.count("cannot listen"), 2, done.stderr)
+        self.assertEqual(done.stderr.count("joined at tick 0"), 3, done.stderr)
+
     def test_a_server_listens_only_where_it_is_told_and_ends_on_sigterm_before_any_match(self):
         for flags, address in ((), LOOPBACK), (("--bind", "127.0.0.2"), "127.0.0.2"):
             server = self.serve(self.game(), 1, *flags)
@@ -249,6 +298,7 @@ class SmallGames(OnlineTest):
                              (("--password-file", "empty"), "empty: its first line"),
                              (("--password-file", "absent"), "absent: No such file"),
                              (("--password-file", "secret", "--save", "secret"), "cannot be both"),
+                             (("--password", "x", "--no-password"), "--no-password: it cannot"),
                              (("--players", 17), "--players")):
             self.refuse("serve", game, "--port", 0, *flags, saying=words)
 

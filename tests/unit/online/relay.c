@@ -45,7 +45,8 @@ static bool wait_in_queue(relay *self, datagram *found) {
     if (found->to_server || !self->bytes_per_second) {
         return true;
     }
-    uint64_t wait_ns = self->busy_until_ns > relay_time_ns ? self->busy_until_ns - relay_time_ns : 0;
+    uint64_t wait_ns =
+        self->busy_until_ns > relay_time_ns ? self->busy_until_ns - relay_time_ns : 0;
     if (wait_ns > 100 * MILLISECOND) {
         return false;
     }

@@ -42,3 +42,7 @@ void cadre_keep_drivers_loaded(void) {
         dlopen(search.found.text, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
     }
 }
+
+bool cadre_load_graphics_library(const char *name) {
+    return dlopen(name, RTLD_LAZY) != NULL;
+}

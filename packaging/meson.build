@@ -64,13 +64,17 @@ installed = described + {
   'host_library_folders': '-L${pcfiledir}/../cadre',
 }
 built = meson.project_build_root()
+library_folders = []
+foreach folder : ['hosts/runtime', 'kernel', 'os', 'plugins/render/shared']
+  library_folders += built / folder
+endforeach
 uninstalled = described + {
   'bindir': built,
   'plugin_includes': '-I"' + '" -I"'.join(header_folders) + '"',
   'host_includes': '-I"' + '" -I"'.join(host_header_folders) + '"',
-  'host_library_folders': f'-L"@built@/hosts/runtime" -L"@built@/kernel" -L"@built@/os"',
+  'host_library_folders': '-L"' + '" -L"'.join(library_folders) + '"',
 }
-foreach name : ['cadre', 'cadre-host']
+foreach name : ['cadre', 'cadre-host', 'cadre-render']
   configure_file(
     input: name + '.pc.in',
     output: name + '.pc',
@@ -88,7 +92,11 @@ run_command('ln', '-sfn', meson.current_build_dir(), built / 'pkgconfig', check:
 run_command('ln', '-sfn', root / 'examples/template', built / 'template', check: true)
 
 # For a project that has Cadre as a subproject.
-foreach name, declared : {'cadre': contracts, 'cadre-host': [contracts, runtime]}
+foreach name, declared : {
+  'cadre': contracts,
+  'cadre-host': [contracts, runtime],
+  'cadre-render': render_library,
+}
   meson.override_dependency(
     name,
     declare_dependency(dependencies: declared, variables: {'bindir': built}),

@@ -27,8 +27,7 @@ static void stop(void *self) {
 
 static void describe(void *self, cadre_renderer_info *info) {
     (void)self;
-    cadre_renderer_info known = {info->size, "toon", .software = true, .lod_error = 1};
-    memcpy(info, &known, has_fault("trusts_info_size") ? sizeof known : info->size);
+    *info = (cadre_renderer_info){sizeof *info, "toon", .software = true, .lod_error = 1};
 }
 
 /// Takes an object that may be null for want of memory.
@@ -55,14 +54,12 @@ static void copy_mesh(toon_mesh *mesh, const cadre_mesh_desc *desc) {
     }
 }
 
-static cadre_mesh create_mesh(void *self, const cadre_mesh_desc *given, cadre_error *error) {
+static cadre_mesh create_mesh(void *self, const cadre_mesh_desc *desc, cadre_error *error) {
     toon *own = self;
-    cadre_mesh_desc desc;
-    cadre_read_sized(&desc, sizeof desc, given);
     toon_mesh *mesh =
-        cadre_allocate(own->host, 1, sizeof *mesh + desc.index_count * sizeof *mesh->corners);
+        cadre_allocate(own->host, 1, sizeof *mesh + desc->index_count * sizeof *mesh->corners);
     if (mesh) {
-        copy_mesh(mesh, &desc);
+        copy_mesh(mesh, desc);
     }
     return (cadre_mesh){keep(own, &own->meshes, mesh, error)};
 }
@@ -84,7 +81,7 @@ static cadre_material create_material(void *self, const cadre_material_desc *des
     toon *own = self;
     cadre_material_desc *material = cadre_allocate(own->host, 1, sizeof *material);
     if (material) {
-        cadre_read_sized(material, sizeof *material, desc);
+        *material = *desc;
     }
     return (cadre_material){keep(own, &own->materials, material, error)};
 }
@@ -109,15 +106,14 @@ static bool draw(void *self, const cadre_frame *frame, cadre_error *error) {
     return frame->height || !has_fault("needs_a_size") || cadre_fail(error, "the target is empty");
 }
 
-static bool capture(void *self, const cadre_frame *given, uint8_t *pixels, cadre_error *error) {
+static bool capture(void *self, const cadre_frame *frame, uint8_t *pixels, cadre_error *error) {
     const toon *own = self;
-    cadre_frame frame;
-    cadre_read_sized(&frame, sizeof frame, given);
-    float *depths = cadre_allocate(own->host, (uint64_t)frame.width * frame.height, sizeof *depths);
+    float *depths =
+        cadre_allocate(own->host, (uint64_t)frame->width * frame->height, sizeof *depths);
     if (!depths) {
         return cadre_fail(error, "out of memory");
     }
-    toon_paint(own, &frame, pixels, depths);
+    toon_paint(own, frame, pixels, depths);
     cadre_free(own->host, depths);
     return true;
 }

@@ -1,7 +1,7 @@
 // Faults of a renderer in what it paints; see toon.h.
 #include "toon.h"
 
-#include <cadre/camera.h>
+#include <cadre/projection.h>
 
 typedef struct {
     const toon *toon;
@@ -138,19 +138,18 @@ static void paint_quads(const canvas *on, const cadre_quad *quads, uint32_t coun
     }
 }
 
-static void paint_view(canvas on, const cadre_render_view *given) {
-    cadre_render_view view;
-    cadre_read_sized(&view, sizeof view, given);
-    on.viewport = view.viewport;
-    on.scissor = has_fault("no_scissor") ? on.scissor : view.viewport;
-    cadre_matrix camera = cadre_camera_matrix(&view.camera, on.viewport.width / on.viewport.height);
-    for (uint32_t i = 0; i < view.opaque_count; i++) {
-        paint_draw(&on, &camera, &view.opaque[i]);
+static void paint_view(canvas on, const cadre_render_view *view) {
+    on.viewport = view->viewport;
+    on.scissor = has_fault("no_scissor") ? on.scissor : view->viewport;
+    cadre_matrix camera =
+        cadre_camera_matrix(&view->camera, on.viewport.width / on.viewport.height);
+    for (uint32_t i = 0; i < view->opaque_count; i++) {
+        paint_draw(&on, &camera, &view->opaque[i]);
     }
-    for (uint32_t i = 0; i < view.blended_count; i++) {
-        paint_draw(&on, &camera, &view.blended[i]);
+    for (uint32_t i = 0; i < view->blended_count; i++) {
+        paint_draw(&on, &camera, &view->blended[i]);
     }
-    paint_quads(&on, view.quads, view.quad_count);
+    paint_quads(&on, view->quads, view->quad_count);
 }
 
 void toon_paint(const toon *self, const cadre_frame *frame, uint8_t *pixels, float *depths) {

@@ -1,14 +1,35 @@
-// Draws a frame: each view's shadow map, and then the views and the overlay. It is the painter's
-// brush.
-#include "render_gl.h"
+// The painter's brush, in OpenGL's calls.
+#include "drawing.h"
 
+#include "resources.h"
+
+/// One frame, and what is bound in it.
 typedef struct {
-    renderer *r;
+    frame_drawer *drawer;
     const cadre_staged_frame *staged;
+    GLuint buffer;
     cadre_draw_state state;
     const program *program;
     const mesh *mesh;
-} drawer;
+} drawing;
+
+void create_drawer(frame_drawer *drawer, const cadre_store *store, program_table *programs) {
+    *drawer = (frame_drawer){programs->gl, store, .programs = programs};
+    glGenVertexArrays(1, &drawer->shapes);
+    glBindVertexArray(drawer->shapes);
+    for (GLuint i = 0; i < cadre_inputs_of(CADRE_PROGRAM_QUAD).count; i++) {
+        glEnableVertexAttribArray(i);
+        glVertexAttribDivisor(i, 1);
+    }
+}
+
+void destroy_drawer(frame_drawer *drawer) {
+    glDeleteVertexArrays(1, &drawer->shapes);
+    destroy_picture(&drawer->picture);
+    for (int i = 0; i < CADRE_MAX_VIEWS; i++) {
+        destroy_shadow_map(&drawer->shadow_maps[i]);
+    }
+}
 
 static void switch_to(GLenum capability, bool on) {
     if (on) {
@@ -19,9 +40,9 @@ static void switch_to(GLenum capability, bool on) {
 }
 
 static bool use_state(void *self, cadre_draw_state state, cadre_error *error) {
-    drawer *out = self;
+    drawing *out = self;
     out->state = state;
-    out->program = find_program(out->r, state, error);
+    out->program = find_program(out->drawer->programs, state, error);
     if (!out->program) {
         return false;
     }
@@ -36,17 +57,11 @@ static bool use_state(void *self, cadre_draw_state state, cadre_error *error) {
     return true;
 }
 
-static void bind_texture(GLenum unit, GLenum kind, GLuint name) {
-    glActiveTexture(GL_TEXTURE0 + unit);
-    glBindTexture(kind, name);
-}
-
 static void use_view(void *self, uint32_t index) {
-    const drawer *out = self;
-    const frames *all = &out->r->frames;
-    glBindBufferRange(GL_UNIFORM_BUFFER, BLOCK_VIEW, all->ring[all->current].buffer,
+    const drawing *out = self;
+    glBindBufferRange(GL_UNIFORM_BUFFER, BLOCK_VIEW, out->buffer,
                       (GLintptr)out->staged->views[index].block, sizeof(cadre_view_block));
-    bind_texture(UNIT_SHADOW_MAP, GL_TEXTURE_2D, out->r->targets.shadow_maps[index].depth);
+    bind_texture(UNIT_SHADOW_MAP, GL_TEXTURE_2D, out->drawer->shadow_maps[index].depth);
 }
 
 static void use_viewport(void *self, cadre_rectangle area, cadre_pixels scissor) {
@@ -68,7 +83,7 @@ static void use_material(void *self, const void *made) {
 }
 
 static void use_mesh(void *self, const void *made) {
-    drawer *out = self;
+    drawing *out = self;
     out->mesh = made;
     glBindVertexArray(out->mesh->vertex_array);
     if (out->mesh->morphs) {
@@ -84,7 +99,7 @@ static void use_picture(void *self, const void *made) {
 }
 
 static void use_draw_block(void *self, cadre_draw_block block) {
-    const program *used = ((const drawer *)self)->program;
+    const program *used = ((const drawing *)self)->program;
     glUniform2f(used->overlay_size, block.overlay_size.x, block.overlay_size.y);
     glUniform1ui(used->morph_count, block.morph_count);
     glUniform1ui(used->vertex_count, block.vertex_count);
@@ -94,7 +109,7 @@ static void clear_depth(void *self, cadre_pixels scissor) {
     (void)scissor;
     glDepthMask(GL_TRUE);
     glClear(GL_DEPTH_BUFFER_BIT);
-    glDepthMask(cadre_writes_depth(((const drawer *)self)->state));
+    glDepthMask(cadre_writes_depth(((const drawing *)self)->state));
 }
 
 /// OpenGL 4.1 has no first instance, so the attributes move instead.
@@ -110,7 +125,7 @@ static void point_at_instances(uint32_t kind, uint64_t offset) {
 static void draw_mesh(void *self, cadre_mesh_lod lod, uint32_t first_instance, uint32_t count) {
     static const GLenum modes[] = {
         [CADRE_TRIANGLES] = GL_TRIANGLES, [CADRE_LINES] = GL_LINES, [CADRE_POINTS] = GL_POINTS};
-    const drawer *out = self;
+    const drawing *out = self;
     point_at_instances(CADRE_PROGRAM_MESH,
                        out->staged->instances + first_instance * sizeof(cadre_instance));
     uintptr_t indices = out->mesh->indices + lod.first_index * sizeof(uint32_t);
@@ -119,9 +134,9 @@ static void draw_mesh(void *self, cadre_mesh_lod lod, uint32_t first_instance, u
 }
 
 static void draw_shapes(void *self, uint32_t vertex_count, uint64_t offset, uint32_t count) {
-    const drawer *out = self;
+    const drawing *out = self;
     uint32_t kind = out->state.program;
-    glBindVertexArray(out->r->frames.shapes);
+    glBindVertexArray(out->drawer->shapes);
     // The sky reads no attribute, but each must still point into a buffer.
     point_at_instances(kind == CADRE_PROGRAM_SKY ? CADRE_PROGRAM_LINE : kind, offset);
     glDrawArraysInstanced(kind == CADRE_PROGRAM_LINE ? GL_LINES : GL_TRIANGLE_STRIP, 0,
@@ -141,20 +156,24 @@ static const cadre_brush brush = {
     .draw_shapes = draw_shapes,
 };
 
-bool paint_frame(renderer *r, const cadre_staged_frame *staged, cadre_error *error) {
-    drawer out = {r, .staged = staged};
-    cadre_painter painter = {&brush, &out, &r->store, staged, .error = error};
+bool draw_frame(frame_drawer *drawer, const cadre_staged_frame *staged, GLuint buffer,
+                cadre_error *error) {
+    drawing out = {drawer, staged, .buffer = buffer};
+    cadre_painter painter = {&brush, &out, drawer->store, staged, .error = error};
     for (uint32_t i = 0; i < staged->view_count; i++) {
-        if (cadre_view_has_shadows(&staged->views[i].view) &&
-            !(begin_shadow_map(r, i, error) && cadre_paint_shadow_map(painter, i))) {
+        if (!cadre_view_has_shadows(&staged->views[i].view)) {
+            continue;
+        }
+        if (!begin_shadow_map(drawer->gl, &drawer->shadow_maps[i], error) ||
+            !cadre_paint_shadow_map(painter, i)) {
             return false;
         }
     }
     uint32_t width = staged->frame.width, height = staged->frame.height;
-    if (!begin_picture(r, width, height, error)) {
+    if (!begin_picture(drawer->gl, &drawer->picture, width, height, error)) {
         return false;
     }
     bool painted = cadre_paint_picture(painter, (cadre_vec2){(float)width, (float)height});
-    end_picture(r);
+    end_picture(&drawer->picture);
     return painted;
 }

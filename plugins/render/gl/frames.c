@@ -1,57 +1,49 @@
-// Frames in flight: gets each one's data to the device, and its picture to the window or the
-// caller.
-#include "render_gl.h"
+// Gets each frame's data to the device, once the device has finished with the frame before last.
+#include "frames.h"
 
-void create_frames(renderer *r) {
-    frames *all = &r->frames;
-    for (frame_data *data = all->ring; data < all->ring + CADRE_COUNT(all->ring); data++) {
-        glGenBuffers(1, &data->buffer);
-        glGenTextures(1, &data->palette);
-        glGenQueries(1, &data->timer);
-    }
-    glGenVertexArrays(1, &all->shapes);
-    glBindVertexArray(all->shapes);
-    for (GLuint i = 0; i < cadre_inputs_of(CADRE_PROGRAM_QUAD).count; i++) {
-        glEnableVertexAttribArray(i);
-        glVertexAttribDivisor(i, 1);
+#include <cadre/patience.h>
+
+void create_frames(frame_ring *frames, const cadre_quality *quality) {
+    frames->quality = quality;
+    for (uint32_t i = 0; i < CADRE_COUNT(frames->ring); i++) {
+        glGenBuffers(1, &frames->ring[i].buffer);
+        glGenTextures(1, &frames->ring[i].palette);
+        glGenQueries(1, &frames->ring[i].timer);
     }
 }
 
-void destroy_frames(renderer *r) {
-    frames *all = &r->frames;
-    for (frame_data *data = all->ring; data < all->ring + CADRE_COUNT(all->ring); data++) {
-        glDeleteSync(data->done);
-        glDeleteQueries(1, &data->timer);
-        glDeleteTextures(1, &data->palette);
-        glDeleteBuffers(1, &data->buffer);
+void destroy_frames(frame_ring *frames) {
+    for (uint32_t i = 0; i < CADRE_COUNT(frames->ring); i++) {
+        glDeleteSync(frames->ring[i].done);
+        glDeleteQueries(1, &frames->ring[i].timer);
+        glDeleteTextures(1, &frames->ring[i].palette);
+        glDeleteBuffers(1, &frames->ring[i].buffer);
     }
-    glDeleteVertexArrays(1, &all->shapes);
 }
 
-bool await_frame(renderer *r, uint64_t timeout_ns) {
-    frame_data *next = &r->frames.ring[r->frames.current];
+bool await_frame(frame_ring *frames, uint64_t timeout_ns) {
+    frame_data *next = &frames->ring[frames->current];
     if (!next->done) {
         return true;
     }
+    timeout_ns = cadre_spend_patience(&next->patience_ns, timeout_ns);
     if (glClientWaitSync(next->done, GL_SYNC_FLUSH_COMMANDS_BIT, timeout_ns) ==
         GL_TIMEOUT_EXPIRED) {
-        return false;
+        return !next->patience_ns;
     }
     // llvmpipe times a context's first frame from when the machine started.
-    if (r->frames.finished++ > 0) {
-        glGetQueryObjectui64v(next->timer, GL_QUERY_RESULT, &r->frames.gpu_ns);
+    if (frames->finished++ > 0) {
+        glGetQueryObjectui64v(next->timer, GL_QUERY_RESULT, &frames->gpu_ns);
     }
     glDeleteSync(next->done);
     next->done = NULL;
     return true;
 }
 
-/// Leaves the frame's buffer bound as the array buffer.
-static bool upload_frame(const renderer *r, frame_data *data, const cadre_staged_frame *staged,
-                         cadre_error *error) {
+static bool upload_frame(const frame_ring *frames, frame_data *data,
+                         const cadre_staged_frame *staged, cadre_error *error) {
     glBindBuffer(GL_ARRAY_BUFFER, data->buffer);
-    glActiveTexture(GL_TEXTURE0 + UNIT_PALETTE);
-    glBindTexture(GL_TEXTURE_BUFFER, data->palette);
+    bind_texture(UNIT_PALETTE, GL_TEXTURE_BUFFER, data->palette);
     if (staged->size > data->capacity) {
         data->capacity = 0;
         glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(2 * staged->size), NULL, GL_STREAM_DRAW);
@@ -66,40 +58,25 @@ static bool upload_frame(const renderer *r, frame_data *data, const cadre_staged
     if (!bytes) {
         return succeeded("write a frame", error) && cadre_fail(error, "OpenGL has no context");
     }
-    cadre_pack_frame(staged, r->store.quality.shadow_size, bytes);
+    cadre_pack_frame(staged, frames->quality->shadow_size, bytes);
     glUnmapBuffer(GL_ARRAY_BUFFER);
     return true;
 }
 
-static void show_picture(const cadre_window *window, GLint width, GLint height) {
-    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, 0);
-    glBlitFramebuffer(0, 0, width, height, 0, height, width, 0, GL_COLOR_BUFFER_BIT, GL_NEAREST);
-    glBindFramebuffer(GL_READ_FRAMEBUFFER, 0);
-    window->swap(window->platform);
+const frame_data *begin_frame(frame_ring *frames, const cadre_staged_frame *staged,
+                              cadre_error *error) {
+    frame_data *data = &frames->ring[frames->current];
+    await_frame(frames, UINT64_MAX);
+    if (data->done) {
+        cadre_fail(error, "OpenGL could not finish a frame: the device has stopped answering");
+        return NULL;
+    }
+    return upload_frame(frames, data, staged, error) ? data : NULL;
 }
 
-bool draw_frame(renderer *r, const cadre_staged_frame *staged, uint8_t *pixels,
-                cadre_error *error) {
-    GLint width = (GLint)staged->frame.width, height = (GLint)staged->frame.height;
-    frame_data *data = &r->frames.ring[r->frames.current];
-    if (!width || !height) {
-        return true;
-    }
-    if (!await_frame(r, UINT64_MAX)) {
-        return cadre_fail(error, "OpenGL could not finish a frame: the driver gave up waiting");
-    }
-    if (!is_still_there(&r->context, error) || !upload_frame(r, data, staged, error)) {
-        return false;
-    }
-    glBeginQuery(GL_TIME_ELAPSED, data->timer);
-    bool painted = paint_frame(r, staged, error);
-    glEndQuery(GL_TIME_ELAPSED);
-    if (painted && pixels) {
-        glReadPixels(0, 0, width, height, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
-    } else if (painted && r->context.window) {
-        show_picture(r->context.window, width, height);
-    }
+void end_frame(frame_ring *frames) {
+    frame_data *data = &frames->ring[frames->current];
     data->done = glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
-    r->frames.current = (r->frames.current + 1) % CADRE_COUNT(r->frames.ring);
-    return painted && succeeded("draw", error);
+    data->patience_ns = cadre_frame_patience_ns(frames->quality);
+    frames->current = (frames->current + 1) % CADRE_COUNT(frames->ring);
 }

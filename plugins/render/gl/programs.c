@@ -1,15 +1,15 @@
-// The shaders, compiled for each variant that has been drawn with. Drivers cache the results.
-#include "render_gl.h"
+// Compiles and links one variant of the shared shaders.
+#include "programs.h"
 
 #include "shader_lines.h"
 
-static void compile(const renderer *r, const program *made, GLenum stage) {
+static void compile(const gl_context *gl, const program *made, GLenum stage) {
     static const char *const kinds[CADRE_PROGRAM_COUNT] = {"MESH", "CASTER", "SKY", "LINE", "QUAD"};
     char choices[160];
     snprintf(choices, sizeof choices, "#version 410 core\n#define %s\n#define FEATURES %uu\n%s%s",
              kinds[made->kind], made->features,
              stage == GL_VERTEX_SHADER ? "#define VERTEX_STAGE\n" : "",
-             r->context.exact_depth ? "#define EXACT_DEPTH\n" : "");
+             gl->exact_depth ? "#define EXACT_DEPTH\n" : "");
     const char *lines[] = {choices, SHADER_LINES};
     GLuint shader = glCreateShader(stage);
     glShaderSource(shader, CADRE_COUNT(lines), lines, NULL);
@@ -63,12 +63,12 @@ static void bind_by_name(program *made) {
     made->vertex_count = glGetUniformLocation(made->name, "draw.vertex_count");
 }
 
-static bool create_program(const renderer *r, cadre_draw_state state, program *made,
+static bool create_program(const gl_context *gl, cadre_draw_state state, program *made,
                            cadre_error *error) {
     *made = (program){state.program, state.features, .name = glCreateProgram()};
-    compile(r, made, GL_VERTEX_SHADER);
+    compile(gl, made, GL_VERTEX_SHADER);
     if (cadre_has_fragment_stage(state)) {
-        compile(r, made, GL_FRAGMENT_SHADER);
+        compile(gl, made, GL_FRAGMENT_SHADER);
     }
     glLinkProgram(made->name);
     GLint linked = GL_FALSE;
@@ -82,25 +82,26 @@ static bool create_program(const renderer *r, cadre_draw_state state, program *m
     return true;
 }
 
-const program *find_program(renderer *r, cadre_draw_state state, cadre_error *error) {
-    programs *all = &r->programs;
-    for (uint32_t i = 0; i < all->count; i++) {
-        if (all->made[i].kind == state.program && all->made[i].features == state.features) {
-            return &all->made[i];
+const program *find_program(program_table *programs, cadre_draw_state state, cadre_error *error) {
+    for (uint32_t i = 0; i < programs->made.count; i++) {
+        const program *each = &programs->made.items[i];
+        if (each->kind == state.program && each->features == state.features) {
+            return each;
         }
     }
-    if (!cadre_reserve(r->store.host, &all->made, &all->capacity, all->count + 1,
-                       sizeof(program))) {
+    if (!CADRE_RESERVE(programs->gl->host, programs->made, programs->made.count + 1)) {
         cadre_fail(error, "out of memory for a shader");
         return NULL;
     }
-    return create_program(r, state, &all->made[all->count], error) ? &all->made[all->count++]
-                                                                   : NULL;
+    if (!create_program(programs->gl, state, &programs->made.items[programs->made.count], error)) {
+        return NULL;
+    }
+    return &programs->made.items[programs->made.count++];
 }
 
-void destroy_programs(renderer *r) {
+void delete_programs(const program_table *programs) {
     glUseProgram(0);
-    for (uint32_t i = 0; i < r->programs.count; i++) {
-        glDeleteProgram(r->programs.made[i].name);
+    for (uint32_t i = 0; i < programs->made.count; i++) {
+        glDeleteProgram(programs->made.items[i].name);
     }
 }

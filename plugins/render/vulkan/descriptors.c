@@ -1,5 +1,5 @@
-// What shaders are bound to: the one pipeline layout, its kinds of set, and the samplers.
-#include "render_vulkan.h"
+// The bindings of each kind of descriptor set, and the pools that sets are taken from.
+#include "descriptors.h"
 
 enum {
     SETS_PER_POOL = 128,
@@ -28,7 +28,8 @@ static const struct {
     [SET_OVERLAY] = {1, {PICTURE}},
 };
 
-static VkResult create_layouts(renderer *r) {
+static VkResult create_layouts(descriptor_allocator *descriptors) {
+    const vulkan_device *device = descriptors->device;
     for (int kind = 0; kind < SET_COUNT; kind++) {
         VkDescriptorSetLayoutBinding list[MAX_BINDINGS];
         for (uint32_t i = 0; i < bindings[kind].count; i++) {
@@ -44,7 +45,7 @@ static VkResult create_layouts(renderer *r) {
             .pBindings = list,
         };
         VkResult result =
-            CREATE(r, vkCreateDescriptorSetLayout, &info, &r->descriptors.layouts[kind]);
+            CREATE(device, vkCreateDescriptorSetLayout, &info, &descriptors->layouts[kind]);
         if (result != VK_SUCCESS) {
             return result;
         }
@@ -53,74 +54,35 @@ static VkResult create_layouts(renderer *r) {
     VkPipelineLayoutCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
         .setLayoutCount = SET_COUNT,
-        .pSetLayouts = r->descriptors.layouts,
+        .pSetLayouts = descriptors->layouts,
         .pushConstantRangeCount = 1,
         .pPushConstantRanges = &draw,
     };
-    return CREATE(r, vkCreatePipelineLayout, &info, &r->descriptors.pipeline_layout);
+    return CREATE(device, vkCreatePipelineLayout, &info, &descriptors->pipeline_layout);
 }
 
-static VkResult create_samplers(renderer *r) {
-    static const VkSamplerAddressMode wraps[] = {
-        [CADRE_WRAP_REPEAT] = VK_SAMPLER_ADDRESS_MODE_REPEAT,
-        [CADRE_WRAP_CLAMP] = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE,
-        [CADRE_WRAP_MIRROR] = VK_SAMPLER_ADDRESS_MODE_MIRRORED_REPEAT,
-    };
-    // A comparison may be filtered even in a format that cannot be.
-    VkSamplerCreateInfo shadow = {
-        .sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
-        .magFilter = VK_FILTER_LINEAR,
-        .minFilter = VK_FILTER_LINEAR,
-        .addressModeU = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE,
-        .addressModeV = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE,
-        .compareEnable = true,
-        .compareOp = VK_COMPARE_OP_GREATER_OR_EQUAL,
-    };
-    VkResult result = CREATE(r, vkCreateSampler, &shadow, &r->descriptors.shadow_sampler);
-    for (int i = 0; i < 18 && result == VK_SUCCESS; i++) {
-        int u = i / 6, v = i / 2 % 3, nearest = i % 2;
-        VkSamplerCreateInfo info = {
-            .sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
-            .magFilter = nearest ? VK_FILTER_NEAREST : VK_FILTER_LINEAR,
-            .minFilter = VK_FILTER_LINEAR,
-            .mipmapMode = r->store.quality.frugal ? VK_SAMPLER_MIPMAP_MODE_NEAREST
-                                                  : VK_SAMPLER_MIPMAP_MODE_LINEAR,
-            .addressModeU = wraps[u],
-            .addressModeV = wraps[v],
-            // Some devices blur a nearest filter that is also anisotropic.
-            .anisotropyEnable = r->store.quality.anisotropy > 1 && !nearest,
-            .maxAnisotropy = r->store.quality.anisotropy,
-            .maxLod = VK_LOD_CLAMP_NONE,
-        };
-        result = CREATE(r, vkCreateSampler, &info, &r->descriptors.samplers[u][v][nearest]);
-    }
-    return result;
+bool create_descriptors(descriptor_allocator *descriptors, const vulkan_device *device,
+                        cadre_error *error) {
+    descriptors->device = device;
+    return succeeded(create_layouts(descriptors), "lay out its descriptors", error);
 }
 
-bool create_descriptors(renderer *r, cadre_error *error) {
-    return succeeded(create_layouts(r), "lay out its descriptors", error) &&
-           succeeded(create_samplers(r), "make a sampler", error);
-}
-
-void destroy_descriptors(renderer *r) {
-    descriptors *all = &r->descriptors;
-    for (int i = 0; i < 18; i++) {
-        r->vk.vkDestroySampler(r->device, all->samplers[i / 6][i / 2 % 3][i % 2], NULL);
-    }
-    r->vk.vkDestroySampler(r->device, all->shadow_sampler, NULL);
-    r->vk.vkDestroyPipelineLayout(r->device, all->pipeline_layout, NULL);
+void destroy_descriptors(descriptor_allocator *descriptors) {
+    const vulkan_device *device = descriptors->device;
+    DESTROY(device, vkDestroyPipelineLayout, descriptors->pipeline_layout);
     for (int kind = 0; kind < SET_COUNT; kind++) {
-        while (all->pools[kind]) {
-            descriptor_pool *pool = all->pools[kind];
-            all->pools[kind] = pool->next;
-            r->vk.vkDestroyDescriptorPool(r->device, pool->handle, NULL);
-            cadre_free(r->store.host, pool);
+        while (descriptors->pools[kind]) {
+            descriptor_pool *pool = descriptors->pools[kind];
+            descriptors->pools[kind] = pool->next;
+            DESTROY(device, vkDestroyDescriptorPool, pool->handle);
+            cadre_free(device->host, pool);
         }
-        r->vk.vkDestroyDescriptorSetLayout(r->device, all->layouts[kind], NULL);
+        DESTROY(device, vkDestroyDescriptorSetLayout, descriptors->layouts[kind]);
     }
 }
 
-static VkResult add_pool(renderer *r, set_kind kind) {
+static VkResult add_pool(descriptor_allocator *descriptors, set_kind kind) {
+    const vulkan_device *device = descriptors->device;
     VkDescriptorPoolSize sizes[MAX_BINDINGS];
     for (uint32_t i = 0; i < bindings[kind].count; i++) {
         sizes[i] = (VkDescriptorPoolSize){bindings[kind].types[i], SETS_PER_POOL};
@@ -132,36 +94,38 @@ static VkResult add_pool(renderer *r, set_kind kind) {
         .poolSizeCount = bindings[kind].count,
         .pPoolSizes = sizes,
     };
-    descriptor_pool *pool = cadre_allocate(r->store.host, 1, sizeof *pool);
-    VkResult result = pool ? CREATE(r, vkCreateDescriptorPool, &info, &pool->handle)
+    descriptor_pool *pool = cadre_allocate(device->host, 1, sizeof *pool);
+    VkResult result = pool ? CREATE(device, vkCreateDescriptorPool, &info, &pool->handle)
                            : VK_ERROR_OUT_OF_HOST_MEMORY;
     if (result != VK_SUCCESS) {
-        cadre_free(r->store.host, pool);
+        cadre_free(device->host, pool);
         return result;
     }
-    pool->next = r->descriptors.pools[kind];
-    r->descriptors.pools[kind] = pool;
+    pool->next = descriptors->pools[kind];
+    descriptors->pools[kind] = pool;
     return VK_SUCCESS;
 }
 
-bool allocate_set(renderer *r, set_kind kind, descriptor_set *made, cadre_error *error) {
-    descriptor_pool *pool = r->descriptors.pools[kind];
+bool allocate_set(descriptor_allocator *descriptors, set_kind kind, descriptor_set *made,
+                  cadre_error *error) {
+    const vulkan_device *device = descriptors->device;
+    descriptor_pool *pool = descriptors->pools[kind];
     while (pool && pool->used == SETS_PER_POOL) {
         pool = pool->next;
     }
     if (!pool) {
-        if (!succeeded(add_pool(r, kind), "make a descriptor pool", error)) {
+        if (!succeeded(add_pool(descriptors, kind), "make a descriptor pool", error)) {
             return false;
         }
-        pool = r->descriptors.pools[kind];
+        pool = descriptors->pools[kind];
     }
     VkDescriptorSetAllocateInfo info = {
         .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
         .descriptorPool = pool->handle,
         .descriptorSetCount = 1,
-        .pSetLayouts = &r->descriptors.layouts[kind],
+        .pSetLayouts = &descriptors->layouts[kind],
     };
-    if (!succeeded(r->vk.vkAllocateDescriptorSets(r->device, &info, &made->handle),
+    if (!succeeded(device->vk.vkAllocateDescriptorSets(device->handle, &info, &made->handle),
                    "make a descriptor set", error)) {
         return false;
     }
@@ -170,35 +134,38 @@ bool allocate_set(renderer *r, set_kind kind, descriptor_set *made, cadre_error 
     return true;
 }
 
-void free_set(renderer *r, descriptor_set *made) {
-    if (made->pool) {
-        r->vk.vkFreeDescriptorSets(r->device, made->pool->handle, 1, &made->handle);
+void free_set(const vulkan_device *device, descriptor_set *made) {
+    if (made->pool && !device->hung) {
+        device->vk.vkFreeDescriptorSets(device->handle, made->pool->handle, 1, &made->handle);
         made->pool->used--;
     }
     *made = (descriptor_set){0};
 }
 
-static void write_binding(renderer *r, descriptor_set set, VkWriteDescriptorSet write) {
+static void write_binding(const vulkan_device *device, descriptor_set set,
+                          VkWriteDescriptorSet write) {
     write.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET;
     write.dstSet = set.handle;
     write.descriptorCount = 1;
-    r->vk.vkUpdateDescriptorSets(r->device, 1, &write, 0, NULL);
+    device->vk.vkUpdateDescriptorSets(device->handle, 1, &write, 0, NULL);
 }
 
-void write_block(renderer *r, descriptor_set set, VkDescriptorBufferInfo block) {
-    write_binding(r, set, (VkWriteDescriptorSet){.descriptorType = BLOCK, .pBufferInfo = &block});
+void write_block(const vulkan_device *device, descriptor_set set, VkDescriptorBufferInfo block) {
+    write_binding(device, set,
+                  (VkWriteDescriptorSet){.descriptorType = BLOCK, .pBufferInfo = &block});
 }
 
-void write_vectors(renderer *r, descriptor_set set, uint32_t binding, VkBufferView view) {
+void write_vectors(const vulkan_device *device, descriptor_set set, uint32_t binding,
+                   VkBufferView view) {
     VkWriteDescriptorSet write = {
         .dstBinding = binding, .descriptorType = VECTORS, .pTexelBufferView = &view};
-    write_binding(r, set, write);
+    write_binding(device, set, write);
 }
 
-void write_picture(renderer *r, descriptor_set set, uint32_t binding, VkImageView view,
-                   VkSampler sampler) {
+void write_picture(const vulkan_device *device, descriptor_set set, uint32_t binding,
+                   VkImageView view, VkSampler sampler) {
     VkDescriptorImageInfo picture = {sampler, view, VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL};
     VkWriteDescriptorSet write = {
         .dstBinding = binding, .descriptorType = PICTURE, .pImageInfo = &picture};
-    write_binding(r, set, write);
+    write_binding(device, set, write);
 }

@@ -1,7 +1,8 @@
-// An image together with its memory and its view.
-#include "render_vulkan.h"
+// Makes and destroys two-dimensional images.
+#include "images.h"
 
-bool create_image_view(renderer *r, const image_desc *desc, image *made, cadre_error *error) {
+bool create_image_view(const vulkan_device *device, const image_desc *desc, image *made,
+                       cadre_error *error) {
     bool depth = desc->usage & VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT;
     VkImageViewCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
@@ -13,11 +14,13 @@ bool create_image_view(renderer *r, const image_desc *desc, image *made, cadre_e
         .subresourceRange.levelCount = desc->levels ? desc->levels : 1,
         .subresourceRange.layerCount = 1,
     };
-    return succeeded(CREATE(r, vkCreateImageView, &info, &made->view), "view an image", error);
+    return succeeded(CREATE(device, vkCreateImageView, &info, &made->view), "view an image", error);
 }
 
-bool create_image(renderer *r, const image_desc *desc, image *made, cadre_error *error) {
-    uint32_t limit = r->adapter.properties.limits.maxImageDimension2D;
+bool create_image(memory_allocator *allocator, const image_desc *desc, image *made,
+                  cadre_error *error) {
+    const vulkan_device *device = allocator->device;
+    uint32_t limit = device->adapter.properties.limits.maxImageDimension2D;
     if (desc->extent.width > limit || desc->extent.height > limit) {
         return cadre_fail(error, "a picture of %u x %u pixels is past the device's limit of %u",
                           desc->extent.width, desc->extent.height, limit);
@@ -32,14 +35,14 @@ bool create_image(renderer *r, const image_desc *desc, image *made, cadre_error 
         .samples = desc->samples ? desc->samples : 1,
         .usage = desc->usage,
     };
-    return succeeded(CREATE(r, vkCreateImage, &info, &made->handle), "make an image", error) &&
-           allocate_image(r, made->handle, &made->memory, error) &&
-           create_image_view(r, desc, made, error);
+    return succeeded(CREATE(device, vkCreateImage, &info, &made->handle), "make an image", error) &&
+           allocate_image(allocator, made->handle, &made->memory, error) &&
+           create_image_view(device, desc, made, error);
 }
 
-void destroy_image(renderer *r, image *made) {
-    r->vk.vkDestroyImageView(r->device, made->view, NULL);
-    r->vk.vkDestroyImage(r->device, made->handle, NULL);
-    free_allocation(r, &made->memory);
+void destroy_image(const vulkan_device *device, image *made) {
+    DESTROY(device, vkDestroyImageView, made->view);
+    DESTROY(device, vkDestroyImage, made->handle);
+    free_allocation(&made->memory);
     *made = (image){0};
 }

@@ -1,7 +1,8 @@
-// Device memory. A driver may allow only 4096 allocations, so we take it in blocks and cut those
-// up. Buffers and images never share a block, which keeps them the distance apart that devices
-// demand.
-#include "render_vulkan.h"
+// A driver may allow only 4096 allocations, so we take memory in blocks and cut those up. Devices
+// demand a gap between buffers and images, so the two never share a block.
+#include "memory.h"
+
+#include <cadre/staged_frame.h>
 
 enum {
     BLOCK_SIZE = 32 << 20
@@ -12,6 +13,7 @@ typedef struct {
 } gap;
 
 struct memory_block {
+    memory_allocator *owner;
     memory_block *next;
     memory_use use;
     uint32_t type;
@@ -45,25 +47,32 @@ static const struct {
     [MEMORY_READBACK] = {MAPPABLE, CACHED, VK_BUFFER_USAGE_TRANSFER_DST_BIT},
 };
 
-static void destroy_block(renderer *r, memory_block *block) {
-    r->vk.vkDestroyBuffer(r->device, block->buffer, NULL);
-    r->vk.vkFreeMemory(r->device, block->memory, NULL);
-    cadre_free(r->store.host, block->gaps);
-    cadre_free(r->store.host, block);
+static void destroy_block(const vulkan_device *device, memory_block *block) {
+    DESTROY(device, vkDestroyBuffer, block->buffer);
+    DESTROY(device, vkFreeMemory, block->memory);
+    cadre_free(device->host, block->gaps);
+    cadre_free(device->host, block);
 }
 
-/// Drivers list better types first. When a heap is full, a slower one is better than none.
-static VkResult take_memory(renderer *r, memory_block *block, VkMemoryRequirements needs) {
-    const VkPhysicalDeviceMemoryProperties *memory = &r->adapter.memory;
-    VkMemoryPropertyFlags required = uses[block->use].required;
+static bool type_suits(const VkPhysicalDeviceMemoryProperties *memory, uint32_t type,
+                       memory_use use, VkMemoryRequirements needs) {
+    VkMemoryType offered = memory->memoryTypes[type];
+    bool has_required = (offered.propertyFlags & uses[use].required) == uses[use].required;
+    return needs.memoryTypeBits >> type & 1 && has_required &&
+           !(offered.propertyFlags & ~ORDINARY) &&
+           needs.size <= memory->memoryHeaps[offered.heapIndex].size;
+}
+
+/// Drivers list better types first. When the preferred heaps are full, a slower one will do.
+static VkResult take_memory(const vulkan_device *device, memory_block *block,
+                            VkMemoryRequirements needs) {
+    const VkPhysicalDeviceMemoryProperties *memory = &device->adapter.memory;
     VkMemoryPropertyFlags preferred = uses[block->use].preferred;
     VkResult result = VK_ERROR_OUT_OF_DEVICE_MEMORY;
     for (int attempt = 0; attempt < 2; attempt++) {
         for (uint32_t type = 0; type < memory->memoryTypeCount; type++) {
-            VkMemoryPropertyFlags flags = memory->memoryTypes[type].propertyFlags;
-            if (!(needs.memoryTypeBits >> type & 1) || (flags & required) != required ||
-                (flags & ~ORDINARY) || ((flags & preferred) == preferred) != (attempt == 0) ||
-                needs.size > memory->memoryHeaps[memory->memoryTypes[type].heapIndex].size) {
+            bool is_preferred = (memory->memoryTypes[type].propertyFlags & preferred) == preferred;
+            if (is_preferred != (attempt == 0) || !type_suits(memory, type, block->use, needs)) {
                 continue;
             }
             VkMemoryAllocateInfo info = {
@@ -71,7 +80,7 @@ static VkResult take_memory(renderer *r, memory_block *block, VkMemoryRequiremen
                 .allocationSize = needs.size,
                 .memoryTypeIndex = type,
             };
-            result = r->vk.vkAllocateMemory(r->device, &info, NULL, &block->memory);
+            result = device->vk.vkAllocateMemory(device->handle, &info, NULL, &block->memory);
             if (result == VK_SUCCESS) {
                 block->type = type;
                 return result;
@@ -82,49 +91,53 @@ static VkResult take_memory(renderer *r, memory_block *block, VkMemoryRequiremen
     return result;
 }
 
-static VkResult back_with_buffer(renderer *r, memory_block *block) {
+static VkResult back_with_buffer(const vulkan_device *device, memory_block *block) {
     VkBufferCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
         .size = block->size,
         .usage = uses[block->use].usage,
     };
-    VkResult result = CREATE(r, vkCreateBuffer, &info, &block->buffer);
+    VkResult result = CREATE(device, vkCreateBuffer, &info, &block->buffer);
     if (result == VK_SUCCESS) {
         VkMemoryRequirements needs;
-        r->vk.vkGetBufferMemoryRequirements(r->device, block->buffer, &needs);
-        result = take_memory(r, block, needs);
+        device->vk.vkGetBufferMemoryRequirements(device->handle, block->buffer, &needs);
+        result = take_memory(device, block, needs);
     }
     if (result == VK_SUCCESS) {
-        result = r->vk.vkBindBufferMemory(r->device, block->buffer, block->memory, 0);
+        result = device->vk.vkBindBufferMemory(device->handle, block->buffer, block->memory, 0);
     }
     if (result == VK_SUCCESS && uses[block->use].required) {
-        result = r->vk.vkMapMemory(r->device, block->memory, 0, VK_WHOLE_SIZE, 0, &block->mapped);
+        result = device->vk.vkMapMemory(device->handle, block->memory, 0, VK_WHOLE_SIZE, 0,
+                                        &block->mapped);
     }
     return result;
 }
 
-static VkResult add_block(renderer *r, memory_use use, VkMemoryRequirements needs) {
-    memory_block *block = cadre_allocate(r->store.host, 1, sizeof *block);
+static VkResult add_block(memory_allocator *allocator, memory_use use, VkMemoryRequirements needs) {
+    const vulkan_device *device = allocator->device;
+    memory_block *block = cadre_allocate(device->host, 1, sizeof *block);
     if (!block) {
         return VK_ERROR_OUT_OF_HOST_MEMORY;
     }
-    // What we map is few and large, and its heap may be small, so it gets no more than it needs.
+    // Mapped buffers are few and large, and their heap may be small, so they get no room to spare.
     if (!uses[use].required && needs.size < BLOCK_SIZE) {
         needs.size = BLOCK_SIZE;
     }
+    block->owner = allocator;
     block->use = use;
     block->size = needs.size;
     VkResult result = VK_ERROR_OUT_OF_HOST_MEMORY;
-    if (cadre_reserve(r->store.host, &block->gaps, &block->gap_capacity, 2, sizeof(gap))) {
-        result = use == MEMORY_IMAGES ? take_memory(r, block, needs) : back_with_buffer(r, block);
+    if (cadre_reserve(device->host, &block->gaps, &block->gap_capacity, 2, sizeof(gap))) {
+        result = use == MEMORY_IMAGES ? take_memory(device, block, needs)
+                                      : back_with_buffer(device, block);
     }
     if (result != VK_SUCCESS) {
-        destroy_block(r, block);
+        destroy_block(device, block);
         return result;
     }
     block->gaps[block->gap_count++] = (gap){0, block->size};
-    block->next = r->blocks;
-    r->blocks = block;
+    block->next = allocator->blocks;
+    allocator->blocks = block;
     return VK_SUCCESS;
 }
 
@@ -142,12 +155,12 @@ static void splice(memory_block *block, uint32_t index, uint32_t removed, gap fi
     }
 }
 
-static bool cut(renderer *r, memory_block *block, VkMemoryRequirements needs, allocation *made) {
+static bool cut(memory_block *block, VkMemoryRequirements needs, allocation *made) {
     for (uint32_t i = 0; i < block->gap_count; i++) {
         gap found = block->gaps[i];
         VkDeviceSize start = cadre_aligned(found.start, needs.alignment);
         if (start + needs.size <= found.end &&
-            cadre_reserve(r->store.host, &block->gaps, &block->gap_capacity,
+            cadre_reserve(block->owner->device->host, &block->gaps, &block->gap_capacity,
                           block->allocation_count + 2, sizeof(gap))) {
             splice(block, i, 1, (gap){found.start, start}, (gap){start + needs.size, found.end});
             block->allocation_count++;
@@ -159,52 +172,56 @@ static bool cut(renderer *r, memory_block *block, VkMemoryRequirements needs, al
     return false;
 }
 
-static bool allocate(renderer *r, memory_use use, VkMemoryRequirements needs, allocation *made,
-                     cadre_error *error) {
-    for (memory_block *block = r->blocks; block; block = block->next) {
+static bool allocate(memory_allocator *allocator, memory_use use, VkMemoryRequirements needs,
+                     allocation *made, cadre_error *error) {
+    for (memory_block *block = allocator->blocks; block; block = block->next) {
         if (block->use == use && needs.memoryTypeBits >> block->type & 1 &&
-            cut(r, block, needs, made)) {
+            cut(block, needs, made)) {
             return true;
         }
     }
-    VkResult result = add_block(r, use, needs);
-    return result == VK_SUCCESS ? cut(r, r->blocks, needs, made)
-                                : succeeded(result, "allocate memory", error);
+    if (!succeeded(add_block(allocator, use, needs), "allocate memory", error)) {
+        return false;
+    }
+    return cut(allocator->blocks, needs, made);
 }
 
-VkDeviceSize buffer_alignment(const renderer *r) {
+VkDeviceSize buffer_alignment(const vulkan_device *device) {
     // All are powers of two, so the largest is a multiple of the others.
-    const VkPhysicalDeviceLimits *limits = &r->adapter.properties.limits;
+    const VkPhysicalDeviceLimits *limits = &device->adapter.properties.limits;
     VkDeviceSize block = limits->minUniformBufferOffsetAlignment;
     VkDeviceSize texels = limits->minTexelBufferOffsetAlignment;
     return cadre_aligned(cadre_aligned(sizeof(cadre_vec4), block), texels);
 }
 
-bool allocate_buffer(renderer *r, memory_use use, VkDeviceSize size, allocation *made,
-                     cadre_error *error) {
-    VkDeviceSize alignment = buffer_alignment(r);
+bool allocate_buffer(memory_allocator *allocator, memory_use use, VkDeviceSize size,
+                     allocation *made, cadre_error *error) {
+    VkDeviceSize alignment = buffer_alignment(allocator->device);
     VkMemoryRequirements needs = {cadre_aligned(size, alignment), alignment, UINT32_MAX};
-    return allocate(r, use, needs, made, error);
+    return allocate(allocator, use, needs, made, error);
 }
 
-bool allocate_image(renderer *r, VkImage handle, allocation *made, cadre_error *error) {
+bool allocate_image(memory_allocator *allocator, VkImage handle, allocation *made,
+                    cadre_error *error) {
+    const vulkan_device *device = allocator->device;
     VkMemoryRequirements needs;
-    r->vk.vkGetImageMemoryRequirements(r->device, handle, &needs);
-    return allocate(r, MEMORY_IMAGES, needs, made, error) &&
-           succeeded(r->vk.vkBindImageMemory(r->device, handle, made->memory, made->offset),
-                     "give an image its memory", error);
+    device->vk.vkGetImageMemoryRequirements(device->handle, handle, &needs);
+    return allocate(allocator, MEMORY_IMAGES, needs, made, error) &&
+           succeeded(
+               device->vk.vkBindImageMemory(device->handle, handle, made->memory, made->offset),
+               "give an image its memory", error);
 }
 
-static void remove_block(renderer *r, memory_block *block) {
-    memory_block **link = &r->blocks;
+static void remove_block(memory_block *block) {
+    memory_block **link = &block->owner->blocks;
     while (*link != block) {
         link = &(*link)->next;
     }
     *link = block->next;
-    destroy_block(r, block);
+    destroy_block(block->owner->device, block);
 }
 
-void free_allocation(renderer *r, allocation *made) {
+void free_allocation(allocation *made) {
     memory_block *block = made->block;
     gap freed = {made->offset, made->offset + made->size};
     *made = (allocation){0};
@@ -212,7 +229,7 @@ void free_allocation(renderer *r, allocation *made) {
         return;
     }
     if (--block->allocation_count == 0) {
-        remove_block(r, block);
+        remove_block(block);
         return;
     }
     uint32_t first = 0;
@@ -228,20 +245,18 @@ void free_allocation(renderer *r, allocation *made) {
     splice(block, first, end - first, freed, (gap){0, 0});
 }
 
-bool create_vector_view(renderer *r, const allocation *buffer, VkDeviceSize start,
-                        VkDeviceSize size, VkBufferView *view, cadre_error *error) {
-    uint32_t limit = r->adapter.properties.limits.maxTexelBufferElements;
-    if (size / sizeof(cadre_vec4) > limit) {
-        return cadre_fail(error,
-                          "bones or morph targets fill %llu vectors; the device's limit is %u",
-                          (unsigned long long)(size / sizeof(cadre_vec4)), limit);
+bool create_vector_view(const vulkan_device *device, const allocation *buffer, VkDeviceSize size,
+                        VkBufferView *view, cadre_error *error) {
+    uint32_t limit = device->adapter.properties.limits.maxTexelBufferElements;
+    if (!cadre_check_vectors(size, limit, error)) {
+        return false;
     }
     VkBufferViewCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_BUFFER_VIEW_CREATE_INFO,
         .buffer = buffer->buffer,
         .format = VK_FORMAT_R32G32B32A32_SFLOAT,
-        .offset = buffer->offset + start,
+        .offset = buffer->offset,
         .range = size,
     };
-    return succeeded(CREATE(r, vkCreateBufferView, &info, view), "view a buffer", error);
+    return succeeded(CREATE(device, vkCreateBufferView, &info, view), "view a buffer", error);
 }

@@ -1,6 +1,6 @@
-// The two render passes, for a picture and for a shadow map, and the images that they draw into.
-// Frames in flight share those images, so each pass waits for the last one's use of them.
-#include "render_vulkan.h"
+// Frames in flight share the images that they draw into, so each pass waits until the pass before
+// it has finished with them.
+#include "passes.h"
 
 enum {
     DEPTH_STAGES =
@@ -25,9 +25,9 @@ static VkAttachmentDescription cleared(VkFormat format, uint32_t samples, VkImag
 }
 
 /// The attachments are depth, then colour if there are two, then its resolved copy if three.
-static bool create_pass(renderer *r, const VkAttachmentDescription *attachments, uint32_t count,
-                        VkPipelineStageFlags reader, VkAccessFlags reading, VkRenderPass *pass,
-                        cadre_error *error) {
+static bool create_pass(const vulkan_device *device, const VkAttachmentDescription *attachments,
+                        uint32_t count, VkPipelineStageFlags reader, VkAccessFlags reading,
+                        VkRenderPass *pass, cadre_error *error) {
     VkAttachmentReference depth = {0, VK_IMAGE_LAYOUT_DEPTH_STENCIL_ATTACHMENT_OPTIMAL};
     VkAttachmentReference colour = {1, VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL};
     VkAttachmentReference resolved = {2, VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL};
@@ -51,14 +51,14 @@ static bool create_pass(renderer *r, const VkAttachmentDescription *attachments,
         .dependencyCount = CADRE_COUNT(dependencies),
         .pDependencies = dependencies,
     };
-    return succeeded(CREATE(r, vkCreateRenderPass, &info, pass), "make a render pass", error);
+    return succeeded(CREATE(device, vkCreateRenderPass, &info, pass), "make a render pass", error);
 }
 
-bool create_shadow_pass(renderer *r, cadre_error *error) {
+bool create_shadow_pass(const vulkan_device *device, VkRenderPass *pass, cadre_error *error) {
     VkAttachmentDescription depth =
-        cleared(r->adapter.shadow_format, 1, VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL);
-    return create_pass(r, &depth, 1, VK_PIPELINE_STAGE_FRAGMENT_SHADER_BIT,
-                       VK_ACCESS_SHADER_READ_BIT, &r->shadow_pass, error);
+        cleared(device->adapter.shadow_format, 1, VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL);
+    return create_pass(device, &depth, 1, VK_PIPELINE_STAGE_FRAGMENT_SHADER_BIT,
+                       VK_ACCESS_SHADER_READ_BIT, pass, error);
 }
 
 bool is_srgb(VkFormat format) {
@@ -66,30 +66,33 @@ bool is_srgb(VkFormat format) {
            format == VK_FORMAT_A8B8G8R8_SRGB_PACK32;
 }
 
-bool create_canvas(renderer *r, VkFormat format, VkImageLayout final_layout, canvas *made,
-                   cadre_error *error) {
-    uint32_t samples = r->store.quality.samples;
+bool create_canvas(const vulkan_device *device, VkFormat format, VkImageLayout final_layout,
+                   render_canvas *canvas, cadre_error *error) {
+    uint32_t samples = device->quality.samples;
     VkAttachmentDescription attachments[] = {
-        cleared(r->adapter.depth_format, samples, VK_IMAGE_LAYOUT_DEPTH_STENCIL_ATTACHMENT_OPTIMAL),
+        cleared(device->adapter.depth_format, samples,
+                VK_IMAGE_LAYOUT_DEPTH_STENCIL_ATTACHMENT_OPTIMAL),
         cleared(format, samples,
                 samples > 1 ? VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL : final_layout),
         cleared(format, 1, final_layout),
     };
     attachments[2].loadOp = VK_ATTACHMENT_LOAD_OP_DONT_CARE;
-    made->format = format;
-    return create_pass(r, attachments, samples > 1 ? 3 : 2, VK_PIPELINE_STAGE_TRANSFER_BIT,
-                       VK_ACCESS_TRANSFER_READ_BIT, &made->pass, error);
+    canvas->format = format;
+    return create_pass(device, attachments, samples > 1 ? 3 : 2, VK_PIPELINE_STAGE_TRANSFER_BIT,
+                       VK_ACCESS_TRANSFER_READ_BIT, &canvas->pass, error);
 }
 
-static void empty_canvas(renderer *r, canvas *emptied) {
-    destroy_image(r, &emptied->depth);
-    destroy_image(r, &emptied->multisampled);
-    emptied->extent = (VkExtent2D){0, 0};
+static void empty_canvas(const vulkan_device *device, render_canvas *canvas) {
+    destroy_image(device, &canvas->depth);
+    destroy_image(device, &canvas->multisampled);
+    canvas->extent = (VkExtent2D){0, 0};
 }
 
-bool resize_canvas(renderer *r, canvas *resized, VkExtent2D extent, cadre_error *error) {
-    const VkPhysicalDeviceLimits *limits = &r->adapter.properties.limits;
-    empty_canvas(r, resized);
+bool resize_canvas(memory_allocator *allocator, render_canvas *canvas, VkExtent2D extent,
+                   cadre_error *error) {
+    const vulkan_device *device = allocator->device;
+    const VkPhysicalDeviceLimits *limits = &device->adapter.properties.limits;
+    empty_canvas(device, canvas);
     if (extent.width > limits->maxFramebufferWidth ||
         extent.height > limits->maxFramebufferHeight) {
         return cadre_fail(
@@ -97,24 +100,24 @@ bool resize_canvas(renderer *r, canvas *resized, VkExtent2D extent, cadre_error 
             extent.width, extent.height, limits->maxFramebufferWidth, limits->maxFramebufferHeight);
     }
     VkImageUsageFlags transient = VK_IMAGE_USAGE_TRANSIENT_ATTACHMENT_BIT;
-    image_desc depth = {r->adapter.depth_format, extent,
+    image_desc depth = {device->adapter.depth_format, extent,
                         transient | VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT, 1,
-                        r->store.quality.samples};
-    image_desc colour = {resized->format, extent, transient | VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT,
-                         1, r->store.quality.samples};
-    resized->extent = extent;
-    return create_image(r, &depth, &resized->depth, error) &&
-           (r->store.quality.samples == 1 ||
-            create_image(r, &colour, &resized->multisampled, error));
+                        device->quality.samples};
+    image_desc colour = {canvas->format, extent, transient | VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT, 1,
+                         device->quality.samples};
+    canvas->extent = extent;
+    return create_image(allocator, &depth, &canvas->depth, error) &&
+           (device->quality.samples == 1 ||
+            create_image(allocator, &colour, &canvas->multisampled, error));
 }
 
-void destroy_canvas(renderer *r, canvas *made) {
-    empty_canvas(r, made);
-    r->vk.vkDestroyRenderPass(r->device, made->pass, NULL);
+void destroy_canvas(const vulkan_device *device, render_canvas *canvas) {
+    empty_canvas(device, canvas);
+    DESTROY(device, vkDestroyRenderPass, canvas->pass);
 }
 
-static bool create_framebuffer(renderer *r, VkRenderPass pass, VkExtent2D extent,
-                               const VkImageView *views, uint32_t count, target *made,
+static bool create_framebuffer(const vulkan_device *device, VkRenderPass pass, VkExtent2D extent,
+                               const VkImageView *views, uint32_t count, render_target *target,
                                cadre_error *error) {
     VkFramebufferCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_FRAMEBUFFER_CREATE_INFO,
@@ -125,48 +128,53 @@ static bool create_framebuffer(renderer *r, VkRenderPass pass, VkExtent2D extent
         .height = extent.height,
         .layers = 1,
     };
-    return succeeded(CREATE(r, vkCreateFramebuffer, &info, &made->framebuffer),
+    return succeeded(CREATE(device, vkCreateFramebuffer, &info, &target->framebuffer),
                      "make a framebuffer", error);
 }
 
-bool attach_target(renderer *r, const canvas *owner, target *made, cadre_error *error) {
-    bool resolves = r->store.quality.samples > 1;
-    VkImageView views[] = {owner->depth.view,
-                           resolves ? owner->multisampled.view : made->picture.view,
-                           made->picture.view};
-    return create_framebuffer(r, owner->pass, owner->extent, views, resolves ? 3 : 2, made, error);
+bool attach_target(const vulkan_device *device, const render_canvas *canvas, render_target *target,
+                   cadre_error *error) {
+    bool resolves = device->quality.samples > 1;
+    VkImageView views[] = {canvas->depth.view,
+                           resolves ? canvas->multisampled.view : target->picture.view,
+                           target->picture.view};
+    return create_framebuffer(device, canvas->pass, canvas->extent, views, resolves ? 3 : 2, target,
+                              error);
 }
 
-bool create_shadow_map(renderer *r, uint32_t size, target *made, cadre_error *error) {
+bool create_shadow_map(memory_allocator *allocator, VkRenderPass pass, uint32_t size,
+                       render_target *target, cadre_error *error) {
+    const vulkan_device *device = allocator->device;
     image_desc desc = {
-        .format = r->adapter.shadow_format,
+        .format = device->adapter.shadow_format,
         .extent = {size, size},
         .usage = VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT | VK_IMAGE_USAGE_SAMPLED_BIT,
     };
-    if (create_image(r, &desc, &made->picture, error) &&
-        create_framebuffer(r, r->shadow_pass, desc.extent, &made->picture.view, 1, made, error)) {
+    if (create_image(allocator, &desc, &target->picture, error) &&
+        create_framebuffer(device, pass, desc.extent, &target->picture.view, 1, target, error)) {
         return true;
     }
-    destroy_target(r, made);
+    destroy_target(device, target);
     return false;
 }
 
-void destroy_target(renderer *r, target *made) {
-    r->vk.vkDestroyFramebuffer(r->device, made->framebuffer, NULL);
-    destroy_image(r, &made->picture);
-    *made = (target){0};
+void destroy_target(const vulkan_device *device, render_target *target) {
+    DESTROY(device, vkDestroyFramebuffer, target->framebuffer);
+    destroy_image(device, &target->picture);
+    *target = (render_target){0};
 }
 
-void begin_pass(renderer *r, VkCommandBuffer commands, VkRenderPass pass, const target *picture,
-                VkExtent2D extent) {
+void begin_pass(const vulkan_device *device, VkCommandBuffer commands, VkRenderPass pass,
+                const render_target *target, VkExtent2D extent) {
+    // A shadow pass has no colour, and ignores the second value.
     VkClearValue clear[] = {{.depthStencil = {0, 0}}, {.color = {.float32 = {0, 0, 0, 1}}}};
     VkRenderPassBeginInfo info = {
         .sType = VK_STRUCTURE_TYPE_RENDER_PASS_BEGIN_INFO,
         .renderPass = pass,
-        .framebuffer = picture->framebuffer,
+        .framebuffer = target->framebuffer,
         .renderArea.extent = extent,
-        .clearValueCount = pass == r->shadow_pass ? 1 : 2,
+        .clearValueCount = CADRE_COUNT(clear),
         .pClearValues = clear,
     };
-    r->vk.vkCmdBeginRenderPass(commands, &info, VK_SUBPASS_CONTENTS_INLINE);
+    device->vk.vkCmdBeginRenderPass(commands, &info, VK_SUBPASS_CONTENTS_INLINE);
 }

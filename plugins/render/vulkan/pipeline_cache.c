@@ -1,112 +1,71 @@
-// Keeps compiled pipelines on disk between runs. It only saves time, so no failure here is an
-// error. Drivers have crashed on damaged caches, so a file must prove whole before one sees it.
-#include "render_vulkan.h"
+// The file of a pipeline cache is a hash and then the driver's data. Drivers have crashed on
+// damaged caches, so a file must prove whole before a driver sees it.
+#include "pipeline_cache.h"
+
+#include <os/folders.h>
+#include <os/input_file.h>
+#include <os/output_file.h>
 
 #include <stdlib.h>
-#include <sys/stat.h>
-#include <unistd.h>
 #include <xxhash.h>
 
 enum {
-    MAX_CACHE_SIZE = 256 << 20
+    MAX_CACHE_MIB = 256,
+    HASH_SIZE = sizeof(uint64_t),
 };
 
-typedef struct {
-    char text[4096];
-} cache_path;
+static cadre_path path_in(const cadre_path *folder, const vulkan_device *device) {
+    const VkPhysicalDeviceProperties *properties = &device->adapter.properties;
+    return cadre_path_format("%s/vulkan-%04x-%04x.cache", folder->text, properties->vendorID,
+                             properties->deviceID);
+}
 
-/// Stands before the driver's data.
-typedef struct {
-    uint64_t size;
-    uint64_t hash; ///< Of the data, and of the driver that wrote it.
-} cache_header;
+/// It also covers the driver, so that another's data does not match.
+static uint64_t hash_of(const vulkan_device *device, const void *data, size_t size) {
+    const VkPhysicalDeviceProperties *driver = &device->adapter.properties;
+    return XXH64(data, size, XXH64(driver->pipelineCacheUUID, VK_UUID_SIZE, driver->driverVersion));
+}
 
-static bool find_path(const renderer *r, cache_path *path) {
-    const char *cache = getenv("XDG_CACHE_HOME");
-    bool given = cache && cache[0] == '/';
-    const char *root = given ? cache : getenv("HOME");
-    if (!root || root[0] != '/') {
+static bool is_whole(const vulkan_device *device, cadre_input_content file) {
+    if (file.size <= HASH_SIZE) {
         return false;
     }
-    int length = snprintf(path->text, sizeof path->text, "%s%s/cadre/vulkan-%04x-%04x.cache", root,
-                          given ? "" : "/.cache", r->adapter.properties.vendorID,
-                          r->adapter.properties.deviceID);
-    return length < (int)sizeof path->text - 8;
+    uint64_t hash = hash_of(device, file.data + HASH_SIZE, file.size - HASH_SIZE);
+    return memcmp(&hash, file.data, HASH_SIZE) == 0;
 }
 
-static uint64_t hash_of(const renderer *r, const void *data, size_t size) {
-    const VkPhysicalDeviceProperties *device = &r->adapter.properties;
-    return XXH64(data, size, XXH64(device->pipelineCacheUUID, VK_UUID_SIZE, device->driverVersion));
-}
-
-static void *read_cache(const renderer *r, size_t *size) {
-    cache_path path;
-    FILE *file = find_path(r, &path) ? fopen(path.text, "rbe") : NULL;
-    if (!file) {
-        return NULL;
-    }
-    cache_header header;
-    void *data = NULL;
-    if (fread(&header, sizeof header, 1, file) == 1 && header.size <= MAX_CACHE_SIZE) {
-        data = cadre_allocate(r->store.host, header.size, 1);
-    }
-    if (data && fread(data, header.size, 1, file) == 1 &&
-        hash_of(r, data, header.size) == header.hash) {
-        *size = header.size;
-    }
-    fclose(file);
-    return data;
-}
-
-void open_pipeline_cache(renderer *r) {
+VkPipelineCache load_pipeline_cache(const vulkan_device *device) {
     VkPipelineCacheCreateInfo info = {.sType = VK_STRUCTURE_TYPE_PIPELINE_CACHE_CREATE_INFO};
-    void *data = read_cache(r, &info.initialDataSize);
-    info.pInitialData = info.initialDataSize ? data : NULL;
-    if (r->vk.vkCreatePipelineCache(r->device, &info, NULL, &r->pipelines.cache) != VK_SUCCESS) {
-        r->pipelines.cache = VK_NULL_HANDLE;
+    cadre_input_content file = {0};
+    cadre_path folder;
+    cadre_error ignored;
+    if (cadre_user_folder(CADRE_USER_CACHE, &folder) &&
+        cadre_input_read(path_in(&folder, device).text, MAX_CACHE_MIB, &file, &ignored) &&
+        is_whole(device, file)) {
+        info.pInitialData = file.data + HASH_SIZE;
+        info.initialDataSize = file.size - HASH_SIZE;
     }
-    cadre_free(r->store.host, data);
+    VkPipelineCache cache;
+    CREATE(device, vkCreatePipelineCache, &info, &cache);
+    free(file.data);
+    return cache;
 }
 
-static void make_folders(cache_path path) {
-    for (char *slash = strchr(path.text + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
-        *slash = '\0';
-        mkdir(path.text, 0700);
-        *slash = '/';
-    }
-}
-
-/// Another run may be reading it, so it is replaced in one step.
-static void write_cache(const renderer *r, const void *data, size_t size) {
-    cache_path path, temporary;
-    if (!find_path(r, &path)) {
-        return;
-    }
-    make_folders(path);
-    snprintf(temporary.text, sizeof temporary.text, "%s.XXXXXX", path.text);
-    int file = mkstemp(temporary.text);
-    if (file < 0) {
-        return;
-    }
-    cache_header header = {size, hash_of(r, data, size)};
-    bool whole = write(file, &header, sizeof header) == (ssize_t)sizeof header &&
-                 write(file, data, size) == (ssize_t)size;
-    if (close(file) != 0 || !whole || rename(temporary.text, path.text) != 0) {
-        unlink(temporary.text);
-    }
-}
-
-void close_pipeline_cache(renderer *r) {
-    VkPipelineCache cache = r->pipelines.cache;
+void save_pipeline_cache(const vulkan_device *device, VkPipelineCache cache) {
+    PFN_vkGetPipelineCacheData get_data = device->vk.vkGetPipelineCacheData;
     size_t size = 0;
-    if (cache && r->pipelines.count &&
-        r->vk.vkGetPipelineCacheData(r->device, cache, &size, NULL) == VK_SUCCESS &&
-        size <= MAX_CACHE_SIZE) {
-        void *data = cadre_allocate(r->store.host, size, 1);
-        if (data && r->vk.vkGetPipelineCacheData(r->device, cache, &size, data) == VK_SUCCESS) {
-            write_cache(r, data, size);
-        }
-        cadre_free(r->store.host, data);
+    cadre_path folder;
+    cadre_error ignored;
+    if (get_data(device->handle, cache, &size, NULL) != VK_SUCCESS || size >> 20 >= MAX_CACHE_MIB ||
+        !cadre_user_folder(CADRE_USER_CACHE, &folder) ||
+        !cadre_folder_make(folder.text, true, &ignored)) {
+        return;
     }
-    r->vk.vkDestroyPipelineCache(r->device, cache, NULL);
+    char *bytes = cadre_allocate(device->host, HASH_SIZE + size, 1);
+    if (bytes && get_data(device->handle, cache, &size, bytes + HASH_SIZE) == VK_SUCCESS) {
+        uint64_t hash = hash_of(device, bytes + HASH_SIZE, size);
+        memcpy(bytes, &hash, HASH_SIZE);
+        cadre_output_replace(path_in(&folder, device).text, bytes, HASH_SIZE + size, &ignored);
+    }
+    cadre_free(device->host, bytes);
 }

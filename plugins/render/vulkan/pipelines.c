@@ -1,5 +1,7 @@
-// The shaders, and a pipeline for each variant of them that has been drawn with.
-#include "render_vulkan.h"
+// Turns a draw state into a Vulkan pipeline.
+#include "pipelines.h"
+
+#include "pipeline_cache.h"
 
 #include "caster_frag.h"
 #include "caster_vert.h"
@@ -25,30 +27,41 @@ static const struct {
     [CADRE_PROGRAM_QUAD] = {{quad_vert, sizeof quad_vert}, {quad_frag, sizeof quad_frag}},
 };
 
-bool create_shaders(renderer *r, cadre_error *error) {
+bool create_pipelines(pipeline_table *pipelines, const vulkan_device *device,
+                      VkPipelineLayout layout, cadre_error *error) {
+    pipelines->device = device;
+    pipelines->layout = layout;
     for (int i = 0; i < CADRE_PROGRAM_COUNT * 2; i++) {
         VkShaderModuleCreateInfo info = {
             .sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
             .codeSize = spirv[i / 2][i % 2].size,
             .pCode = spirv[i / 2][i % 2].words,
         };
-        VkShaderModule *module = &r->pipelines.shaders[i / 2][i % 2];
-        if (!succeeded(CREATE(r, vkCreateShaderModule, &info, module), "load a shader", error)) {
+        VkShaderModule *module = &pipelines->shaders[i / 2][i % 2];
+        if (!succeeded(CREATE(device, vkCreateShaderModule, &info, module), "load a shader",
+                       error)) {
             return false;
         }
     }
-    open_pipeline_cache(r);
+    pipelines->cache = load_pipeline_cache(device);
     return true;
 }
 
-void destroy_pipelines(renderer *r) {
-    close_pipeline_cache(r);
-    for (uint32_t i = 0; i < r->pipelines.count; i++) {
-        r->vk.vkDestroyPipeline(r->device, r->pipelines.made[i].handle, NULL);
+void destroy_pipelines(pipeline_table *pipelines) {
+    const vulkan_device *device = pipelines->device;
+    if (!device) {
+        return;
     }
-    cadre_free(r->store.host, r->pipelines.made);
+    if (pipelines->cache && pipelines->made.count && !device->hung) {
+        save_pipeline_cache(device, pipelines->cache);
+    }
+    DESTROY(device, vkDestroyPipelineCache, pipelines->cache);
+    for (uint32_t i = 0; i < pipelines->made.count; i++) {
+        DESTROY(device, vkDestroyPipeline, pipelines->made.items[i].handle);
+    }
+    cadre_free(device->host, pipelines->made.items);
     for (int i = 0; i < CADRE_PROGRAM_COUNT * 2; i++) {
-        r->vk.vkDestroyShaderModule(r->device, r->pipelines.shaders[i / 2][i % 2], NULL);
+        DESTROY(device, vkDestroyShaderModule, pipelines->shaders[i / 2][i % 2]);
     }
 }
 
@@ -105,13 +118,13 @@ static VkPipelineInputAssemblyStateCreateInfo input_assembly(cadre_draw_state st
     };
 }
 
-static VkPipelineRasterizationStateCreateInfo rasterization(const renderer *r,
+static VkPipelineRasterizationStateCreateInfo rasterization(const vulkan_device *device,
                                                             cadre_draw_state state) {
     // The shadow map's viewport is the right way up, which turns the winding round.
     bool clockwise = state.mirrored != (state.program == CADRE_PROGRAM_CASTER);
     return (VkPipelineRasterizationStateCreateInfo){
         .sType = VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_STATE_CREATE_INFO,
-        .depthClampEnable = cadre_clamps_depth(state) && r->adapter.features.depthClamp,
+        .depthClampEnable = cadre_clamps_depth(state) && device->adapter.features.depthClamp,
         .cullMode = state.culls ? VK_CULL_MODE_BACK_BIT : VK_CULL_MODE_NONE,
         .frontFace = clockwise ? VK_FRONT_FACE_CLOCKWISE : VK_FRONT_FACE_COUNTER_CLOCKWISE,
         .lineWidth = 1,
@@ -139,7 +152,9 @@ static VkPipelineColorBlendAttachmentState blending(cadre_draw_state state) {
     };
 }
 
-static VkResult create_pipeline(renderer *r, const pipeline_key *key, VkPipeline *made) {
+static VkResult create_pipeline(const pipeline_table *pipelines, const pipeline_key *key,
+                                VkPipeline *made) {
+    const vulkan_device *device = pipelines->device;
     static const VkSpecializationMapEntry features = {0, 0, sizeof(uint32_t)};
     static const VkDynamicState changing[] = {VK_DYNAMIC_STATE_VIEWPORT, VK_DYNAMIC_STATE_SCISSOR};
     cadre_draw_state state = key->state;
@@ -150,7 +165,7 @@ static VkResult create_pipeline(renderer *r, const pipeline_key *key, VkPipeline
         stages[i] = (VkPipelineShaderStageCreateInfo){
             .sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
             .stage = i ? VK_SHADER_STAGE_FRAGMENT_BIT : VK_SHADER_STAGE_VERTEX_BIT,
-            .module = r->pipelines.shaders[state.program][i],
+            .module = pipelines->shaders[state.program][i],
             .pName = "main",
             .pSpecializationInfo = &variant,
         };
@@ -158,7 +173,7 @@ static VkResult create_pipeline(renderer *r, const pipeline_key *key, VkPipeline
     vertex_tables tables;
     VkPipelineVertexInputStateCreateInfo vertices = vertex_input(state, &tables);
     VkPipelineInputAssemblyStateCreateInfo assembly = input_assembly(state);
-    VkPipelineRasterizationStateCreateInfo raster = rasterization(r, state);
+    VkPipelineRasterizationStateCreateInfo raster = rasterization(device, state);
     VkPipelineDepthStencilStateCreateInfo depth = depth_test(state);
     VkPipelineColorBlendAttachmentState blend = blending(state);
     VkGraphicsPipelineCreateInfo info = {
@@ -176,7 +191,7 @@ static VkResult create_pipeline(renderer *r, const pipeline_key *key, VkPipeline
         .pMultisampleState =
             &(VkPipelineMultisampleStateCreateInfo){
                 .sType = VK_STRUCTURE_TYPE_PIPELINE_MULTISAMPLE_STATE_CREATE_INFO,
-                .rasterizationSamples = caster ? 1 : r->store.quality.samples},
+                .rasterizationSamples = caster ? 1 : device->quality.samples},
         .pDepthStencilState = &depth,
         .pColorBlendState =
             &(VkPipelineColorBlendStateCreateInfo){
@@ -188,26 +203,27 @@ static VkResult create_pipeline(renderer *r, const pipeline_key *key, VkPipeline
                 .sType = VK_STRUCTURE_TYPE_PIPELINE_DYNAMIC_STATE_CREATE_INFO,
                 .dynamicStateCount = CADRE_COUNT(changing),
                 .pDynamicStates = changing},
-        .layout = r->descriptors.pipeline_layout,
+        .layout = pipelines->layout,
         .renderPass = key->pass,
     };
-    return r->vk.vkCreateGraphicsPipelines(r->device, r->pipelines.cache, 1, &info, NULL, made);
+    return device->vk.vkCreateGraphicsPipelines(device->handle, pipelines->cache, 1, &info, NULL,
+                                                made);
 }
 
-VkPipeline find_pipeline(renderer *r, const pipeline_key *key, cadre_error *error) {
-    pipelines *all = &r->pipelines;
-    for (uint32_t i = 0; i < all->count; i++) {
-        if (memcmp(&all->made[i].key, key, sizeof *key) == 0) {
-            return all->made[i].handle;
+VkPipeline find_pipeline(pipeline_table *pipelines, const pipeline_key *key, cadre_error *error) {
+    for (uint32_t i = 0; i < pipelines->made.count; i++) {
+        if (memcmp(&pipelines->made.items[i].key, key, sizeof *key) == 0) {
+            return pipelines->made.items[i].handle;
         }
     }
     VkPipeline made = VK_NULL_HANDLE;
-    bool room =
-        cadre_reserve(r->store.host, &all->made, &all->capacity, all->count + 1, sizeof(pipeline));
-    if (!succeeded(room ? create_pipeline(r, key, &made) : VK_ERROR_OUT_OF_HOST_MEMORY,
-                   "compile a shader", error)) {
+    VkResult result = VK_ERROR_OUT_OF_HOST_MEMORY;
+    if (CADRE_RESERVE(pipelines->device->host, pipelines->made, pipelines->made.count + 1)) {
+        result = create_pipeline(pipelines, key, &made);
+    }
+    if (!succeeded(result, "compile a shader", error)) {
         return VK_NULL_HANDLE;
     }
-    all->made[all->count++] = (pipeline){*key, made};
+    pipelines->made.items[pipelines->made.count++] = (pipeline){*key, made};
     return made;
 }

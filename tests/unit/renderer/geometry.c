@@ -1,8 +1,8 @@
 // Where a mesh lands in the picture: instances, skins, morphs, winding, levels of detail and depth.
-#include "studio.h"
+#include "fixture.h"
 
 START_TEST(instances_have_their_own_place_and_tint) {
-    studio *s = open_studio(_i);
+    fixture *s = open_fixture(_i);
     cadre_mesh mesh = add_mesh(s, square());
     cadre_material white = add_material(s, unlit(1, 1, 1));
     show(s, mesh, white, at(-0.5f, 0.5f, 0, 0.25f))->instance_count = 2;
@@ -18,12 +18,12 @@ START_TEST(instances_have_their_own_place_and_tint) {
     assert_grey(pixel(s, 23, 24), 0);
     assert_colour(pixel(s, 48, 48), 1, 0.25f, 0);
     assert_grey(pixel(s, 16, 48), 0);
-    close_studio(s);
+    close_fixture(s);
 }
 END_TEST
 
 START_TEST(perspective_halves_what_is_twice_as_far) {
-    studio *s = open_studio(false);
+    fixture *s = open_fixture(false);
     resize(s, 128, 64);
     s->views[0].camera.fov = CADRE_PI / 2;
     s->views[0].camera.position = (cadre_vec3){0, 0, 0};
@@ -35,12 +35,12 @@ START_TEST(perspective_halves_what_is_twice_as_far) {
     assert_colour(pixel(s, 64 + 8, 32), 0, 1, 0);
     assert_colour(pixel(s, 64 + 15, 32 + 15), 0, 1, 0);
     assert_grey(pixel(s, 64 + 16, 32), 0);
-    close_studio(s);
+    close_fixture(s);
 }
 END_TEST
 
 START_TEST(depth_tells_a_centimetre_apart_at_a_kilometre) {
-    studio *s = open_studio(false);
+    fixture *s = open_fixture(false);
     s->views[0].camera.fov = 1;
     s->views[0].camera.position = (cadre_vec3){0, 0, 0};
     cadre_mesh mesh = add_mesh(s, square());
@@ -52,7 +52,7 @@ START_TEST(depth_tells_a_centimetre_apart_at_a_kilometre) {
     assert_colour(pixel(s, 32, 32), 0, 1, 0);
     assert_colour(pixel(s, 24, 40), 0, 1, 0);
     assert_colour(pixel_at(s, 0.02f, 0.02f, -0.051f), 1, 0, 0);
-    close_studio(s);
+    close_fixture(s);
 }
 END_TEST
 
@@ -66,7 +66,7 @@ START_TEST(skin_blends_one_two_or_four_bones) {
     cadre_influence influences[] = {choices[_i], choices[_i], choices[_i], choices[_i]};
     cadre_affine bones[] = {at(9, 9, 0, 1), at(0, 0, 0, 0.125f), at(0.5f, 0, 0, 0.125f),
                             at(2, 0, 0, 0.125f), at(-1.2f, 0, 0, 0.125f)};
-    studio *s = open_studio(false);
+    fixture *s = open_fixture(false);
     cadre_mesh_desc skinned = square();
     skinned.influences = influences;
     cadre_draw *draw =
@@ -88,12 +88,12 @@ START_TEST(skin_blends_one_two_or_four_bones) {
     draw->flags = CADRE_DRAW_SKINNED;
     s->instances[0].first_bone = 100000000;
     shoot(s);
-    close_studio(s);
+    close_fixture(s);
 }
 END_TEST
 
 START_TEST(normals_follow_bones_and_uneven_scale) {
-    studio *s = open_studio(false);
+    fixture *s = open_fixture(false);
     s->views[0].environment.sun_colour = (cadre_vec3){0.7f, 0.7f, 0.7f};
     cadre_influence first = {{0}, {1}}, influences[] = {first, first, first, first};
     cadre_mesh_desc skinned = square();
@@ -108,7 +108,7 @@ START_TEST(normals_follow_bones_and_uneven_scale) {
     show(s, add_mesh(s, skinned), add_material(s, matte()), deep)->flags = CADRE_DRAW_SKINNED;
     shoot(s);
     assert_grey(pixel(s, 32, 32), 0.7f / sqrtf(10));
-    close_studio(s);
+    close_fixture(s);
 }
 END_TEST
 
@@ -118,7 +118,7 @@ START_TEST(morph_targets_move_positions_and_normals) {
     cadre_vec3 normals[] = {none, none, none, none, tilt, tilt, tilt, tilt};
     float weights[] = {9, 9, 9, 4, -2};
     cadre_affine unused_bone = at(7, 7, 7, 7);
-    studio *s = open_studio(false);
+    fixture *s = open_fixture(false);
     s->views[0].environment.sun_colour = (cadre_vec3){0.7f, 0.7f, 0.7f};
     cadre_mesh_desc morphed = square();
     morphed.morph_count = 2;
@@ -133,12 +133,12 @@ START_TEST(morph_targets_move_positions_and_normals) {
     shoot(s);
     assert_grey(pixel_at(s, 0.5f, -0.25f, 0), 0.7f / sqrtf(17));
     assert_grey(pixel_at(s, 0, 0, 0), 0);
-    close_studio(s);
+    close_fixture(s);
 }
 END_TEST
 
 START_TEST(backs_are_culled_unless_double_sided_and_mirrors_keep_their_front) {
-    studio *s = open_studio(false);
+    fixture *s = open_fixture(false);
     s->views[0].environment.sun_colour = (cadre_vec3){0.5f, 0.5f, 0.5f};
     cadre_mesh_desc desc = square();
     desc.normals = _i ? NULL : desc.normals;
@@ -157,13 +157,13 @@ START_TEST(backs_are_culled_unless_double_sided_and_mirrors_keep_their_front) {
     assert_grey(pixel(s, 48, 16), 0.5f);
     assert_grey(pixel(s, 16, 48), 0.5f);
     assert_grey(pixel(s, 48, 48), 0.5f);
-    close_studio(s);
+    close_fixture(s);
 }
 END_TEST
 
 START_TEST(a_level_of_detail_draws_its_own_indices) {
     static const cadre_mesh_lod lods[] = {{0, 6, 0}, {3, 3, 1}};
-    studio *s = open_studio(false);
+    fixture *s = open_fixture(false);
     cadre_mesh_desc desc = square();
     desc.lods = lods;
     desc.lod_count = 2;
@@ -173,14 +173,14 @@ START_TEST(a_level_of_detail_draws_its_own_indices) {
         assert_grey(pixel(s, 8, 8), 1);
         assert_grey(pixel(s, 56, 56), draw->lod ? 0 : 1);
     }
-    close_studio(s);
+    close_fixture(s);
 }
 END_TEST
 
 START_TEST(lines_and_points_without_normals_are_unlit) {
     // The centres of pixels (8, 16) and (40, 16).
     static const cadre_vec3 ends[] = {{-47 / 64.0f, 31 / 64.0f, 0}, {17 / 64.0f, 31 / 64.0f, 0}};
-    studio *s = open_studio(false);
+    fixture *s = open_fixture(false);
     cadre_mesh_desc desc = square();
     desc.positions = ends;
     desc.normals = NULL;
@@ -195,18 +195,18 @@ START_TEST(lines_and_points_without_normals_are_unlit) {
     assert_grey(pixel(s, 8, 48), 1);
     assert_grey(pixel(s, 40, 48), 1);
     assert_grey(pixel(s, 24, 48), 0);
-    close_studio(s);
+    close_fixture(s);
 }
 END_TEST
 
 START_TEST(best_quality_smooths_an_edge) {
-    studio *s = open_studio(true);
+    fixture *s = open_fixture(true);
     show(s, add_mesh(s, square()), add_material(s, unlit(1, 1, 1)), at(1 + 1 / 64.0f, 0, 0, 1));
     shoot(s);
     assert_grey(pixel(s, 31, 20), 0);
     assert_grey(pixel(s, 32, 20), 0.5f);
     assert_grey(pixel(s, 33, 20), 1);
-    close_studio(s);
+    close_fixture(s);
 }
 END_TEST
 

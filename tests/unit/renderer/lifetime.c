@@ -1,5 +1,5 @@
 // The life of any renderer and its handles, and what it does when its input fails it.
-#include "studio.h"
+#include "fixture.h"
 
 #include <stdlib.h>
 
@@ -11,7 +11,7 @@ START_TEST(no_handle_is_ever_given_out_twice) {
         COUNT = 5000
     };
     static uint32_t ids[COUNT];
-    studio *s = open_studio(false);
+    fixture *s = open_fixture(false);
     for (int i = 0; i < COUNT; i++) {
         ids[i] = add_material(s, matte()).id;
         int earlier = 0;
@@ -21,16 +21,16 @@ START_TEST(no_handle_is_ever_given_out_twice) {
         ck_assert_int_eq(earlier, i);
         if (i == COUNT / 2) {
             s->renderer.stop(s->renderer.self);
-            start_studio(s, NULL, false);
+            start_fixture(s, NULL, false);
         }
         s->renderer.destroy_material(s->renderer.self, (cadre_material){ids[i]});
     }
-    close_studio(s);
+    close_fixture(s);
 }
 END_TEST
 
 START_TEST(bad_input_is_refused_by_name) {
-    studio *s = open_studio(false);
+    fixture *s = open_fixture(false);
     cadre_renderer *r = &s->renderer;
     cadre_mesh_desc mesh = square();
     mesh.vertex_count = 3;
@@ -39,7 +39,7 @@ START_TEST(bad_input_is_refused_by_name) {
     mesh.lods = &(cadre_mesh_lod){UINT32_MAX, 3, 0};
     mesh.lod_count = 1;
     assert_refused(r->create_mesh(r->self, &mesh, &error).id, "level of detail 0 runs past");
-    mesh.size = offsetof(cadre_mesh_desc, positions);
+    mesh.positions = NULL;
     assert_refused(r->create_mesh(r->self, &mesh, &error).id, "needs positions");
     cadre_texture_desc texture = {sizeof texture, 0, 1, green_pixel, false};
     assert_refused(r->create_texture(r->self, &texture, &error).id, "no pixels");
@@ -56,12 +56,12 @@ START_TEST(bad_input_is_refused_by_name) {
     assert_refused(r->draw(r->self, &s->frame, &error), "9 lights");
     s->views[0].light_count = 0;
     draw(s);
-    close_studio(s);
+    close_fixture(s);
 }
 END_TEST
 
 START_TEST(what_is_destroyed_in_flight_is_ignored_and_never_mistaken_for_another) {
-    studio *s = open_studio(false);
+    fixture *s = open_fixture(false);
     cadre_renderer *r = &s->renderer;
     cadre_material_desc green = unlit(1, 1, 1);
     cadre_texture texture = green.maps[0].texture = add_texture(s, 1, 1, green_pixel, false);
@@ -89,22 +89,22 @@ START_TEST(what_is_destroyed_in_flight_is_ignored_and_never_mistaken_for_another
     assert_grey(pixel(s, 48, 16), 0);
     assert_colour(pixel(s, 16, 48), 0, 1, 0);
     assert_grey(pixel(s, 48, 48), 1);
-    close_studio(s);
+    close_fixture(s);
 }
 END_TEST
 
 START_TEST(two_renderers_start_and_stop_in_any_order) {
-    studio *first = open_studio(false), *second = open_studio(true);
+    fixture *first = open_fixture(false), *second = open_fixture(true);
     assert_draws_green(first);
     assert_draws_green(second);
     first->renderer.stop(first->renderer.self);
     assert_draws_green(second);
-    start_studio(first, NULL, true);
-    close_studio(second);
+    start_fixture(first, NULL, true);
+    close_fixture(second);
     shoot(first);
     assert_grey(pixel(first, 32, 32), 0);
     assert_draws_green(first);
-    close_studio(first);
+    close_fixture(first);
 }
 END_TEST
 
@@ -114,7 +114,7 @@ START_TEST(uploads_larger_than_the_staging_buffer_arrive_whole) {
         HEIGHT = 2000
     };
     uint8_t *pixels = calloc((size_t)WIDTH * HEIGHT, 4);
-    studio *s = open_studio(false);
+    fixture *s = open_fixture(false);
     cadre_quad quads[3];
     for (int i = 0; i < 3; i++) {
         pixels[(size_t)WIDTH * HEIGHT * 4 - 4 + i] = pixels[(size_t)WIDTH * HEIGHT * 4 - 1] = 255;
@@ -132,12 +132,12 @@ START_TEST(uploads_larger_than_the_staging_buffer_arrive_whole) {
     for (int i = 0; i < 3; i++) {
         assert_colour(pixel(s, i, 0), 1, i > 0, i > 1);
     }
-    close_studio(s);
+    close_fixture(s);
 }
 END_TEST
 
 START_TEST(every_allocation_may_fail) {
-    studio *s = load_studio(studio_renderer);
+    fixture *s = load_fixture(tested_renderer);
     cadre_renderer *r = &s->renderer;
     cadre_render_target target = {.size = sizeof target};
     cadre_mesh_desc mesh = square();
@@ -156,7 +156,7 @@ START_TEST(every_allocation_may_fail) {
         r->stop(r->self);
     }
     ck_assert_int_gt(failures, 8);
-    close_studio(s);
+    close_fixture(s);
 }
 END_TEST
 

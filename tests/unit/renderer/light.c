@@ -1,8 +1,8 @@
 // The sun and its shadows, point lights, the sky and fog.
-#include "studio.h"
+#include "fixture.h"
 
 /// Tilts the sun from +Z towards +X, and has its shadow map cover `width` metres.
-static void raise_sun(studio *s, float angle, float width) {
+static void raise_sun(fixture *s, float angle, float width) {
     cadre_quat turn = cadre_quat_about((cadre_vec3){0, 1, 0}, angle);
     cadre_vec3 to_sun = cadre_rotate(turn, (cadre_vec3){0, 0, 1});
     s->views[0].environment = (cadre_environment){to_sun, .sun_colour = {0.7f, 0.7f, 0.7f}};
@@ -10,13 +10,13 @@ static void raise_sun(studio *s, float angle, float width) {
         (cadre_camera){cadre_scale(to_sun, 50), turn, .height = width, .far_plane = 100};
 }
 
-static void cast_all(studio *s) {
+static void cast_all(fixture *s) {
     memcpy(s->casters, s->opaque, sizeof s->casters);
     s->views[0].caster_count = s->views[0].opaque_count;
 }
 
 START_TEST(a_caster_shades_what_lies_along_the_sunlight) {
-    studio *s = open_studio(_i);
+    fixture *s = open_fixture(_i);
     raise_sun(s, CADRE_PI / 4, 8);
     float lit = 0.7f * sqrtf(0.5f);
     cadre_mesh mesh = add_mesh(s, square());
@@ -33,7 +33,7 @@ START_TEST(a_caster_shades_what_lies_along_the_sunlight) {
     s->views[0].caster_count = 0;
     shoot(s);
     assert_grey(pixel_at(s, -0.5f, 0.5f, 0), lit);
-    close_studio(s);
+    close_fixture(s);
 }
 END_TEST
 
@@ -41,7 +41,7 @@ START_TEST(skinned_and_masked_casters_shade_by_their_real_shape) {
     static const uint8_t left_half[] = {255, 255, 255, 255, 255, 255, 255, 0};
     cadre_influence first = {{0}, {1}}, influences[] = {first, first, first, first};
     cadre_affine bone = at(0, -2, 0, 1);
-    studio *s = open_studio(_i);
+    fixture *s = open_fixture(_i);
     raise_sun(s, CADRE_PI / 4, 8);
     float lit = 0.7f * sqrtf(0.5f);
     cadre_mesh_desc desc = square();
@@ -62,12 +62,12 @@ START_TEST(skinned_and_masked_casters_shade_by_their_real_shape) {
     assert_grey(pixel_at(s, -0.38f, 0.5f, 0), lit);
     assert_grey(pixel_at(s, -0.5f, 0, 0), lit);
     assert_grey(pixel_at(s, -0.5f, -0.5f, 0), 0);
-    close_studio(s);
+    close_fixture(s);
 }
 END_TEST
 
 START_TEST(a_plane_never_shades_itself) {
-    studio *s = open_studio(_i);
+    fixture *s = open_fixture(_i);
     show(s, add_mesh(s, square()), add_material(s, matte()), at(0, 0, 0, 40));
     for (int degrees = 0; degrees < 90; degrees += 17) {
         raise_sun(s, (float)degrees * CADRE_PI / 180, 120);
@@ -83,12 +83,12 @@ START_TEST(a_plane_never_shades_itself) {
             ck_assert_msg(s->pixels[i * 4] == unshaded, "acne at %d degrees", degrees);
         }
     }
-    close_studio(s);
+    close_fixture(s);
 }
 END_TEST
 
 START_TEST(a_shadow_is_filtered_and_fades_at_the_edge_of_its_map) {
-    studio *s = open_studio(_i);
+    fixture *s = open_fixture(_i);
     resize(s, 256, 256);
     raise_sun(s, 0, 1.6f);
     cadre_mesh mesh = add_mesh(s, square());
@@ -109,7 +109,7 @@ START_TEST(a_shadow_is_filtered_and_fades_at_the_edge_of_its_map) {
         shades += pixel(s, x, 128)[0] < pixel(s, x - 1, 128)[0];
     }
     ck_assert_int_ge(shades, 6);
-    close_studio(s);
+    close_fixture(s);
 }
 END_TEST
 
@@ -117,7 +117,7 @@ START_TEST(a_point_light_falls_off_with_the_square_and_ends_at_its_range) {
     cadre_light lights[CADRE_MAX_LIGHTS] = {{{-0.5f, 0, 1}, 100, {0.6f, 0, 0}},
                                             {{-0.5f, 0, 2}, 100, {0, 0.6f, 0}},
                                             [7] = {{0.5f, 0, 0.1f}, 0.6f, {0, 0, 0.004f}}};
-    studio *s = open_studio(_i);
+    fixture *s = open_fixture(_i);
     resize(s, 256, 256);
     s->views[0].lights = lights;
     s->views[0].light_count = CADRE_MAX_LIGHTS;
@@ -129,12 +129,12 @@ START_TEST(a_point_light_falls_off_with_the_square_and_ends_at_its_range) {
     shoot(s);
     ck_assert_int_eq(pixel_at(s, -0.12f, 0, 0)[2], 0);
     ck_assert_int_gt(pixel_at(s, 0.1f, 0, 0)[2], 200);
-    close_studio(s);
+    close_fixture(s);
 }
 END_TEST
 
 START_TEST(the_sky_runs_from_ground_through_horizon_to_zenith) {
-    studio *s = open_studio(false);
+    fixture *s = open_fixture(false);
     resize(s, 65, 65);
     s->views[0].camera.fov = 1;
     s->views[0].environment = (cadre_environment){
@@ -149,12 +149,12 @@ START_TEST(the_sky_runs_from_ground_through_horizon_to_zenith) {
             ck_assert(pixel(s, 32, 0)[2] > 100 && pixel(s, 32, 0)[0] == 0);
         }
     }
-    close_studio(s);
+    close_fixture(s);
 }
 END_TEST
 
 START_TEST(fog_halves_a_colour_with_each_half_distance) {
-    studio *s = open_studio(false);
+    fixture *s = open_fixture(false);
     s->views[0].environment.horizon = (cadre_vec3){0, 0.4f, 0};
     s->views[0].environment.fog_density = logf(2) / 50;
     cadre_mesh mesh = add_mesh(s, square());
@@ -166,12 +166,12 @@ START_TEST(fog_halves_a_colour_with_each_half_distance) {
     shoot(s);
     assert_colour(pixel(s, 16, 32), 0.4f, 0.2f, 0);
     assert_colour(pixel(s, 48, 32), 0.2f, 0.3f, 0);
-    close_studio(s);
+    close_fixture(s);
 }
 END_TEST
 
 START_TEST(bright_light_rolls_off_and_keeps_its_hue) {
-    studio *s = open_studio(false);
+    fixture *s = open_fixture(false);
     cadre_material_desc orange = matte();
     orange.base_colour = (cadre_vec4){1, 0.4f, 0.1f, 1};
     show(s, add_mesh(s, square()), add_material(s, orange), at(0, 0, 0, 1));
@@ -185,7 +185,7 @@ START_TEST(bright_light_rolls_off_and_keeps_its_hue) {
         ck_assert_int_lt(seen[1], srgb_of(0.45f));
         dimmer = seen[0];
     }
-    close_studio(s);
+    close_fixture(s);
 }
 END_TEST
 

@@ -1,23 +1,23 @@
 // What colour a material makes a surface: its maps, its factors and its alpha.
-#include "studio.h"
+#include "fixture.h"
 
 /// Red and green above, blue and white below.
 static const uint8_t four_colours[] = {255, 0, 0,   255, 0,   255, 0,   255,
                                        0,   0, 255, 255, 255, 255, 255, 255};
 
-static void show_only(studio *s, cadre_mesh mesh, cadre_material_desc material) {
+static void show_only(fixture *s, cadre_mesh mesh, cadre_material_desc material) {
     clear(s);
     show(s, mesh, add_material(s, material), at(0, 0, 0, 1));
     shoot(s);
 }
 
-static cadre_map one_pixel(studio *s, uint8_t red, uint8_t green, uint8_t blue, bool linear) {
+static cadre_map one_pixel(fixture *s, uint8_t red, uint8_t green, uint8_t blue, bool linear) {
     return (cadre_map){.texture = add_texture(s, 1, 1, (uint8_t[]){red, green, blue, 255}, linear)};
 }
 
 START_TEST(base_colour_is_the_product_of_factor_map_and_vertex_colour) {
     cadre_vec4 colour = {1, 0.5f, 1, 1}, colours[] = {colour, colour, colour, colour};
-    studio *s = open_studio(false);
+    fixture *s = open_fixture(false);
     cadre_mesh_desc desc = square();
     desc.colours = colours;
     cadre_mesh mesh = add_mesh(s, desc);
@@ -28,13 +28,13 @@ START_TEST(base_colour_is_the_product_of_factor_map_and_vertex_colour) {
     material.maps[CADRE_MAP_BASE_COLOUR] = one_pixel(s, 255, 255, 51, true);
     show_only(s, mesh, material);
     assert_colour(pixel(s, 32, 32), 0.25f, 0.5f, 0.2f);
-    close_studio(s);
+    close_fixture(s);
 }
 END_TEST
 
 START_TEST(a_map_has_its_own_uv_set_transform_wrap_and_filter) {
     static const cadre_vec2 upside_down[] = {{0, 0}, {1, 0}, {1, 1}, {0, 1}};
-    studio *s = open_studio(false);
+    fixture *s = open_fixture(false);
     cadre_mesh_desc desc = square();
     desc.uvs[1] = upside_down;
     cadre_mesh mesh = add_mesh(s, desc);
@@ -65,7 +65,7 @@ START_TEST(a_map_has_its_own_uv_set_transform_wrap_and_filter) {
                        .transform = {{0, 0, 0.5f}, {0, 0, -0.25f}}};
     show_only(s, mesh, material);
     assert_colour(pixel(s, 48, 48), 0.5f, 0.5f, 0);
-    close_studio(s);
+    close_fixture(s);
 }
 END_TEST
 
@@ -78,7 +78,7 @@ START_TEST(a_fine_chequer_shrinks_to_half_its_light) {
     for (int i = 0; i < WIDTH * HEIGHT; i++) {
         memset(chequer[i / WIDTH][i % WIDTH], (i / WIDTH + i) % 2 ? 255 : 0, 4);
     }
-    studio *s = open_studio(_i);
+    fixture *s = open_fixture(_i);
     cadre_material_desc material = unlit(1, 1, 1);
     material.maps[CADRE_MAP_BASE_COLOUR].texture =
         add_texture(s, WIDTH, HEIGHT, &chequer[0][0][0], false);
@@ -87,13 +87,13 @@ START_TEST(a_fine_chequer_shrinks_to_half_its_light) {
     for (int i = 16; i < 48; i++) {
         assert_grey(pixel(s, i, 7 + i), 0.5f);
     }
-    close_studio(s);
+    close_fixture(s);
 }
 END_TEST
 
 START_TEST(a_normal_map_leans_right_with_red_and_up_with_green) {
     cadre_vec4 along = {1, 0, 0, 1}, tangents[] = {along, along, along, along};
-    studio *s = open_studio(false);
+    fixture *s = open_fixture(false);
     cadre_mesh_desc desc = square();
     desc.tangents = _i == 0 ? tangents : NULL;
     desc.normals = _i == 2 ? NULL : desc.normals;
@@ -128,12 +128,12 @@ START_TEST(a_normal_map_leans_right_with_red_and_up_with_green) {
     light->to_sun = (cadre_vec3){0, 0, 1};
     show_only(s, mesh, material);
     assert_grey(pixel(s, 32, 32), 0.7f);
-    close_studio(s);
+    close_fixture(s);
 }
 END_TEST
 
 START_TEST(occlusion_dims_the_sky_only_and_emission_adds) {
-    studio *s = open_studio(_i);
+    fixture *s = open_fixture(_i);
     cadre_vec3 red = {0.4f, 0, 0};
     s->views[0].environment = (cadre_environment){{0, 0, 1}, {0, 0.4f, 0}, red, red, red, 0};
     cadre_material_desc material = matte();
@@ -143,12 +143,12 @@ START_TEST(occlusion_dims_the_sky_only_and_emission_adds) {
     material.emissive = (cadre_vec3){3, 3, 3};
     show_only(s, add_mesh(s, square()), material);
     assert_colour(pixel(s, 32, 32), 0.1f, 0.4f, 0.6f);
-    close_studio(s);
+    close_fixture(s);
 }
 END_TEST
 
 START_TEST(metal_shows_the_sky_in_its_own_colour) {
-    studio *s = open_studio(_i);
+    fixture *s = open_fixture(_i);
     cadre_vec3 grey = {0.6f, 0.6f, 0.6f};
     s->views[0].environment = (cadre_environment){.zenith = grey, .horizon = grey, .ground = grey};
     cadre_mesh mesh = add_mesh(s, square());
@@ -160,12 +160,12 @@ START_TEST(metal_shows_the_sky_in_its_own_colour) {
         show_only(s, mesh, gold);
         assert_colour(pixel(s, 32, 32), 0.6f, 0.45f, 0.15f);
     }
-    close_studio(s);
+    close_fixture(s);
 }
 END_TEST
 
 START_TEST(roughness_is_green_and_metalness_blue) {
-    studio *s = open_studio(false);
+    fixture *s = open_fixture(false);
     s->views[0].environment.sun_colour = (cadre_vec3){0.2f, 0.2f, 0.2f};
     cadre_material_desc material = matte();
     material.metallic = 1;
@@ -174,7 +174,7 @@ START_TEST(roughness_is_green_and_metalness_blue) {
     // Head on, GGX gives a white metal 1 / (4 roughness^4) of a white matte surface's light, and
     // later bounces 0.6 roughness^2.
     assert_grey(pixel(s, 32, 32), 0.2f * (1 / (4 * powf(0.6f, 4)) + 0.6f * powf(0.6f, 2)));
-    close_studio(s);
+    close_fixture(s);
 }
 END_TEST
 
@@ -191,7 +191,7 @@ START_TEST(alpha_is_ignored_cut_blended_added_or_faded) {
         {CADRE_ALPHA_OPAQUE, CADRE_DRAW_FADED, 0.1f, 0.4f, 0.3f},
         {CADRE_ALPHA_MASK, CADRE_DRAW_FADED, 0.6f, 0.4f, 0.3f},
     };
-    studio *s = open_studio(_i);
+    fixture *s = open_fixture(_i);
     cadre_mesh mesh = add_mesh(s, square());
     cadre_material behind = add_material(s, unlit(0, 0, 0.6f));
     for (uint32_t i = 0; i < CADRE_COUNT(cases); i++) {
@@ -207,7 +207,7 @@ START_TEST(alpha_is_ignored_cut_blended_added_or_faded) {
         assert_colour(pixel(s, 20, 32), cases[i].red, 0, cases[i].blue);
         assert_colour(pixel(s, 60, 32), 0, 0, 0.6f);
     }
-    close_studio(s);
+    close_fixture(s);
 }
 END_TEST
 

@@ -1,26 +1,27 @@
-studio = declare_dependency(
+fixture = declare_dependency(
   link_with: static_library(
-    'studio',
+    'fixture',
     'geometry.c',
     'lifetime.c',
     'light.c',
     'materials.c',
-    'studio.c',
+    'fixture.c',
     'views.c',
-    dependencies: [harness, stb],
+    dependencies: [harness, render_library, stb],
     build_by_default: false,
   ),
+  dependencies: render_library,
 )
 
 suites += {
   'render_null': {
     'sources': files('test_null.c'),
-    'dependencies': studio,
+    'dependencies': fixture,
     'plugins': ['render_null'],
   },
   'render_gl': {
     'sources': files('test_gl.c'),
-    'dependencies': [studio, dependency('epoxy', required: false)],
+    'dependencies': [fixture, dependency('epoxy', required: false)],
     'plugins': ['render_gl'],
   },
 }
@@ -43,7 +44,7 @@ vulkan_shim = shared_module(
 suites += {
   'render_vulkan': {
     'sources': files('load_shim.c', 'test_vulkan.c'),
-    'dependencies': studio,
+    'dependencies': fixture,
     'plugins': ['render_vulkan'],
     'depends': [vulkan_shim],
   },
@@ -52,7 +53,7 @@ if x11.found()
   suites += {
     'render_vulkan_window': {
       'sources': files('load_shim.c', 'test_vulkan_window.c'),
-      'dependencies': [studio, x11],
+      'dependencies': [fixture, x11],
       'plugins': ['render_vulkan'],
       'depends': [vulkan_shim],
     },

@@ -1,11 +1,11 @@
 // The OpenGL renderer: what any renderer must do, and what it does when its driver fails it.
 // libepoxy calls OpenGL through pointers, so a test can put functions of its own in their place.
-#include "studio.h"
+#include "fixture.h"
 
 #include <epoxy/gl.h>
 #include <stdlib.h>
 
-const char studio_renderer[] = "render_gl";
+const char tested_renderer[] = "render_gl";
 
 START_TEST(it_needs_no_more_than_opengl_4_1) {
     setenv("MESA_GL_VERSION_OVERRIDE", "4.1", true);
@@ -13,7 +13,7 @@ START_TEST(it_needs_no_more_than_opengl_4_1) {
     setenv("MESA_EXTENSION_OVERRIDE", "-GL_ARB_clip_control -GL_EXT_texture_filter_anisotropic",
            true);
     epoxy_glClipControl = NULL;
-    studio *s = open_studio(_i);
+    fixture *s = open_fixture(_i);
     s->views[0].camera.fov = 0.4f;
     s->views[0].environment.sun_colour = (cadre_vec3){0.5f, 0.5f, 0.5f};
     s->views[0].shadow_camera =
@@ -30,13 +30,13 @@ START_TEST(it_needs_no_more_than_opengl_4_1) {
     assert_colour(pixel_at(s, 0, 0.5f, 0.1f), 1, 0, 0);
     assert_grey(pixel_at(s, -0.5f, -0.5f, 0), 0.5f);
     assert_grey(pixel_at(s, 0.5f, -0.5f, 0), 0);
-    close_studio(s);
+    close_fixture(s);
 }
 END_TEST
 
 START_TEST(an_older_driver_is_refused_with_advice) {
     setenv("MESA_GL_VERSION_OVERRIDE", "3.3", true);
-    studio *s = load_studio(studio_renderer);
+    fixture *s = load_fixture(tested_renderer);
     cadre_render_target target = {.size = sizeof target};
     assert_refused(s->renderer.start(s->renderer.self, &target, &error),
                    "there is no OpenGL 4.1; install");
@@ -58,7 +58,7 @@ static GLenum GLAPIENTRY report_reset_once(void) {
 }
 
 START_TEST(a_lost_context_is_an_error_until_the_next_start) {
-    studio *s = open_studio(false);
+    fixture *s = open_fixture(false);
     cadre_renderer *r = &s->renderer;
     assert_draws_green(s);
     PFNGLGETERRORPROC real = epoxy_glGetError;
@@ -76,9 +76,9 @@ START_TEST(a_lost_context_is_an_error_until_the_next_start) {
         assert_refused(r->draw(r->self, &s->frame, &error), "the device was lost");
     }
     r->stop(r->self);
-    start_studio(s, NULL, false);
+    start_fixture(s, NULL, false);
     assert_draws_green(s);
-    close_studio(s);
+    close_fixture(s);
 }
 END_TEST
 
@@ -99,7 +99,7 @@ static GLenum GLAPIENTRY check_wait(GLsync fence, GLbitfield flags, GLuint64 tim
 }
 
 START_TEST(a_steady_frame_allocates_nothing_overlaps_the_last_and_is_timed) {
-    studio *s = open_studio(false);
+    fixture *s = open_fixture(false);
     show_green_square(s);
     for (int i = 0; i < 4; i++) {
         draw(s);
@@ -121,7 +121,7 @@ START_TEST(a_steady_frame_allocates_nothing_overlaps_the_last_and_is_timed) {
     cadre_renderer_info info = {.size = sizeof info};
     s->renderer.describe(s->renderer.self, &info);
     ck_assert_uint_gt(info.gpu_ns, 0);
-    close_studio(s);
+    close_fixture(s);
 }
 END_TEST
 

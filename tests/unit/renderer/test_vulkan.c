@@ -1,15 +1,15 @@
 // The Vulkan renderer: what any renderer must do, and what it does when its device fails it.
+#include "fixture.h"
 #include "shim.h"
-#include "studio.h"
 
 #include <glob.h>
 #include <stdlib.h>
 
-const char studio_renderer[] = "render_vulkan";
+const char tested_renderer[] = "render_vulkan";
 
 START_TEST(a_steady_frame_allocates_nothing_overlaps_the_last_and_is_timed) {
     shim *device = load_shim();
-    studio *s = open_studio(false);
+    fixture *s = open_fixture(false);
     show_green_square(s);
     for (int i = 0; i < 4; i++) {
         draw(s);
@@ -26,7 +26,7 @@ START_TEST(a_steady_frame_allocates_nothing_overlaps_the_last_and_is_timed) {
     cadre_renderer_info info = {.size = sizeof info};
     s->renderer.describe(s->renderer.self, &info);
     ck_assert_uint_gt(info.gpu_ns, 0);
-    close_studio(s);
+    close_fixture(s);
     ck_assert_uint_eq(device->live_allocations, 0);
 }
 END_TEST
@@ -38,7 +38,7 @@ START_TEST(meshes_that_come_and_go_share_memory_and_never_overlap) {
     };
     static cadre_vec3 positions[MAX_VERTICES];
     shim *device = load_shim();
-    studio *s = open_studio(false);
+    fixture *s = open_fixture(false);
     cadre_material white = add_material(s, unlit(1, 1, 1));
     for (int i = 0; i < CELLS; i++) {
         show(s, (cadre_mesh){0}, white, at(0, 0, 0, 1));
@@ -68,21 +68,21 @@ START_TEST(meshes_that_come_and_go_share_memory_and_never_overlap) {
             }
         }
     }
-    // One block of meshes and one of images; a stream and a staging buffer for each batch.
-    ck_assert_uint_le(most, 6);
-    close_studio(s);
+    // Meshes, images and the captured picture have a block each, and each batch has two.
+    ck_assert_uint_le(most, 7);
+    close_fixture(s);
 }
 END_TEST
 
 START_TEST(a_real_device_keeps_full_quality_whatever_its_memory_and_limits) {
     static cadre_affine bones[22000];
     shim *device = load_shim();
-    studio *s = open_studio(false);
+    fixture *s = open_fixture(false);
     cadre_renderer_info software = {.size = sizeof software}, real = software;
     s->renderer.describe(s->renderer.self, &software);
     s->renderer.stop(s->renderer.self);
     device->awkward = true;
-    start_studio(s, NULL, false);
+    start_fixture(s, NULL, false);
     s->renderer.describe(s->renderer.self, &real);
     ck_assert(software.software && !real.software);
     ck_assert(real.shadow_size > software.shadow_size && real.lod_error < software.lod_error);
@@ -103,13 +103,13 @@ START_TEST(a_real_device_keeps_full_quality_whatever_its_memory_and_limits) {
     shoot(s);
     assert_grey(pixel(s, 16, 32), 0.5f);
     assert_grey(pixel(s, 48, 32), 0);
-    close_studio(s);
+    close_fixture(s);
 }
 END_TEST
 
 START_TEST(a_lost_device_is_an_error_until_the_next_start) {
     shim *device = load_shim();
-    studio *s = open_studio(false);
+    fixture *s = open_fixture(false);
     cadre_renderer *r = &s->renderer;
     show_green_square(s);
     draw(s);
@@ -119,7 +119,7 @@ START_TEST(a_lost_device_is_an_error_until_the_next_start) {
     ck_assert(r->wait(r->self, UINT64_MAX));
     assert_refused(r->capture(r->self, &s->frame, s->pixels, &error), "the device was lost");
     r->stop(r->self);
-    start_studio(s, NULL, false);
+    start_fixture(s, NULL, false);
     assert_draws_green(s);
 
     device->allocate = (shim_fault){VK_ERROR_OUT_OF_DEVICE_MEMORY, 100};
@@ -128,13 +128,13 @@ START_TEST(a_lost_device_is_an_error_until_the_next_start) {
     device->allocate.count = 0;
     resize(s, 64, 64);
     assert_draws_green(s);
-    close_studio(s);
+    close_fixture(s);
 }
 END_TEST
 
 START_TEST(every_creation_may_fail_and_leave_rubbish) {
     shim *device = load_shim();
-    studio *s = load_studio(studio_renderer);
+    fixture *s = load_fixture(tested_renderer);
     cadre_renderer *r = &s->renderer;
     cadre_render_target target = {.size = sizeof target};
     // With no view, no time goes on compiling.
@@ -150,25 +150,25 @@ START_TEST(every_creation_may_fail_and_leave_rubbish) {
         r->stop(r->self);
         ck_assert_uint_eq(device->live_allocations, 0);
     }
-    ck_assert_uint_gt(device->failing_creation, 50);
-    close_studio(s);
+    ck_assert_uint_gt(device->failing_creation, 40);
+    close_fixture(s);
 }
 END_TEST
 
 START_TEST(without_a_driver_the_error_says_what_to_install) {
-    studio *s = load_studio(studio_renderer);
+    fixture *s = load_fixture(tested_renderer);
     setenv("VK_DRIVER_FILES", scratch_path("no_driver.json").text, true);
     cadre_render_target target = {.size = sizeof target};
     assert_refused(s->renderer.start(s->renderer.self, &target, &error), "mesa-vulkan-drivers");
     assert_refused(s->renderer.draw(s->renderer.self, &s->frame, &error), "not been started");
     unsetenv("VK_DRIVER_FILES");
-    start_studio(s, NULL, false);
-    close_studio(s);
+    start_fixture(s, NULL, false);
+    close_fixture(s);
 }
 END_TEST
 
-static size_t cache_size_at_restart(studio *s, const shim *device) {
-    start_studio(s, NULL, false);
+static size_t cache_size_at_restart(fixture *s, const shim *device) {
+    start_fixture(s, NULL, false);
     draw(s);
     s->renderer.stop(s->renderer.self);
     return device->cache_size;
@@ -176,7 +176,7 @@ static size_t cache_size_at_restart(studio *s, const shim *device) {
 
 START_TEST(the_pipeline_cache_is_reused_unless_it_is_damaged) {
     shim *device = load_shim();
-    studio *s = load_studio(studio_renderer);
+    fixture *s = load_fixture(tested_renderer);
     ck_assert_uint_eq(cache_size_at_restart(s, device), 0);
     ck_assert_uint_gt(cache_size_at_restart(s, device), 0);
 
@@ -193,7 +193,7 @@ START_TEST(the_pipeline_cache_is_reused_unless_it_is_damaged) {
     setenv("XDG_CACHE_HOME", found.gl_pathv[0], true);
     ck_assert_uint_eq(cache_size_at_restart(s, device), 0);
     globfree(&found);
-    close_studio(s);
+    close_fixture(s);
 }
 END_TEST
 

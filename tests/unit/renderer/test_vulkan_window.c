@@ -1,6 +1,6 @@
 // The Vulkan renderer in a real window, on an X server of the test's own.
+#include "fixture.h"
 #include "shim.h"
-#include "studio.h"
 
 #include <X11/Xlib.h>
 #include <X11/Xutil.h>
@@ -11,14 +11,14 @@
 #include <time.h>
 #include <unistd.h>
 
-const char studio_renderer[] = "render_vulkan";
+const char tested_renderer[] = "render_vulkan";
 
 typedef struct {
     pid_t server;
     Display *display;
     cadre_window window;
     shim *device;
-    studio *s;
+    fixture *s;
 } desktop;
 
 static Display *start_server(pid_t *server) {
@@ -53,13 +53,13 @@ static void open_desktop(desktop *d, bool best_quality, bool awkward) {
     d->window = (cadre_window){sizeof d->window, CADRE_SYSTEM_X11, d->display, .handle = handle};
     d->device = load_shim();
     d->device->awkward = awkward;
-    d->s = load_studio(studio_renderer);
-    start_studio(d->s, &d->window, best_quality);
+    d->s = load_fixture(tested_renderer);
+    start_fixture(d->s, &d->window, best_quality);
     show(d->s, add_mesh(d->s, square()), add_material(d->s, unlit(1, 1, 1)), at(0, 0, 0, 999));
 }
 
 static void close_desktop(desktop *d) {
-    close_studio(d->s);
+    close_fixture(d->s);
     XCloseDisplay(d->display);
     kill(d->server, SIGTERM);
     waitpid(d->server, NULL, 0);
@@ -95,7 +95,7 @@ START_TEST(the_window_and_a_capture_show_the_same_colour) {
     open_desktop(&d, _i == 1, _i == 2);
     assert_frame_appears(&d, 0.2f);
     // Another renderer, which has no window, must not take away this one's functions.
-    close_studio(open_studio(false));
+    close_fixture(open_fixture(false));
     ck_assert(d.s->renderer.wait(d.s->renderer.self, UINT64_MAX));
     shoot(d.s);
     assert_colour(pixel(d.s, 63, 63), 0.2f, 1, 0);
@@ -123,29 +123,52 @@ START_TEST(a_hundred_resizes_each_reach_the_window) {
 }
 END_TEST
 
-START_TEST(an_out_of_date_or_suboptimal_swapchain_is_made_again_once) {
+START_TEST(a_suboptimal_swapchain_is_made_again_only_when_that_may_help) {
     desktop d;
     open_desktop(&d, false, false);
-    for (int i = 0; i < 8; i++) {
+    shim_fault *step = _i ? &d.device->present : &d.device->acquire;
+    draw(d.s);
+    uint32_t swapchains = d.device->swapchains;
+    // Mesa calls each new swapchain suboptimal from its second frame on, on some desktops.
+    for (int i = 0; i < 20; i++) {
+        *step = (shim_fault){VK_SUBOPTIMAL_KHR, i % 2 == 0};
+        assert_frame_appears(&d, i % 2 ? 0.9f : 0.1f);
+    }
+    ck_assert_uint_eq(d.device->swapchains, swapchains + 1);
+
+    // After a long calm it is news again.
+    for (int i = 0; i < 120; i++) {
+        draw(d.s);
+    }
+    *step = (shim_fault){VK_SUBOPTIMAL_KHR, 1};
+    assert_frame_appears(&d, 0.1f);
+    assert_frame_appears(&d, 0.9f);
+    ck_assert_uint_eq(d.device->swapchains, swapchains + 2);
+
+    // A resize always is.
+    resize_window(&d, 90, 70);
+    *step = (shim_fault){VK_SUBOPTIMAL_KHR, 1};
+    draw(d.s);
+    assert_frame_appears(&d, 0.5f);
+    close_desktop(&d);
+}
+END_TEST
+
+START_TEST(an_out_of_date_swapchain_is_made_again_once) {
+    desktop d;
+    open_desktop(&d, false, false);
+    for (int i = 0; i < 4; i++) {
         draw(d.s);
         uint32_t swapchains = d.device->swapchains;
         *(i & 1 ? &d.device->present : &d.device->acquire) =
-            (shim_fault){i & 2 ? VK_SUBOPTIMAL_KHR : VK_ERROR_OUT_OF_DATE_KHR, 1};
-        if (i & 4) {
+            (shim_fault){VK_ERROR_OUT_OF_DATE_KHR, 1};
+        if (i & 2) {
             ck_assert(d.s->renderer.wait(d.s->renderer.self, UINT64_MAX));
         }
         assert_frame_appears(&d, 0.1f);
         assert_frame_appears(&d, 0.9f);
         ck_assert_uint_eq(d.device->swapchains, swapchains + 1);
     }
-
-    // Some compositors call every swapchain suboptimal.
-    uint32_t swapchains = d.device->swapchains;
-    d.device->acquire = d.device->present = (shim_fault){VK_SUBOPTIMAL_KHR, 10};
-    for (int i = 0; i < 10; i++) {
-        assert_frame_appears(&d, i % 2 ? 0.9f : 0.1f);
-    }
-    ck_assert_uint_eq(d.device->swapchains, swapchains + 1);
 
     d.device->acquire = (shim_fault){VK_ERROR_OUT_OF_DATE_KHR, 1000};
     draw(d.s);
@@ -191,7 +214,7 @@ START_TEST(a_device_that_is_lost_at_any_step_is_an_error_and_no_hang) {
         assert_refused(r->draw(r->self, &d.s->frame, &error), "the device was lost");
         r->stop(r->self);
         steps[i]->count = 0;
-        start_studio(d.s, &d.window, false);
+        start_fixture(d.s, &d.window, false);
     }
     close_desktop(&d);
 }
@@ -235,7 +258,8 @@ END_TEST
 void add_tests(Suite *suite) {
     add_loop_test(suite, the_window_and_a_capture_show_the_same_colour, 3);
     add_test(suite, a_hundred_resizes_each_reach_the_window);
-    add_test(suite, an_out_of_date_or_suboptimal_swapchain_is_made_again_once);
+    add_loop_test(suite, a_suboptimal_swapchain_is_made_again_only_when_that_may_help, 2);
+    add_test(suite, an_out_of_date_swapchain_is_made_again_once);
     add_test(suite, wait_is_false_while_the_display_has_no_image_to_give);
     add_test(suite, a_device_that_is_lost_at_any_step_is_an_error_and_no_hang);
     add_test(suite, a_window_with_no_area_is_paced_and_then_resumes);

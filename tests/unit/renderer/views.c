@@ -1,8 +1,8 @@
 // How a frame is put together: viewports, debug lines, the overlay, and targets of odd sizes.
-#include "studio.h"
+#include "fixture.h"
 
 START_TEST(four_views_each_have_their_own_camera_light_and_shadows) {
-    studio *s = open_studio(_i);
+    fixture *s = open_fixture(_i);
     cadre_mesh mesh = add_mesh(s, square());
     show(s, mesh, (cadre_material){0}, at(0, 0, 0, 100));
     for (int i = 0; i < 4; i++) {
@@ -30,12 +30,12 @@ START_TEST(four_views_each_have_their_own_camera_light_and_shadows) {
             pixel(s, view % 2 * 32 + quarter % 2 * 16 + 8, view / 2 * 32 + quarter / 2 * 16 + 8),
             0.7f * lit, 0.2f * (float)view * lit, 0);
     }
-    close_studio(s);
+    close_fixture(s);
 }
 END_TEST
 
 START_TEST(a_later_view_covers_an_earlier_one_and_may_leave_the_target) {
-    studio *s = open_studio(_i);
+    fixture *s = open_fixture(_i);
     show(s, add_mesh(s, square()), add_material(s, unlit(1, 0, 0)), at(0, 0, 4, 0.9f));
     s->views[1] = s->views[0];
     s->views[1].opaque_count = 0;
@@ -49,14 +49,14 @@ START_TEST(a_later_view_covers_an_earlier_one_and_may_leave_the_target) {
     assert_colour(pixel(s, 40, 19), 0, 0.5f, 0);
     assert_colour(pixel(s, 39, 19), 1, 0, 0);
     assert_colour(pixel(s, 40, 20), 1, 0, 0);
-    close_studio(s);
+    close_fixture(s);
 }
 END_TEST
 
 START_TEST(a_debug_line_is_one_pixel_wide_and_can_be_hidden) {
     cadre_line lines[] = {{{-1, 31 / 64.0f, 0}, {1, 31 / 64.0f, 0}, {0, 1, 0, 1}},
                           {{-1, -33 / 64.0f, 2}, {1, -33 / 64.0f, 2}, {0, 0, 1, 0.5f}}};
-    studio *s = open_studio(false);
+    fixture *s = open_fixture(false);
     show(s, add_mesh(s, square()), add_material(s, unlit(1, 0, 0)), at(1, 0, 1, 1));
     s->views[0].lines = lines;
     s->views[0].line_count = CADRE_COUNT(lines);
@@ -66,13 +66,13 @@ START_TEST(a_debug_line_is_one_pixel_wide_and_can_be_hidden) {
     assert_grey(pixel(s, 10, 17), 0);
     assert_colour(pixel(s, 50, 16), 1, 0, 0);
     assert_colour(pixel(s, 50, 48), 0.5f, 0, 0.5f);
-    close_studio(s);
+    close_fixture(s);
 }
 END_TEST
 
 START_TEST(quads_are_placed_in_their_view_and_the_frames_go_over_all) {
     static const uint8_t picture[] = {255, 0, 0, 255, 0, 255, 0, 255, 0, 0, 255, 255, 9, 9, 9, 0};
-    studio *s = open_studio(_i);
+    fixture *s = open_fixture(_i);
     cadre_texture texture = add_texture(s, 2, 2, picture, false);
     cadre_quad hud[] = {{{4, 4, 100, 8}, .colour = {0.5f, 0.5f, 0.5f, 1}},
                         {{4, 4, 2, 2}, {0, 0, 1, 1}, {1, 0.25f, 1, 1}, texture}};
@@ -92,13 +92,13 @@ START_TEST(quads_are_placed_in_their_view_and_the_frames_go_over_all) {
     assert_grey(pixel(s, 47, 28), 0);
     assert_colour(pixel(s, 30, 24), 0.75f, 0.25f, 0.25f);
     assert_colour(pixel(s, 33, 63), 0.5f, 0, 0);
-    close_studio(s);
+    close_fixture(s);
 }
 END_TEST
 
 START_TEST(empty_and_tiny_targets_are_survived) {
     static const uint32_t sizes[][2] = {{0, 0}, {120, 0}, {1, 1}, {0, 7}, {800, 600}};
-    studio *s = open_studio(_i);
+    fixture *s = open_fixture(_i);
     show(s, add_mesh(s, square()), add_material(s, unlit(1, 0, 1)), at(0, 0, 0, 9));
     for (uint32_t i = 0; i < CADRE_COUNT(sizes); i++) {
         resize(s, sizes[i][0], sizes[i][1]);
@@ -116,7 +116,7 @@ START_TEST(empty_and_tiny_targets_are_survived) {
     s->frame.view_count = 0;
     shoot(s);
     assert_grey(pixel(s, 32, 32), 0);
-    close_studio(s);
+    close_fixture(s);
 }
 END_TEST
 

@@ -4,6 +4,10 @@
 
 #include <cadre/host.h>
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 enum {
     CADRE_HANDLE_INDEX_BITS = 20,
     CADRE_MAX_HANDLES = 1 << CADRE_HANDLE_INDEX_BITS
@@ -23,44 +27,15 @@ typedef struct cadre_handles {
 } cadre_handles;
 
 /// Returns the new id, or 0. `object` must not be null.
-static inline uint32_t cadre_handles_add(cadre_handles *table, const cadre_host *host, void *object,
-                                         cadre_error *error) {
-    if (!table->first_free) {
-        if (table->count == CADRE_MAX_HANDLES) {
-            return cadre_fail(error, "a renderer holds at most %d objects of one kind",
-                              CADRE_MAX_HANDLES);
-        }
-        if (!cadre_reserve(host, &table->slots, &table->capacity, table->count + 1,
-                           sizeof *table->slots)) {
-            return cadre_fail(error, "out of memory for a renderer's handles");
-        }
-        table->slots[table->count] = CADRE_VALUE(cadre_handle_slot){NULL, table->count, 0};
-        table->first_free = ++table->count;
-    }
-    cadre_handle_slot *slot = &table->slots[table->first_free - 1];
-    table->first_free = slot->next_free;
-    slot->object = object;
-    slot->id += CADRE_MAX_HANDLES;
-    return slot->id;
-}
+uint32_t cadre_handles_add(cadre_handles *table, const cadre_host *host, void *object,
+                           cadre_error *error);
 
 /// Null for an id that is 0, stale or made up.
-static inline void *cadre_handles_find(const cadre_handles *table, uint32_t id) {
-    uint32_t index = id % CADRE_MAX_HANDLES;
-    return index < table->count && table->slots[index].id == id ? table->slots[index].object : NULL;
-}
+void *cadre_handles_find(const cadre_handles *table, uint32_t id);
 
 /// Returns the object that the id stood for, or null.
-static inline void *cadre_handles_remove(cadre_handles *table, uint32_t id) {
-    void *object = cadre_handles_find(table, id);
-    if (object) {
-        uint32_t index = id % CADRE_MAX_HANDLES;
-        table->slots[index].object = NULL;
-        // A slot that has used up its generations is never used again.
-        if (id <= UINT32_MAX - CADRE_MAX_HANDLES) {
-            table->slots[index].next_free = table->first_free;
-            table->first_free = index + 1;
-        }
-    }
-    return object;
+void *cadre_handles_remove(cadre_handles *table, uint32_t id);
+
+#ifdef __cplusplus
 }
+#endif

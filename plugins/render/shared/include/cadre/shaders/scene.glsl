@@ -7,7 +7,7 @@
 //   BLOCK(set, index)      a std140 layout qualifier for a uniform block
 //   DRAW_BLOCK             what declares the few uniforms that change with each draw
 //   VERTEX_INDEX           the index of the vertex
-//   to_device(clip)        the API's clip position for one from <cadre/camera.h>
+//   to_device(clip)        the API's clip position for one from <cadre/projection.h>
 //
 // Positions are relative to the eye, so they are as exact far from the origin as near it. The blocks
 // mirror the structs of <cadre/shading.h>.

@@ -5,50 +5,50 @@
 // down -Z, and sees x and y from -1 to 1.
 #pragma once
 
-#include <cadre/camera.h>
+#include <cadre/projection.h>
 #include <cadre/renderer.h>
 #include <harness.h>
 
 enum {
-    STUDIO_VIEWS = 4,
-    STUDIO_DRAWS = 16,
-    STUDIO_INSTANCES = 64,
-    STUDIO_PIXELS = 800 * 600
+    FIXTURE_VIEWS = 4,
+    FIXTURE_DRAWS = 16,
+    FIXTURE_INSTANCES = 64,
+    FIXTURE_PIXELS = 800 * 600
 };
 
-typedef struct studio {
+typedef struct fixture {
     cadre_registry *registry;
     cadre_renderer renderer;
     cadre_frame frame;
-    cadre_render_view views[STUDIO_VIEWS];
-    const cadre_render_view *view_list[STUDIO_VIEWS];
-    cadre_draw casters[STUDIO_DRAWS], opaque[STUDIO_DRAWS], blended[STUDIO_DRAWS];
-    cadre_instance instances[STUDIO_INSTANCES];
+    cadre_render_view views[FIXTURE_VIEWS];
+    const cadre_render_view *view_list[FIXTURE_VIEWS];
+    cadre_draw casters[FIXTURE_DRAWS], opaque[FIXTURE_DRAWS], blended[FIXTURE_DRAWS];
+    cadre_instance instances[FIXTURE_INSTANCES];
     uint64_t allocations; ///< That the plugin has asked for.
     uint64_t failing;     ///< The one of them that fails, counting from 1.
     bool debugging;       ///< OpenGL has said that its debug output is on.
     char warning[256];    ///< The plugin's first.
-    uint8_t pixels[STUDIO_PIXELS * 4];
-} studio;
+    uint8_t pixels[FIXTURE_PIXELS * 4];
+} fixture;
 
 /// Loads the plugin without starting it.
-studio *load_studio(const char *plugin);
-void start_studio(studio *s, const cadre_window *window, bool best_quality);
+fixture *load_fixture(const char *plugin);
+void start_fixture(fixture *s, const cadre_window *window, bool best_quality);
 
 /// The plugin that a suite is about. The build defines it.
-extern const char studio_renderer[];
+extern const char tested_renderer[];
 
 /// That one, off screen.
-studio *open_studio(bool best_quality);
+fixture *open_fixture(bool best_quality);
 
 /// Asserts that the validation layers and the debug output have said nothing.
-void close_studio(studio *s);
+void close_fixture(fixture *s);
 
 /// Sets the size of the frame and of the first viewport.
-void resize(studio *s, uint32_t width, uint32_t height);
+void resize(fixture *s, uint32_t width, uint32_t height);
 
 /// Shares the frame among four copies of the first view.
-void split_in_four(studio *s);
+void split_in_four(fixture *s);
 
 /// From -1 to 1 in x and y, facing +Z, with (0, 0) of the texture at its top left.
 cadre_mesh_desc square(void);
@@ -57,35 +57,35 @@ cadre_mesh_desc square(void);
 cadre_material_desc matte(void);
 cadre_material_desc unlit(float red, float green, float blue);
 
-cadre_mesh add_mesh(studio *s, cadre_mesh_desc desc);
-cadre_material add_material(studio *s, cadre_material_desc desc);
-cadre_texture add_texture(studio *s, uint32_t width, uint32_t height, const uint8_t *pixels,
+cadre_mesh add_mesh(fixture *s, cadre_mesh_desc desc);
+cadre_material add_material(fixture *s, cadre_material_desc desc);
+cadre_texture add_texture(fixture *s, uint32_t width, uint32_t height, const uint8_t *pixels,
                           bool linear);
 
 /// Scaled and then moved.
 cadre_affine at(float x, float y, float z, float scale);
 
 /// Adds an instance, and a draw of it to the first view's opaque or blended list.
-cadre_draw *show(studio *s, cadre_mesh mesh, cadre_material material, cadre_affine world);
-cadre_draw *show_blended(studio *s, cadre_mesh mesh, cadre_material material, cadre_affine world);
+cadre_draw *show(fixture *s, cadre_mesh mesh, cadre_material material, cadre_affine world);
+cadre_draw *show_blended(fixture *s, cadre_mesh mesh, cadre_material material, cadre_affine world);
 
 /// Removes the first view's draws, and all the instances.
-void clear(studio *s);
+void clear(fixture *s);
 
 /// Captures the frame. With CADRE_TEST_PICTURES set to a folder, it is also saved there.
-void shoot(studio *s);
+void shoot(fixture *s);
 
 /// Draws the frame without capturing it.
-void draw(studio *s);
+void draw(fixture *s);
 
 /// In place of all else, with a new mesh and material.
-void show_green_square(studio *s);
-void assert_draws_green(studio *s);
+void show_green_square(fixture *s);
+void assert_draws_green(fixture *s);
 
-const uint8_t *pixel(const studio *s, int x, int y);
+const uint8_t *pixel(const fixture *s, int x, int y);
 
 /// The pixel in which the first view shows a point.
-const uint8_t *pixel_at(const studio *s, float x, float y, float z);
+const uint8_t *pixel_at(const fixture *s, float x, float y, float z);
 
 int srgb_of(float linear);
 

@@ -1,40 +1,5 @@
-// Meshes, textures and materials on the device. OpenGL itself keeps whatever a frame in flight
-// still reads.
-#include "render_gl.h"
-
-void create_samplers(renderer *r) {
-    static const GLint wraps[] = {
-        [CADRE_WRAP_REPEAT] = GL_REPEAT,
-        [CADRE_WRAP_CLAMP] = GL_CLAMP_TO_EDGE,
-        [CADRE_WRAP_MIRROR] = GL_MIRRORED_REPEAT,
-    };
-    const cadre_quality *quality = &r->store.quality;
-    samplers *all = &r->samplers;
-    glGenSamplers(sizeof *all / sizeof(GLuint), (GLuint *)all);
-    for (int i = 0; i < 18; i++) {
-        int u = i / 6, v = i / 2 % 3, nearest = i % 2;
-        GLuint sampler = all->maps[u][v][nearest];
-        glSamplerParameteri(sampler, GL_TEXTURE_WRAP_S, wraps[u]);
-        glSamplerParameteri(sampler, GL_TEXTURE_WRAP_T, wraps[v]);
-        glSamplerParameteri(sampler, GL_TEXTURE_MAG_FILTER, nearest ? GL_NEAREST : GL_LINEAR);
-        glSamplerParameteri(sampler, GL_TEXTURE_MIN_FILTER,
-                            quality->frugal ? GL_LINEAR_MIPMAP_NEAREST : GL_LINEAR_MIPMAP_LINEAR);
-        if (quality->anisotropy > 1 && !nearest) {
-            glSamplerParameterf(sampler, GL_TEXTURE_MAX_ANISOTROPY_EXT, quality->anisotropy);
-        }
-    }
-    glSamplerParameteri(all->shadow, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
-    glSamplerParameteri(all->shadow, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
-    glSamplerParameteri(all->shadow, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
-    glSamplerParameteri(all->shadow, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
-    glSamplerParameteri(all->shadow, GL_TEXTURE_COMPARE_FUNC, GL_GEQUAL);
-    glBindSampler(UNIT_SHADOW_MAP, all->shadow);
-    glBindSampler(UNIT_PICTURE, all->maps[CADRE_WRAP_CLAMP][CADRE_WRAP_CLAMP][false]);
-}
-
-void destroy_samplers(renderer *r) {
-    glDeleteSamplers(sizeof r->samplers / sizeof(GLuint), (GLuint *)&r->samplers);
-}
+// Copies meshes, textures and materials to the device, and deletes them.
+#include "resources.h"
 
 void point_attribute(GLuint location, cadre_attribute attribute, uint32_t stride, uint64_t start) {
     static const struct {
@@ -59,10 +24,9 @@ void point_attribute(GLuint location, cadre_attribute attribute, uint32_t stride
     }
 }
 
-static void release(void *self, cadre_stored_kind kind, void *made) {
-    renderer *r = self;
+void destroy_resource(gl_context *gl, cadre_stored_kind kind, void *made) {
     cadre_error ignored;
-    if (enter_context(&r->context, &ignored)) {
+    if (enter_context(gl, &ignored)) {
         if (kind == CADRE_STORED_MESH) {
             const mesh *shape = made;
             glDeleteTextures(1, &shape->morphs);
@@ -73,28 +37,30 @@ static void release(void *self, cadre_stored_kind kind, void *made) {
         } else {
             glDeleteBuffers(1, &((material *)made)->block);
         }
-        leave_context(&r->context);
+        leave_context(gl);
     }
-    cadre_free(r->store.host, made);
+    cadre_free(gl->host, made);
 }
 
 /// Unless it returns null, the context is entered until end_object.
-static void *begin_object(renderer *r, size_t size, cadre_error *error) {
-    void *made = cadre_allocate(r->store.host, 1, size);
+static void *begin_object(gl_context *gl, size_t size, cadre_error *error) {
+    void *made = cadre_allocate(gl->host, 1, size);
     if (!made) {
         cadre_fail(error, "out of memory for a mesh, texture or material");
-    } else if (!enter_context(&r->context, error)) {
-        cadre_free(r->store.host, made);
+        return NULL;
+    }
+    if (!enter_context(gl, error)) {
+        cadre_free(gl->host, made);
         return NULL;
     }
     return made;
 }
 
-static void *end_object(renderer *r, cadre_stored_kind kind, void *made, bool whole) {
+static void *end_object(gl_context *gl, cadre_stored_kind kind, void *made, bool whole) {
     if (!whole) {
-        release(r, kind, made);
+        destroy_resource(gl, kind, made);
     }
-    leave_context(&r->context);
+    leave_context(gl);
     return whole ? made : NULL;
 }
 
@@ -117,12 +83,12 @@ static void lay_out_vertices(mesh *made, const cadre_mesh_layout *layout) {
     }
 }
 
-static void *make_mesh(void *self, const cadre_mesh_desc *desc, cadre_error *error) {
-    renderer *r = self;
+mesh *upload_mesh(gl_context *gl, const cadre_mesh_desc *desc, cadre_error *error) {
     cadre_mesh_layout layout = cadre_layout_of_mesh(desc);
-    mesh *made = cadre_check_vectors(layout.indices, r->context.limits.vectors, error)
-                     ? begin_object(r, sizeof *made, error)
-                     : NULL;
+    if (!cadre_check_vectors(layout.indices, gl->limits.vectors, error)) {
+        return NULL;
+    }
+    mesh *made = begin_object(gl, sizeof *made, error);
     if (!made) {
         return NULL;
     }
@@ -138,47 +104,41 @@ static void *make_mesh(void *self, const cadre_mesh_desc *desc, cadre_error *err
     }
     if (desc->morph_count) {
         glGenTextures(1, &made->morphs);
-        glActiveTexture(GL_TEXTURE0 + UNIT_MORPHS);
-        glBindTexture(GL_TEXTURE_BUFFER, made->morphs);
+        bind_texture(UNIT_MORPHS, GL_TEXTURE_BUFFER, made->morphs);
         glTexBuffer(GL_TEXTURE_BUFFER, GL_RGBA32F, made->buffer);
     }
-    return end_object(r, CADRE_STORED_MESH, made, succeeded("make a mesh", error));
+    return end_object(gl, CADRE_STORED_MESH, made, succeeded("make a mesh", error));
 }
 
-static void *make_texture(void *self, const cadre_texture_desc *desc, cadre_error *error) {
-    renderer *r = self;
-    texture *made = fits_device(&r->context, desc->width, desc->height, error)
-                        ? begin_object(r, sizeof *made, error)
-                        : NULL;
+texture *upload_texture(gl_context *gl, const cadre_texture_desc *desc, cadre_error *error) {
+    if (!fits_device(gl, desc->width, desc->height, error)) {
+        return NULL;
+    }
+    texture *made = begin_object(gl, sizeof *made, error);
     if (!made) {
         return NULL;
     }
     glGenTextures(1, &made->name);
-    glActiveTexture(GL_TEXTURE0 + UNIT_PICTURE);
-    glBindTexture(GL_TEXTURE_2D, made->name);
+    bind_texture(UNIT_PICTURE, GL_TEXTURE_2D, made->name);
     glTexImage2D(GL_TEXTURE_2D, 0, desc->linear ? GL_RGBA8 : GL_SRGB8_ALPHA8, (GLsizei)desc->width,
                  (GLsizei)desc->height, 0, GL_RGBA, GL_UNSIGNED_BYTE, desc->pixels);
     glGenerateMipmap(GL_TEXTURE_2D);
-    return end_object(r, CADRE_STORED_TEXTURE, made, succeeded("make a texture", error));
+    return end_object(gl, CADRE_STORED_TEXTURE, made, succeeded("make a texture", error));
 }
 
-static void *make_material(void *self, const cadre_material_desc *desc, void *const *textures,
-                           cadre_error *error) {
-    renderer *r = self;
-    material *made = begin_object(r, sizeof *made, error);
+material *upload_material(gl_context *gl, sampler_cache *samplers, const cadre_material_desc *desc,
+                          void *const *textures, cadre_error *error) {
+    material *made = begin_object(gl, sizeof *made, error);
     if (!made) {
         return NULL;
     }
     for (int slot = 0; slot < CADRE_MAP_COUNT; slot++) {
-        const cadre_map *map = &desc->maps[slot];
         made->textures[slot] = textures[slot] ? ((const texture *)textures[slot])->name : 0;
-        made->samplers[slot] = r->samplers.maps[map->wrap_u][map->wrap_v][map->nearest & 1];
+        made->samplers[slot] = find_sampler(samplers, &desc->maps[slot]);
     }
     cadre_material_block block = cadre_material_block_of(desc);
     glGenBuffers(1, &made->block);
     glBindBuffer(GL_UNIFORM_BUFFER, made->block);
     glBufferData(GL_UNIFORM_BUFFER, sizeof block, &block, GL_STATIC_DRAW);
-    return end_object(r, CADRE_STORED_MATERIAL, made, succeeded("make a material", error));
+    return end_object(gl, CADRE_STORED_MATERIAL, made, succeeded("make a material", error));
 }
-
-const cadre_makers makers = {make_mesh, make_texture, make_material, release};

@@ -1,5 +1,5 @@
-// The studio: a renderer under test, the things that tests draw, and how they read the picture.
-#include "studio.h"
+// A renderer under test, the things that tests draw, and how they read the picture.
+#include "fixture.h"
 
 #include <malloc.h>
 #include <stb_image_write.h>
@@ -50,7 +50,7 @@ static void assert_validation_silent(void) {
 }
 
 static void *count_and_reallocate(void *user, const char *plugin, void *block, uint64_t size) {
-    studio *s = user;
+    fixture *s = user;
     if (!size) {
         free(block);
         return NULL;
@@ -69,22 +69,22 @@ static void *count_and_reallocate(void *user, const char *plugin, void *block, u
 
 static void hear(void *user, const char *plugin, uint32_t severity, const char *text) {
     (void)plugin;
-    studio *s = user;
+    fixture *s = user;
     s->debugging = s->debugging || strstr(text, "debug output is on");
     if (severity != CADRE_LOG_NOTE && !s->warning[0]) {
         snprintf(s->warning, sizeof s->warning, "%s", text);
     }
 }
 
-studio *load_studio(const char *plugin) {
-    studio *s = calloc(1, sizeof *s);
+fixture *load_fixture(const char *plugin) {
+    fixture *s = calloc(1, sizeof *s);
     ck_assert_ptr_nonnull(s);
     switch_validation_on();
     cadre_registry_options options = {
         .threads = 1, .user = s, .log = hear, .reallocate = count_and_reallocate};
     s->registry = open_plugins(&options, CADRE_NAMES(plugin));
     ck_assert(cadre_registry_find(s->registry, CADRE_RENDERER, &s->renderer, sizeof s->renderer));
-    for (int i = 0; i < STUDIO_VIEWS; i++) {
+    for (int i = 0; i < FIXTURE_VIEWS; i++) {
         s->view_list[i] = &s->views[i];
     }
     s->views[0] = (cadre_render_view){
@@ -101,18 +101,18 @@ studio *load_studio(const char *plugin) {
     return s;
 }
 
-void start_studio(studio *s, const cadre_window *window, bool best_quality) {
+void start_fixture(fixture *s, const cadre_window *window, bool best_quality) {
     cadre_render_target target = {sizeof target, window, .best_quality = best_quality};
     assert_ok(s->renderer.start(s->renderer.self, &target, &error));
 }
 
-studio *open_studio(bool best_quality) {
-    studio *s = load_studio(studio_renderer);
-    start_studio(s, NULL, best_quality);
+fixture *open_fixture(bool best_quality) {
+    fixture *s = load_fixture(tested_renderer);
+    start_fixture(s, NULL, best_quality);
     return s;
 }
 
-void close_studio(studio *s) {
+void close_fixture(fixture *s) {
     bool vulkan = s->renderer.window_kind == CADRE_WINDOW_VULKAN;
     s->renderer.stop(s->renderer.self);
     cadre_registry_destroy(s->registry);
@@ -124,13 +124,13 @@ void close_studio(studio *s) {
     }
 }
 
-void resize(studio *s, uint32_t width, uint32_t height) {
+void resize(fixture *s, uint32_t width, uint32_t height) {
     s->frame.width = width;
     s->frame.height = height;
     s->views[0].viewport = (cadre_rectangle){0, 0, (float)width, (float)height};
 }
 
-void split_in_four(studio *s) {
+void split_in_four(fixture *s) {
     float xs[] = {0, floorf((float)s->frame.width / 2), (float)s->frame.width};
     float ys[] = {0, floorf((float)s->frame.height / 2), (float)s->frame.height};
     for (int i = 0; i < 4; i++) {
@@ -172,19 +172,19 @@ cadre_material_desc unlit(float red, float green, float blue) {
     return desc;
 }
 
-cadre_mesh add_mesh(studio *s, cadre_mesh_desc desc) {
+cadre_mesh add_mesh(fixture *s, cadre_mesh_desc desc) {
     cadre_mesh made;
     assert_ok((made = s->renderer.create_mesh(s->renderer.self, &desc, &error)).id);
     return made;
 }
 
-cadre_material add_material(studio *s, cadre_material_desc desc) {
+cadre_material add_material(fixture *s, cadre_material_desc desc) {
     cadre_material made;
     assert_ok((made = s->renderer.create_material(s->renderer.self, &desc, &error)).id);
     return made;
 }
 
-cadre_texture add_texture(studio *s, uint32_t width, uint32_t height, const uint8_t *pixels,
+cadre_texture add_texture(fixture *s, uint32_t width, uint32_t height, const uint8_t *pixels,
                           bool linear) {
     cadre_texture_desc desc = {sizeof desc, width, height, pixels, linear};
     cadre_texture made;
@@ -196,7 +196,7 @@ cadre_affine at(float x, float y, float z, float scale) {
     return (cadre_affine){{{scale, 0, 0, x}, {0, scale, 0, y}, {0, 0, scale, z}}};
 }
 
-static cadre_draw *add_draw(studio *s, cadre_draw *draw, cadre_mesh mesh, cadre_material material,
+static cadre_draw *add_draw(fixture *s, cadre_draw *draw, cadre_mesh mesh, cadre_material material,
                             cadre_affine world) {
     *draw = (cadre_draw){mesh, material, .first_instance = s->frame.instance_count,
                          .instance_count = 1};
@@ -205,21 +205,21 @@ static cadre_draw *add_draw(studio *s, cadre_draw *draw, cadre_mesh mesh, cadre_
     return draw;
 }
 
-cadre_draw *show(studio *s, cadre_mesh mesh, cadre_material material, cadre_affine world) {
+cadre_draw *show(fixture *s, cadre_mesh mesh, cadre_material material, cadre_affine world) {
     return add_draw(s, &s->opaque[s->views[0].opaque_count++], mesh, material, world);
 }
 
-cadre_draw *show_blended(studio *s, cadre_mesh mesh, cadre_material material, cadre_affine world) {
+cadre_draw *show_blended(fixture *s, cadre_mesh mesh, cadre_material material, cadre_affine world) {
     return add_draw(s, &s->blended[s->views[0].blended_count++], mesh, material, world);
 }
 
-void clear(studio *s) {
+void clear(fixture *s) {
     s->views[0].caster_count = s->views[0].opaque_count = s->views[0].blended_count = 0;
     s->frame.instance_count = 0;
 }
 
-void shoot(studio *s) {
-    ck_assert_uint_le(s->frame.width * s->frame.height, STUDIO_PIXELS);
+void shoot(fixture *s) {
+    ck_assert_uint_le(s->frame.width * s->frame.height, FIXTURE_PIXELS);
     assert_ok(s->renderer.capture(s->renderer.self, &s->frame, s->pixels, &error));
     const char *folder = getenv("CADRE_TEST_PICTURES");
     if (folder && s->frame.width && s->frame.height) {
@@ -229,27 +229,27 @@ void shoot(studio *s) {
     }
 }
 
-void draw(studio *s) {
+void draw(fixture *s) {
     assert_ok(s->renderer.draw(s->renderer.self, &s->frame, &error));
 }
 
-void show_green_square(studio *s) {
+void show_green_square(fixture *s) {
     clear(s);
     show(s, add_mesh(s, square()), add_material(s, unlit(0, 1, 0)), at(0, 0, 0, 1));
 }
 
-void assert_draws_green(studio *s) {
+void assert_draws_green(fixture *s) {
     show_green_square(s);
     shoot(s);
     assert_colour(pixel(s, 32, 32), 0, 1, 0);
 }
 
-const uint8_t *pixel(const studio *s, int x, int y) {
+const uint8_t *pixel(const fixture *s, int x, int y) {
     ck_assert(x >= 0 && y >= 0 && x < (int)s->frame.width && y < (int)s->frame.height);
     return &s->pixels[(y * s->frame.width + x) * 4];
 }
 
-const uint8_t *pixel_at(const studio *s, float x, float y, float z) {
+const uint8_t *pixel_at(const fixture *s, float x, float y, float z) {
     cadre_rectangle area = s->views[0].viewport;
     cadre_matrix matrix = cadre_camera_matrix(&s->views[0].camera, area.width / area.height);
     cadre_vec4 clip = cadre_matrix_point(&matrix, (cadre_vec3){x, y, z});

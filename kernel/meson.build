@@ -3,7 +3,7 @@ subdir('fields')
 subdir('registry')
 subdir('world')
 
-kernel_dependencies = [abi, os, xxhash]
+kernel_dependencies = [abi, os]
 
 kernel = declare_dependency(
   link_with: static_library(

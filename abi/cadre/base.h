@@ -13,6 +13,13 @@
 #include <stddef.h>
 #include <stdint.h>
 
+// A fused multiply-add rounds once where other machines round twice, so none may be made.
+#if defined(__clang__)
+#pragma STDC FP_CONTRACT OFF
+#elif defined(__GNUC__) && defined(__FP_FAST_FMAF)
+#pragma GCC optimize("fp-contract=off")
+#endif
+
 /// A host runs plugins of its own major version, up to its own minor version.
 #define CADRE_ABI_MAJOR 1
 #define CADRE_ABI_MINOR 1

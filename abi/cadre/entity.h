@@ -1,7 +1,7 @@
 // The Entity vtable: the model of the article. The kernel owns the memory, in one dense column per
 // property, and hands a type its entities in batches to change in place.
 //
-//     think slices -> controllers -> update -> commit -> attachments
+//     think slices -> controllers -> update -> shared fields -> commit -> attachments
 //
 // Types run in the order of `after` and then of their names, and entities in storage order.
 #pragma once
@@ -35,6 +35,7 @@ typedef struct cadre_tick {
     cadre_asset level;
     uint32_t players;    ///< Bit N is set while player N is present.
     uint64_t level_tick; ///< The tick that set this level up: 0 until cadre_change_level.
+    uint64_t seed;       ///< The game's. See cadre_random_of.
 } cadre_tick;
 
 /// What is settled when an entity is spawned.

@@ -79,6 +79,8 @@ typedef struct cadre_field {
     const char *renamed_from; ///< Its name in older saves and builds.
     double min, max;          ///< Bounds on a number in a file or command; none when equal.
     uint32_t refers_to;       ///< A cadre_referent.
+    /// Makes it a shared field: the interface whose provider works on it. See <cadre/shared.h>.
+    const char *shared;
 } cadre_field;
 
 /// A named struct: an entity's state, a nested struct, or the payload of a message or event.

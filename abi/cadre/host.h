@@ -47,6 +47,10 @@ struct cadre_host {
                         void *target);
 
     void (*profile)(const cadre_host *host, const char *span); ///< See cadre_span.
+
+    /// Reports long work, such as a bake; `done` runs from 0 to 1. False if the user has asked to
+    /// stop: give up, and fail. [the tick's thread]
+    bool (*progress)(const cadre_host *host, const char *work, float done);
 };
 
 /// Opens a span on the profile's timeline, or with null closes the last. [the tick's thread]

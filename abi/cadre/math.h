@@ -1,7 +1,8 @@
 // Arithmetic for simulation code, which gives the same bits on every compiler and processor.
 //
-// It uses only the operations that IEEE 754 defines exactly: + - * /, sqrt, floor and fmod. The C
-// library's trigonometry differs between machines, so a simulation calls these functions instead.
+// It uses only the operations that IEEE 754 defines exactly: + - * /, sqrt, floor, fmod and
+// scaling by two. The C library's trigonometry and powers differ between machines, so a simulation
+// calls these functions instead.
 #pragma once
 
 #include <cadre/base.h>
@@ -11,11 +12,6 @@
 #if defined(__FAST_MATH__) || defined(__ASSOCIATIVE_MATH__) || defined(__RECIPROCAL_MATH__) ||     \
     (defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__)
 #error "fast-math makes a simulation differ between builds: remove -ffast-math, -Ofast or the like"
-#endif
-
-// A fused multiply-add rounds once where other machines round twice.
-#if defined(__clang__)
-#pragma STDC FP_CONTRACT OFF
 #endif
 
 #define CADRE_PI 3.14159265358979323846f
@@ -80,6 +76,61 @@ static inline float cadre_cos(float angle) {
 static inline float cadre_tan(float angle) {
     cadre_vec2 both = cadre_sin_cos(angle);
     return both.x / both.y;
+}
+
+/// e to a power, as a double for cadre_exp and cadre_pow to round.
+static inline double cadre_exp_(double power) {
+    if (!(fabs(power) < 200)) {
+        return power < 0 ? 0 : power * (double)INFINITY;
+    }
+    double doublings = floor(power * 1.4426950408889634 + 0.5);
+    double rest = power - doublings * 0.6931471805599453;
+    double series = 1;
+    for (int term = 11; term >= 1; term--) {
+        series = 1 + series * rest / term;
+    }
+    return ldexp(series, (int)doublings);
+}
+
+/// The natural logarithm, in the same way.
+static inline double cadre_log_(double value) {
+    if (!(value > 0) || isinf(value)) {
+        return value == 0 ? -(double)INFINITY : value > 0 ? value : (double)NAN;
+    }
+    int doublings;
+    double fraction = frexp(value, &doublings);
+    if (fraction < 0.7071) {
+        fraction *= 2;
+        doublings--;
+    }
+    double t = (fraction - 1) / (fraction + 1);
+    double series = 0;
+    for (int power = 15; power >= 1; power -= 2) {
+        series = 1.0 / power + t * t * series;
+    }
+    return 2 * t * series + doublings * 0.6931471805599453;
+}
+
+/// Within 1e-7 of the true value, in proportion to it, as are cadre_log and cadre_pow.
+static inline float cadre_exp(float power) {
+    return (float)cadre_exp_((double)power);
+}
+
+/// The natural logarithm.
+static inline float cadre_log(float value) {
+    return (float)cadre_log_((double)value);
+}
+
+/// A negative base needs a whole power, and otherwise gives NaN.
+static inline float cadre_pow(float base, float power) {
+    if (power == 0 || base == 1) {
+        return 1;
+    }
+    if (base < 0 && power != floorf(power)) {
+        return NAN;
+    }
+    float magnitude = (float)cadre_exp_((double)power * cadre_log_(fabs((double)base)));
+    return base < 0 && fmodf(power, 2) != 0 ? -magnitude : magnitude;
 }
 
 /// The angle of (x, y) from +x, in [-pi, pi]; 0 at the origin. Within 2e-7.

@@ -10,7 +10,7 @@
 //
 // An interface is a table named "vendor.thing/major" that begins with `uint32_t size; void *self;`.
 // Each user gets its own copy, in which `self` is the provider's context and any slot that the
-// provider is too old to have is null.
+// provider is too old to have is null. Of a "cadre." interface, such a provider is refused.
 #pragma once
 
 #include <cadre/host.h>
@@ -59,6 +59,17 @@ typedef struct cadre_plugin {
     const cadre_layout *const *commands;
     const cadre_representation_vtable *const *representations;
     const cadre_presenter_vtable *const *presenters;
+    const struct cadre_table_desc *const *tables; ///< See <cadre/tables.h>.
+
+    /// Work that belongs to no entity, at a `place` in the tick: see <cadre/shared.h>.
+    /// [update phase; the tick's thread]
+    void (*step)(const cadre_tick *tick);
+    int32_t place;
+
+    /// Brings what is derived from the state up to date, after each commit, restore and load. The
+    /// plugins that it needs have done so already. False if there is no memory for that.
+    /// [read phase; the tick's thread]
+    bool (*refresh)(const cadre_tick *tick);
 } cadre_plugin;
 
 #define CADRE_PLUGIN_SYMBOL "cadre_plugin_entry"

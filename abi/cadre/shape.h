@@ -9,7 +9,8 @@ typedef enum cadre_form {
     CADRE_FORM_CAPSULE, ///< Along its Y axis: radius half.x, and half.y from centre to tip.
 } cadre_form;
 
-/// In the entity's own space, and scaled with it.
+/// In the entity's own space, and scaled with it. A capsule stays round: its radius follows the
+/// greater of the x and z scales.
 typedef struct cadre_shape {
     uint8_t form;      ///< A cadre_form.
     bool solid;        ///< Stops sweeps and sight lines.

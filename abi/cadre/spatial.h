@@ -1,5 +1,5 @@
 // The spatial hierarchy: a set of boxes under small, dense keys. The view culls through one, and
-// the kernel finds its search candidates in another.
+// the search plugin finds its candidates in another.
 #pragma once
 
 #include <cadre/shape.h>
@@ -30,7 +30,8 @@ typedef struct cadre_spatial {
     /// Ends a round of changes, once per tick. False if there is no memory.
     bool (*refresh)(cadre_space *space);
 
-    /// Finds exactly the boxes for which cadre_box_overlaps is true.
+    /// Finds exactly the boxes for which cadre_box_overlaps is true. It should stop looking once it
+    /// has found more than `capacity`.
     uint32_t (*query_box)(const cadre_space *space, const cadre_box *box, uint32_t *keys,
                           uint32_t capacity);
 

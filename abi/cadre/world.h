@@ -6,6 +6,7 @@
 #pragma once
 
 #include <cadre/entity.h>
+#include <cadre/error.h>
 
 typedef struct cadre_spawn_desc {
     uint32_t size;     ///< cadre_spawn sets it.
@@ -51,7 +52,7 @@ typedef struct cadre_level_entry {
 // Spelled out, since C++17 has no designated initialisers.
 static const cadre_field cadre_level_entry_fields[] = {
     {sizeof(cadre_field), CADRE_KIND_ASSET, "previous", offsetof(cadre_level_entry, previous),
-     sizeof(cadre_asset), 0, 0, NULL, NULL, NULL, NULL, NULL, 0, 0, 0}};
+     sizeof(cadre_asset), 0, 0, NULL, NULL, NULL, NULL, NULL, 0, 0, 0, NULL}};
 static const cadre_layout cadre_level_entered =
     CADRE_LAYOUT("cadre.level_entered", cadre_level_entry, cadre_level_entry_fields);
 
@@ -88,6 +89,11 @@ struct cadre_world_api {
     void (*reject)(const cadre_tick *, cadre_entity, const char *field, const char *cause);
     void (*change_level)(const cadre_tick *, cadre_asset level);
     void (*keep)(const cadre_tick *, cadre_entity);
+    bool (*destroy_with_parent)(const cadre_tick *, cadre_entity child);
+    // More questions
+    uint32_t (*children)(const cadre_tick *, cadre_entity, cadre_entity *, uint32_t capacity);
+    void *(*shared)(const cadre_tick *, cadre_entity, cadre_name interface);
+    void (*stop)(const cadre_tick *, const char *cause);
 };
 
 // Questions
@@ -171,6 +177,13 @@ static inline bool cadre_attachment_of(const cadre_tick *tick, cadre_entity chil
     return tick->api->attachment(tick, child, attachment);
 }
 
+/// Writes the first `capacity` entities that have been attached to this one since the last commit
+/// or longer, in id order, and returns how many it wrote.
+static inline uint32_t cadre_children(const cadre_tick *tick, cadre_entity parent,
+                                      cadre_entity *found, uint32_t capacity) {
+    return tick->api->children(tick, parent, found, capacity);
+}
+
 /// The entity that has taken over this one's update, or null.
 static inline cadre_entity cadre_updater_of(const cadre_tick *tick, cadre_entity rider) {
     return tick->api->updater(tick, rider);
@@ -179,6 +192,12 @@ static inline cadre_entity cadre_updater_of(const cadre_tick *tick, cadre_entity
 /// A stream that depends on the seed, the tick, the callback and the entity. Get it once per call.
 static inline cadre_random cadre_random_for(const cadre_tick *tick, cadre_entity entity) {
     return cadre_random_branch(tick->entropy, (uint64_t)entity.generation << 32 | entity.index);
+}
+
+/// A stream that depends on the game's seed and your key alone, so it is the same in every tick:
+/// for the rooms of a floor, or the loot in a chest.
+static inline cadre_random cadre_random_of(const cadre_tick *tick, uint64_t key) {
+    return cadre_random_branch(CADRE_VALUE(cadre_random){~tick->seed}, key);
 }
 
 /// Takes operations from the think budget; false, taking none, if too few are left.
@@ -318,6 +337,12 @@ static inline void cadre_detach(const cadre_tick *tick, cadre_entity child) {
     tick->api->attach(tick, child, NULL);
 }
 
+/// Has an attached child destroyed in the same commit as its present parent, unless it leaves that
+/// parent first. False if it is attached to nothing. [not in a parallel update]
+static inline bool cadre_destroy_with_parent(const cadre_tick *tick, cadre_entity child) {
+    return tick->api->destroy_with_parent(tick, child);
+}
+
 /// From the next tick the rider is updated right after its updater, instead of with its own type,
 /// until it is given back or either is destroyed. If it is attached too, it is placed first. False
 /// for a cycle or a missing entity.
@@ -350,4 +375,15 @@ static inline void cadre_keep(const cadre_tick *tick, cadre_entity entity) {
 static inline void cadre_reject(const cadre_tick *tick, cadre_entity entity, const char *field,
                                 const char *cause) {
     tick->api->reject(tick, entity, field, cause);
+}
+
+/// Stops the game, once this step ends, with an error that names the plugin and type whose callback
+/// has this tick. The cause goes on from there: "placed a piece without a model". [any phase]
+CADRE_PRINTF(2) static inline void cadre_stop(const cadre_tick *tick, const char *format, ...) {
+    cadre_error cause;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(cause.message, sizeof cause.message, format, arguments);
+    va_end(arguments);
+    tick->api->stop(tick, cause.message);
 }

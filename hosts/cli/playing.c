@@ -7,7 +7,7 @@
 #include "play/screenshot.h"
 
 #include <game/json_values.h>
-#include <kernel/state.h>
+#include <game/world.h>
 #include <os/output_file.h>
 #include <os/terminal.h>
 

@@ -134,7 +134,7 @@ static void try_values(const conform_trial *trial, inspection *inspect) {
     for (uint32_t type = 0; population_next_type(&self.fixture, &type); type++) {
         try_values_of(&self, type);
     }
-    cadre_snapshot_free(self.fixture.world, &self.start);
+    cadre_snapshot_free(&self.start);
     fixture_close(&self.fixture);
 }
 

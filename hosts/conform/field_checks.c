@@ -2,7 +2,7 @@
 #include "declarations.h"
 #include "symbols.h"
 
-#include <kernel/state.h>
+#include <game/world.h>
 
 static void check_enumerators(const cadre_layout *layout, const cadre_field *field) {
     for (const cadre_enumerator *named = field->enumerators; named && named->name; named++) {
@@ -49,7 +49,7 @@ static void check_fields(const conform_trial *trial) {
     conform_require(registry && cadre_registry_add(registry, &tables, &error) &&
                         cadre_registry_open(registry, &error),
                     &error);
-    cadre_world *world = cadre_world_create(registry, &(cadre_world_header){0}, &error);
+    cadre_world *world = cadre_world_open(registry, &(cadre_world_header){0}, &error);
     conform_require(world, &error);
     for (uint32_t i = 0; cadre_world_type(world, i); i++) {
         check_meanings(cadre_world_type(world, i)->state);

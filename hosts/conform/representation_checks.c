@@ -256,7 +256,7 @@ static void check_death(const conform_trial *trial) {
     }
     kill_some(&self, &random, 2);
     random_play_ticks(&self, 1);
-    cadre_snapshot_free(self.world, &start);
+    cadre_snapshot_free(&start);
     fixture_close(&self);
 }
 

@@ -66,7 +66,8 @@ static void judge_short_answers(const mirrored_space *self, const space_query *q
         memset(keys, 0xff, sizeof keys);
         uint32_t *room = guarded_lend(keys, capacity * sizeof *keys);
         uint32_t count = space_query_run(&self->spatial, self->space, query, room, capacity);
-        if (count != total) {
+        bool stopped_early = query->kind == QUERY_BOX && count > capacity && count < total;
+        if (count != total && !stopped_early) {
             conform_fail("`%s` finds %u keys, but returns %u when it has room for %u",
                          query_names[query->kind], total, count, capacity);
         }

@@ -17,9 +17,3 @@ void *arena_allocate(arena *memory, size_t size);
 const char *arena_copy_text(arena *memory, const char *text);
 
 void arena_free(arena *memory);
-
-/// Copies a struct that another build wrote: a missing tail becomes zero, and an extra one is cut.
-static inline void copy_sized(void *target, size_t target_size, const void *source, size_t size) {
-    memset(target, 0, target_size);
-    memcpy(target, source, size < target_size ? size : target_size);
-}

@@ -27,27 +27,12 @@ const cadre_layout *layout_declare_sparse(arena *memory, const cadre_layout *lay
 /// Fills in the masks of a layout whose fields are complete.
 bool layout_build_masks(arena *memory, declared_layout *declared);
 
-/// True only if cadre_layout_canonicalise would change nothing, which is quicker to find out.
-bool layout_is_canonical(const cadre_layout *layout, const void *records, uint32_t count,
-                         cadre_simd simd);
-
-/// False if layout_is_canonical can never tell.
-bool layout_may_be_canonical(const cadre_layout *layout);
-
-/// A field of a table that may have been built against another version of cadre_field.
-static inline cadre_field layout_field_at(const cadre_layout *layout, uint32_t index) {
-    cadre_field field;
-    uint32_t stride = layout->fields->size;
-    copy_sized(&field, sizeof field, (const char *)layout->fields + (size_t)index * stride, stride);
-    return field;
-}
-
-typedef enum scrutiny {
-    SCRUTINY_SAFE = 1,     // Counts within capacity, texts terminated, bools 0 or 1.
-    SCRUTINY_FINITE = 2,   // No NaN or infinity.
-    SCRUTINY_DECLARED = 4, // Within `min` and `max`, and among the enumerators.
-} scrutiny;
+typedef enum record_check {
+    CHECK_SAFE = 1,     // Counts within capacity, texts terminated, bools 0 or 1.
+    CHECK_FINITE = 2,   // No NaN or infinity.
+    CHECK_DECLARED = 4, // Within `min` and `max`, and among the enumerators.
+} record_check;
 
 /// False if a record fails one of the chosen checks; the message is "field: cause".
-bool layout_scrutinise(const cadre_layout *layout, const void *record, uint32_t checks,
-                       cadre_error *error);
+bool layout_check(const cadre_layout *layout, const void *record, uint32_t checks,
+                  cadre_error *error);

@@ -94,16 +94,16 @@ masks_change_nothing_wide(const declared_layout *declared, const uint32_t *words
     return masks_change_nothing(declared, words, count);
 }
 
-bool layout_may_be_canonical(const cadre_layout *layout) {
+bool cadre_layout_may_be_canonical(const cadre_layout *layout) {
     const declared_layout *declared = (const declared_layout *)layout;
-    return !declared->irregular && declared->alignment >= 4;
+    return declared->verbatim || (!declared->irregular && declared->alignment >= 4);
 }
 
-bool layout_is_canonical(const cadre_layout *layout, const void *records, uint32_t count,
-                         cadre_simd simd) {
+bool cadre_layout_is_canonical(const cadre_layout *layout, const void *records, uint32_t count,
+                               cadre_simd simd) {
     const declared_layout *declared = (const declared_layout *)layout;
-    size_t words = (size_t)count * layout->size / 4;
-    return layout_may_be_canonical(layout) &&
+    size_t words = declared->verbatim ? 0 : (size_t)count * layout->size / 4;
+    return cadre_layout_may_be_canonical(layout) &&
            (simd == CADRE_SIMD_AVX2 ? masks_change_nothing_wide(declared, records, words)
                                     : masks_change_nothing(declared, records, words));
 }

@@ -126,6 +126,10 @@ static bool declare_field(declaring how, cadre_field *field, uint32_t record_siz
     field->size = sizeof *field;
     field->initial = arena_copy_text(how.memory, field->initial);
     field->doc = arena_copy_text(how.memory, field->doc);
+    field->shared = arena_copy_text(how.memory, field->shared);
+    if (field->shared && how.depth > 1) {
+        return cadre_fail(how.error, "a shared field belongs directly in an entity's struct");
+    }
     field->renamed_from = arena_copy_text(how.memory, field->renamed_from);
     return !field->enumerators || copy_enumerators(how, field);
 }
@@ -162,7 +166,7 @@ static bool check_coverage(declaring how, const declared_layout *declared) {
 static bool declare_fields(declaring how, const cadre_layout *layout, declared_layout *declared,
                            cadre_field *fields) {
     for (uint32_t i = 0; i < layout->field_count; i++) {
-        fields[i] = layout_field_at(layout, i);
+        fields[i] = cadre_layout_field_at(layout, i);
         const char *name = fields[i].name;
         if (!name || !*name) {
             return cadre_fail(how.error, "field %u has no name", i);

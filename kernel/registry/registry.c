@@ -22,8 +22,7 @@ cadre_registry *cadre_registry_create(const cadre_registry_options *options, cad
     }
     registry->options = options ? *options : (cadre_registry_options){0};
     services_init(registry);
-    registry->memory.host = &registry->kernel.host;
-    names_init(&registry->names, &registry->kernel.host);
+    registry->memory.host = registry->name_texts.host = &registry->kernel.host;
     registry->jobs = cadre_job_pool_start(registry->kernel.host.thread_count, error);
     if (!registry->jobs) {
         cadre_registry_destroy(registry);
@@ -40,7 +39,8 @@ void cadre_registry_destroy(cadre_registry *registry) {
         cadre_registry_unload(registry->modules[registry->module_count - 1]);
     }
     cadre_job_pool_stop(registry->jobs);
-    names_free(&registry->names);
+    cadre_free(&registry->kernel.host, registry->names.entries);
+    arena_free(&registry->name_texts);
     arena_free(&registry->memory);
     free(registry);
 }
@@ -145,7 +145,7 @@ bool cadre_module_find(const cadre_module *module, const char *interface, void *
     if (offer) {
         interface_head head;
         memcpy(&head, offer->table, sizeof head);
-        copy_sized(table, size, offer->table, head.size);
+        cadre_read_sized(table, size, offer->table);
         head = (interface_head){head.size < size ? head.size : size, module->context};
         memcpy(table, &head, sizeof head);
     }
@@ -338,6 +338,33 @@ static bool refuse_cycle(const cadre_module *module, const waiting *chain, cadre
     return cadre_fail(error, "plugins need each other in a circle: %s", error->message);
 }
 
+static bool check_need(const cadre_module *module, const cadre_need *need,
+                       const cadre_module *provider, cadre_error *error) {
+    if (provider) {
+        // Our headers call every slot of our own interfaces without a test.
+        const interface_head *head = offer_of(&provider->library.plugin, need->interface)->table;
+        return head->size >= need->size || strncmp(need->interface, "cadre.", 6) != 0 ||
+               cadre_fail(error,
+                          "plugin %s needs %s as of ABI 1.%d, but plugin %s provides it as of 1.%d",
+                          name_of(module), need->interface, module->library.plugin.abi_minor,
+                          name_of(provider), provider->library.plugin.abi_minor);
+    }
+    char unversioned[256];
+    snprintf(unversioned, sizeof unversioned, "%.*s", (int)strcspn(need->interface, "/"),
+             need->interface);
+    for (uint32_t i = 0; !need->optional && i < module->registry->module_count; i++) {
+        const cadre_module *other = module->registry->modules[i];
+        const cadre_offer *offer = offer_of(&other->library.plugin, unversioned);
+        if (offer) {
+            return cadre_fail(error, "plugin %s needs %s, but plugin %s provides %s",
+                              name_of(module), need->interface, name_of(other), offer->interface);
+        }
+    }
+    return need->optional ||
+           cadre_fail(error, "plugin %s needs %s, which no loaded plugin provides", name_of(module),
+                      need->interface);
+}
+
 static bool open_module(cadre_module *module, const waiting *outer, cadre_error *error) {
     if (module->open || !refuse_cycle(module, outer, error)) {
         return module->open;
@@ -348,9 +375,8 @@ static bool open_module(cadre_module *module, const waiting *outer, cadre_error 
         if (!find_provider(module->registry, need->interface, &provider, error)) {
             return false;
         }
-        if (!provider && !need->optional) {
-            return cadre_fail(error, "plugin %s needs %s, which no loaded plugin provides",
-                              plugin->name, need->interface);
+        if (!check_need(module, need, provider, error)) {
+            return false;
         }
         if (provider && !open_module(provider, &(waiting){module, outer}, error)) {
             return false;
@@ -360,6 +386,7 @@ static bool open_module(cadre_module *module, const waiting *outer, cadre_error 
     }
     cadre_error reason = {"it gave no reason"};
     module->open = !plugin->open || plugin->open(module->context, &module->host, &reason);
+    module->open_number = ++module->registry->open_count;
     if (!module->open) {
         call_close(module);
         cadre_fail(error, "plugin %s: %.*s", plugin->name, (int)sizeof reason, reason.message);

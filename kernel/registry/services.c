@@ -27,12 +27,30 @@ static void log_line(const cadre_host *host, uint32_t severity, const char *text
     }
 }
 
+// Without memory the name is still right, and only its spelling is forgotten.
 static cadre_name intern(const cadre_host *host, const char *text) {
-    return names_intern(&caller(host)->registry->names, text);
+    cadre_registry *registry = caller(host)->registry;
+    cadre_name name = cadre_name_of(text);
+    cadre_lock_take(&registry->names_lock);
+    if (name.hash && !map_get(&registry->names, name.hash).pointer) {
+        map_entry entry = {name.hash, .pointer = arena_copy_text(&registry->name_texts, text)};
+        (void)map_set(&registry->kernel.host, &registry->names, entry);
+    }
+    cadre_lock_release(&registry->names_lock);
+    return name;
 }
 
 static const char *spell(const cadre_host *host, cadre_name name) {
-    return names_spell(&caller(host)->registry->names, name);
+    cadre_registry *registry = caller(host)->registry;
+    cadre_lock_take(&registry->names_lock);
+    const char *text = map_get(&registry->names, name.hash).pointer;
+    cadre_lock_release(&registry->names_lock);
+    return text;
+}
+
+static bool progress(const cadre_host *host, const char *work, float done) {
+    const cadre_registry_options *options = &caller(host)->registry->options;
+    return !options->progress || options->progress(options->user, work, done);
 }
 
 static void run_jobs(const cadre_host *host, cadre_job *job, void *data, uint32_t count) {
@@ -71,5 +89,6 @@ void services_init(cadre_registry *registry) {
         .run_jobs = run_jobs,
         .convert = cadre_layout_convert,
         .profile = profile,
+        .progress = progress,
     };
 }

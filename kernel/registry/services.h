@@ -3,8 +3,10 @@
 
 #include <kernel/registry.h>
 #include <os/job_pool.h>
+#include <os/lock.h>
 
-#include "names.h"
+#include "fields/arena.h"
+#include "fields/map.h"
 
 #define MAX_PLUGINS 256
 #define MAX_CHOICES 64
@@ -17,12 +19,14 @@ typedef struct choice {
 struct cadre_registry {
     cadre_module kernel; // Its `host` serves the kernel and the host.
     cadre_registry_options options;
-    name_table names;
+    cadre_lock names_lock; // Guards the next two.
+    map names;
+    arena name_texts;
     cadre_job_pool *jobs;
     arena memory;
     cadre_module *modules[MAX_PLUGINS];
     choice choices[MAX_CHOICES];
-    uint32_t module_count, choice_count;
+    uint32_t module_count, choice_count, open_count;
 };
 
 /// Fills in `registry->kernel` from the options.

@@ -1,15 +1,49 @@
 // The commit: spawns, messages and destroys take effect, in rounds, until nothing is in flight.
 #include "world_private.h"
 
-typedef void batch_function(const cadre_tick *tick, const cadre_batch *batch);
+// Calls the type's `spawn` or `destroy`, and then those of its shared fields.
+static void call_hooks(cadre_world *world, const entity_type *type, bool spawning, uint32_t first,
+                       uint32_t count) {
+    const char *span = spawning ? "spawn" : "destroy";
+    if (spawning ? type->vtable.spawn : type->vtable.destroy) {
+        world->calls++;
+        scope call = call_begin(world, &type->callee, CADRE_PHASE_COMMIT, span);
+        cadre_batch batch = cadre_table_batch(&type->table, first, count);
+        (spawning ? type->vtable.spawn : type->vtable.destroy)(&call.tick, &batch);
+        call_end(&call);
+    }
+    for (const shared_field *field = type->shared; field->publisher; field++) {
+        const cadre_shared_vtable *vtable = &field->publisher->vtable;
+        if (spawning ? vtable->spawn : vtable->destroy) {
+            world->calls++;
+            scope call = call_begin(world, &field->publisher->callee, CADRE_PHASE_COMMIT, span);
+            (spawning ? vtable->spawn : vtable->destroy)(
+                &call.tick, shared_show(world->views, type, field->offset, first, count));
+            call_end(&call);
+        }
+    }
+}
 
-static void call_hook(cadre_world *world, const entity_type *type, batch_function *hook,
-                      const char *span, uint32_t first, uint32_t count) {
+// `one` is the addressee, with the struct that the callee may write as its `states`.
+static void call_handler(cadre_world *world, const callee *called, const cadre_batch *one,
+                         const cadre_layout *layout, const void *payload, cadre_phase phase) {
+    cadre_name name = cadre_name_of(layout->name);
+    const handler *listed = called->handlers;
+    while (listed->handle && listed->name.hash != name.hash) {
+        listed++;
+    }
+    if (!listed->handle) {
+        return;
+    }
+    bool same = layout == listed->as_declared;
+    memcpy(world->message, same ? payload : listed->record.initial, listed->record.layout->size);
+    if (!same) {
+        cadre_layout_convert(layout, payload, listed->record.layout, world->message);
+    }
     world->calls++;
-    scope call = world_scope(world, type, CADRE_PHASE_COMMIT);
-    cadre_batch batch = table_batch(&type->table, first, count);
-    call_begin(&call, span);
-    hook(&call.tick, &batch);
+    scope call = call_begin(world, called, phase, "message");
+    listed->handle(&call.tick, &(cadre_message){sizeof(cadre_message), *one->ids, one->states,
+                                                world->message, one});
     call_end(&call);
 }
 
@@ -20,26 +54,12 @@ void commit_deliver(cadre_world *world, cadre_entity to, const cadre_layout *lay
         return;
     }
     const entity_type *type = &world->types[at->type];
-    cadre_name name = cadre_name_of(layout->name);
-    for (const handler *listed = type->handlers; listed < type->handlers + type->handler_count;
-         listed++) {
-        if (listed->name.hash != name.hash) {
-            continue;
-        }
-        void *converted = world->scratch;
-        bool same = layout == listed->as_declared;
-        memcpy(converted, same ? payload : listed->initial, listed->layout->size);
-        if (!same) {
-            cadre_layout_convert(layout, payload, listed->layout, converted);
-        }
-        world->calls++;
-        scope call = world_scope(world, type, phase);
-        cadre_batch one = table_batch(&type->table, at->row, 1);
-        call_begin(&call, "message");
-        listed->handle(&call.tick,
-                       &(cadre_message){sizeof(cadre_message), to, one.states, converted, &one});
-        call_end(&call);
-        return;
+    cadre_batch one = cadre_table_batch(&type->table, at->row, 1);
+    char *state = one.states;
+    call_handler(world, &type->callee, &one, layout, payload, phase);
+    for (const shared_field *field = type->shared; field->publisher; field++) {
+        one.states = state + field->offset;
+        call_handler(world, &field->publisher->callee, &one, layout, payload, phase);
     }
 }
 
@@ -51,8 +71,8 @@ static void spawn_and_deliver(cadre_world *world) {
     for (entity_type *type = world->types; type < world->types + world->type_count; type++) {
         uint32_t first = type->table.count;
         entities_admit(world, type);
-        if (type->vtable.spawn && type->table.count > first) {
-            call_hook(world, type, type->vtable.spawn, "spawn", first, type->table.count - first);
+        if (type->table.count > first) {
+            call_hooks(world, type, true, first, type->table.count - first);
         }
     }
     for (const request *sent = NULL; (sent = queue_next(&waiting, sent));) {
@@ -63,17 +83,14 @@ static void spawn_and_deliver(cadre_world *world) {
 
 // All hooks run before any row goes, so entities that die together can still see each other.
 static void destroy_doomed(cadre_world *world) {
+    links_doom_dependants(world);
     uint32_t end = world->doomed.count;
     for (uint32_t i = world->removed; world->has_destroy_hooks && i < end; i++) {
         const slot *at = slot_of(world, world->doomed.items[i]);
-        const entity_type *type = &world->types[at->type];
-        if (type->vtable.destroy) {
-            call_hook(world, type, type->vtable.destroy, "destroy", at->row, 1);
-        }
+        call_hooks(world, &world->types[at->type], false, at->row, 1);
     }
     entities_remove(world, world->doomed.items + world->removed, end - world->removed);
     world->removed = end;
-    links_drop_dead(world);
 }
 
 static void refuse_endless_commit(cadre_world *world) {
@@ -82,9 +99,10 @@ static void refuse_endless_commit(cadre_world *world) {
     if (sent) {
         world_describe(world, sent->entity, addressee, sizeof addressee);
     }
-    world_fail(world, "the commit is past its limit of %d rounds: %s%s%s", CADRE_MAX_COMMIT_ROUNDS,
-               sent ? sent->layout->name : "entities keep spawning or destroying others",
-               sent ? " is still being sent to " : "", addressee);
+    cadre_world_fail(world, "the commit is past its limit of %d rounds: %s%s%s",
+                     CADRE_MAX_COMMIT_ROUNDS,
+                     sent ? sent->layout->name : "entities keep spawning or destroying others",
+                     sent ? " is still being sent to " : "", addressee);
     world->messages.used = 0;
 }
 
@@ -106,12 +124,14 @@ void commit_changes(cadre_world *world) {
         }
     }
     world->calls = world->message_count = 0;
+    world->requested_bytes = 0;
+    sorted_settle(world);
     entities_release_ids(world);
     if (world->names_changed) {
         entities_index_names(world);
     }
     links_place_attached(world);
-    search_refresh(world);
+    plugins_refresh(world);
 }
 
 bool cadre_world_commit(cadre_world *world, cadre_entity *culprit, cadre_error *error) {
@@ -122,5 +142,6 @@ bool cadre_world_commit(cadre_world *world, cadre_entity *culprit, cadre_error *
     if (culprit) {
         *culprit = world->culprit;
     }
-    return world_succeeded(world, error);
+    world->spoiled |= world->failed;
+    return cadre_world_succeeded(world, error);
 }

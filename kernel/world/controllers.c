@@ -24,7 +24,7 @@ const cadre_layout *cadre_world_command(const cadre_world *world, uint32_t index
     return index < world->commands.count ? world->commands.items[index] : NULL;
 }
 
-const cadre_layout *controllers_command(const cadre_world *world, cadre_name name) {
+static const cadre_layout *command_named(const cadre_world *world, cadre_name name) {
     for (uint32_t i = 0; i < world->commands.count; i++) {
         if (cadre_name_is(name, world->commands.items[i]->name)) {
             return world->commands.items[i];
@@ -37,14 +37,31 @@ static int compare_actions(const void *item, const void *name) {
     return strcmp(((const cadre_action *)item)->name, name);
 }
 
+// No one plugin is at fault, so each is named with its share.
+static bool refuse_actions(const cadre_world *world, cadre_error *error) {
+    cadre_fail(error, "its actions and the other plugins' are together past the limit of %d:",
+               CADRE_MAX_ACTIONS);
+    const cadre_module *module;
+    for (uint32_t i = 0; (module = next_plugin(world, &i));) {
+        const cadre_plugin *plugin = &module->library.plugin;
+        uint32_t count = 0;
+        while (plugin->actions && plugin->actions[count].name) {
+            count++;
+        }
+        if (count) {
+            cadre_fail(error, "%s %s declares %u;", error->message, plugin->name, count);
+        }
+    }
+    return cadre_fail(error, "%s those with one name count once", error->message);
+}
+
 static bool add_action(cadre_world *world, const cadre_action *action, cadre_error *error) {
     uint32_t at = lower_bound(world->actions, world->action_count, sizeof *action, action->name,
                               compare_actions);
     cadre_action *place = &world->actions[at];
     if (at == world->action_count || strcmp(place->name, action->name) != 0) {
         if (world->action_count == CADRE_MAX_ACTIONS) {
-            return cadre_fail(error, "action %s is past the limit of %d", action->name,
-                              CADRE_MAX_ACTIONS);
+            return refuse_actions(world, error);
         }
         memmove(place + 1, place, (world->action_count++ - at) * sizeof *place);
         *place = (cadre_action){arena_copy_text(&world->memory, action->name), action->kind, NULL};
@@ -71,12 +88,12 @@ static bool add_command(cadre_world *world, const cadre_layout *declared, cadre_
     if (world->commands.count == CADRE_MAX_COMMAND_TYPES) {
         return cadre_fail(error, "more than %d commands are declared", CADRE_MAX_COMMAND_TYPES);
     }
-    const cadre_layout *twin = controllers_command(world, cadre_name_of(layout->name));
+    const cadre_layout *twin = command_named(world, cadre_name_of(layout->name));
     if (twin) {
         return cadre_fail(error, "command %s is already declared", layout->name);
     }
     world->host->intern(world->host, layout->name);
-    return APPEND(world, world->commands, layout) || world_succeeded(world, error);
+    return APPEND(world, world->commands, layout) || cadre_world_succeeded(world, error);
 }
 
 // Each action is a field, so that it is dumped, compared and migrated by its name.
@@ -102,15 +119,15 @@ static bool declare_controller(cadre_world *world, cadre_error *error) {
 
 bool controllers_declare(cadre_world *world, cadre_error *error) {
     const cadre_module *module;
-    for (uint32_t i = 0; (module = cadre_registry_module(world->registry, i)); i++) {
+    for (uint32_t i = 0; (module = next_plugin(world, &i));) {
         const cadre_plugin *plugin = &module->library.plugin;
         bool sound = true;
-        for (const cadre_action *action = plugin->actions;
-             sound && module->open && action && action->name; action++) {
+        for (const cadre_action *action = plugin->actions; sound && action && action->name;
+             action++) {
             sound = add_action(world, action, error);
         }
-        for (const cadre_layout *const *command = plugin->commands;
-             sound && module->open && command && *command; command++) {
+        for (const cadre_layout *const *command = plugin->commands; sound && command && *command;
+             command++) {
             sound = add_command(world, *command, error);
         }
         if (!sound) {
@@ -122,19 +139,63 @@ bool controllers_declare(cadre_world *world, cadre_error *error) {
 
 static cadre_controller *controller_at(const entity_type *type, const cadre_table *table,
                                        uint32_t row) {
-    return (cadre_controller *)((char *)cell(table, CADRE_COLUMN_STATE, row) +
+    return (cadre_controller *)((char *)cadre_cell(table, CADRE_COLUMN_STATE, row) +
                                 type->controller_offset);
 }
 
-cadre_controller *controller_of(const cadre_world *world, cadre_entity entity) {
+static cadre_controller *controller_of(const cadre_world *world, cadre_entity entity) {
     const slot *at = slot_of(world, entity);
     const entity_type *type = at ? &world->types[at->type] : NULL;
     bool has_one = type && type->controller_offset != ABSENT;
     return has_one ? controller_at(type, table_of(world, at), at->row) : NULL;
 }
 
+static const cadre_controller *read_controller(const cadre_tick *tick, cadre_entity entity) {
+    return controller_of(world_of(tick), entity);
+}
+
+static int32_t find_action(const cadre_tick *tick, cadre_name name, uint32_t *kind) {
+    const cadre_world *world = world_of(tick);
+    for (uint32_t i = 0; i < world->action_count; i++) {
+        if (world->action_names[i].hash == name.hash) {
+            *kind = world->actions[i].kind;
+            return (int32_t)i;
+        }
+    }
+    return -1;
+}
+
+static cadre_controller *drive(const cadre_tick *tick, cadre_entity entity) {
+    bool legal = tick->phase == CADRE_PHASE_THINK || may_change_at_once(tick, "cadre_drive");
+    cadre_controller *driven = legal ? controller_of(world_of(tick), entity) : NULL;
+    return driven && !(driven->players & tick->players) ? driven : NULL;
+}
+
+static bool queue_command(const cadre_tick *tick, cadre_controller *driven,
+                          const cadre_layout *layout, const void *payload) {
+    const cadre_world *world = world_of(tick);
+    cadre_command queued = {.type = cadre_name_of(layout->name)};
+    const cadre_layout *declared = command_named(world, queued.type);
+    if (!declared || driven->commands.count >= CADRE_MAX_COMMANDS) {
+        return false;
+    }
+    // The payload is hashed as bytes, so its padding and unused parts must be canonical.
+    uint64_t record[CADRE_MAX_COMMAND_SIZE / 8] = {0};
+    cadre_layout_convert(layout, payload, declared, record);
+    cadre_layout_canonicalise(declared, record, queued.payload, 1);
+    driven->commands.items[driven->commands.count++] = queued;
+    return true;
+}
+
+void controllers_fill_api(cadre_world_api *api) {
+    api->controller = read_controller;
+    api->action = find_action;
+    api->drive = drive;
+    api->command = queue_command;
+}
+
 void cadre_world_last_input(const cadre_world *world, uint32_t player, cadre_input *input) {
-    const player_actions *last = cell(&world->tables[TABLE_PLAYERS], 0, player);
+    const player_actions *last = cadre_cell(&world->tables[TABLE_PLAYERS], 0, player);
     *input = (cadre_input){.present = world->header->players >> player & 1};
     for (uint32_t i = 0; i < world->action_count; i++) {
         input->values[i] = last->actions[i].value;
@@ -152,7 +213,7 @@ static int16_t within_range(uint32_t kind, int16_t value) {
 
 // An absent player's counters are 0, so whoever joins starts counting from there.
 static void record_input(cadre_world *world, uint32_t player, const cadre_input *input) {
-    player_actions *last = cell(&world->tables[TABLE_PLAYERS], 0, player);
+    player_actions *last = cadre_cell(&world->tables[TABLE_PLAYERS], 0, player);
     bool present = input && input->present;
     world->header->players |= (uint32_t)present << player;
     for (uint32_t i = 0; i < world->action_count; i++) {
@@ -189,11 +250,10 @@ static void fill_controller(const cadre_world *world, cadre_controller *controll
 static void deliver_commands(cadre_world *world, cadre_entity to, const cadre_command *commands,
                              uint32_t count) {
     for (uint32_t i = 0; i < count && i < CADRE_MAX_COMMANDS; i++) {
-        const cadre_layout *layout = controllers_command(world, commands[i].type);
+        const cadre_layout *layout = command_named(world, commands[i].type);
         cadre_error ignored;
-        if (layout &&
-            layout_scrutinise(layout, commands[i].payload,
-                              SCRUTINY_SAFE | SCRUTINY_FINITE | SCRUTINY_DECLARED, &ignored)) {
+        if (layout && layout_check(layout, commands[i].payload,
+                                   CHECK_SAFE | CHECK_FINITE | CHECK_DECLARED, &ignored)) {
             commit_deliver(world, to, layout, commands[i].payload, CADRE_PHASE_UPDATE);
         }
     }
@@ -209,7 +269,7 @@ void controllers_fill(cadre_world *world, const cadre_input *inputs) {
     for (const entity_type *type = world->types; type < world->types + world->type_count; type++) {
         for (uint32_t row = 0; type->controller_offset != ABSENT && row < type->table.count;
              row++) {
-            cadre_entity id = *(cadre_entity *)cell(&type->table, CADRE_COLUMN_ID, row);
+            cadre_entity id = *(cadre_entity *)cadre_cell(&type->table, CADRE_COLUMN_ID, row);
             cadre_controller *controller = controller_at(type, &type->table, row);
             uint32_t drivers = controller->players & present;
             if (controller->players & (present | were_present)) {

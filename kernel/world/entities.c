@@ -3,9 +3,11 @@
 
 #include <stdlib.h>
 
-// A table for more newborns than this came from loading a game, and is not worth keeping.
 enum {
-    MOST_NEWBORN_ROWS_KEPT = 1 << 18
+    // A table for more newborns than this came from loading a game, and is not worth keeping.
+    MOST_NEWBORN_ROWS_KEPT = 1 << 18,
+    COMMON_ROW_SIZE = sizeof(cadre_entity) + sizeof(cadre_transform) + sizeof(cadre_asset) +
+                      sizeof(cadre_identity),
 };
 
 static inline cadre_entity take_id(cadre_world *world) {
@@ -14,7 +16,7 @@ static inline cadre_entity take_id(cadre_world *world) {
         return ((cadre_entity *)rows_of(world, TABLE_FREE))[--free_ids->count];
     }
     if (world->slots.count == CADRE_MAX_ENTITIES) {
-        world_fail(world, "more entities than the limit of %u", CADRE_MAX_ENTITIES);
+        cadre_world_fail(world, "more entities than the limit of %u", CADRE_MAX_ENTITIES);
     } else if (APPEND(world, world->slots, (slot){0})) {
         return (cadre_entity){world->header->slots++, 1};
     }
@@ -26,7 +28,7 @@ static inline cadre_entity add_newborn(cadre_world *world, const cadre_prefab *p
                                        const cadre_quat *rotation) {
     entity_type *type = &world->types[prefab->type];
     uint32_t row = type->newborn.count;
-    bool room = row < type->newborn.capacity || table_reserve(world, &type->newborn, row + 1);
+    bool room = row < type->newborn.capacity || cadre_table_reserve(world, &type->newborn, row + 1);
     cadre_entity entity = room ? take_id(world) : (cadre_entity){0};
     if (cadre_entity_is_null(entity)) {
         return entity;
@@ -38,7 +40,7 @@ static inline cadre_entity add_newborn(cadre_world *world, const cadre_prefab *p
     }
     world->slots.items[entity.index] =
         (slot){entity.generation, row, .type = (uint16_t)type->index, .newborn = true};
-    cadre_batch one = table_batch(&type->newborn, row, 1);
+    cadre_batch one = cadre_table_batch(&type->newborn, row, 1);
     // The stores would otherwise wait for each new cache line in turn.
     __builtin_prefetch((char *)one.rotations + 256, 1);
     __builtin_prefetch((const char *)one.identities + 384, 1);
@@ -60,22 +62,16 @@ cadre_entity cadre_world_spawn(cadre_world *world, const cadre_prefab *prefab, c
                        &prefab->transform.rotation);
 }
 
-static inline const cadre_prefab *prefab_to_spawn(cadre_world *world, cadre_name name) {
-    const named_prefab *all = world->prefabs.items;
-    if (world->last_prefab < world->prefabs.count &&
-        all[world->last_prefab].name.hash == name.hash) {
-        return &all[world->last_prefab].prefab;
-    }
-    world->last_prefab = world_prefab_place(world, name);
-    return cadre_world_prefab(world, name);
-}
-
-cadre_entity entities_spawn(cadre_world *world, const cadre_spawn_desc *desc) {
-    const cadre_prefab *prefab = prefab_to_spawn(world, desc->prefab);
+cadre_entity entities_spawn(const cadre_tick *tick, const cadre_spawn_desc *desc) {
+    cadre_world *world = world_of(tick);
+    const cadre_prefab *prefab = map_get(&world->prefabs, desc->prefab.hash).pointer;
     if (!prefab) {
         const char *name = world->host->spell(world->host, desc->prefab);
-        world_fail(world, "cadre_spawn: there is no prefab or type %s",
-                   name ? name : "of that name");
+        cadre_tick_fail(tick, "called cadre_spawn, but there is no prefab or type %s",
+                        name ? name : "of that name");
+        return (cadre_entity){0};
+    }
+    if (!may_request(tick, COMMON_ROW_SIZE + world->types[prefab->type].vtable.state.size)) {
         return (cadre_entity){0};
     }
     bool turned = cadre_quat_dot(desc->rotation, desc->rotation) != 0;
@@ -85,7 +81,7 @@ cadre_entity entities_spawn(cadre_world *world, const cadre_spawn_desc *desc) {
     const uint32_t settable[] = {CADRE_COLUMN_SCALE, CADRE_COLUMN_MODEL, CADRE_COLUMN_STATE};
     for (uint32_t i = 0; desc->layout && desc->values && entity.generation && i < 3; i++) {
         cadre_layout_convert(desc->layout, desc->values, newborn->columns[settable[i]].layout,
-                             cell(newborn, settable[i], newborn->count - 1));
+                             cadre_cell(newborn, settable[i], newborn->count - 1));
     }
     return entity;
 }
@@ -95,12 +91,12 @@ void entities_admit(cadre_world *world, entity_type *type) {
     cadre_table *newborn = &type->newborn;
     uint32_t first = table->count;
     uint32_t count = newborn->count;
-    if (!count || (first && !table_reserve(world, table, (uint64_t)first + count))) {
+    if (!count || (first && !cadre_table_reserve(world, table, (uint64_t)first + count))) {
         return;
     }
     if (first) {
         for (uint32_t i = 0; i < CADRE_COLUMN_COUNT; i++) {
-            memcpy(cell(table, i, first), newborn->columns[i].rows,
+            memcpy(cadre_cell(table, i, first), newborn->columns[i].rows,
                    (size_t)count * table->columns[i].layout->size);
         }
     } else {
@@ -114,12 +110,19 @@ void entities_admit(cadre_world *world, entity_type *type) {
     if (newborn->capacity > MOST_NEWBORN_ROWS_KEPT) {
         table_free(world, newborn);
     }
-    cadre_batch batch = table_batch(table, first, count);
+    cadre_batch batch = cadre_table_batch(table, first, count);
     for (uint32_t i = 0; i < count; i++) {
         slot *at = &world->slots.items[batch.ids[i].index];
         at->row = first + i;
         at->newborn = false;
-        representations_touch(world, batch.ids[i].index);
+    }
+    NOTIFY(world, admitted, each, type->index, batch.ids, count)
+}
+
+void entities_doom(cadre_world *world, cadre_entity entity) {
+    slot *at = slot_of(world, entity);
+    if (at && !at->doomed) {
+        at->doomed = APPEND(world, world->doomed, entity);
     }
 }
 
@@ -131,39 +134,36 @@ static void close_hole(cadre_world *world, cadre_table *table, uint32_t row) {
     }
     if (row < table->count) {
         world->slots.items[ids[--table->count].index].row = row;
-        for (uint32_t i = 0; i < CADRE_COLUMN_COUNT; i++) {
-            memcpy(cell(table, i, row), cell(table, i, table->count),
-                   table->columns[i].layout->size);
-        }
+        cadre_table_copy_row(table, row, table->count);
     }
 }
 
 // All are marked dead first, so that no row is moved only to be removed.
 void entities_remove(cadre_world *world, const cadre_entity *doomed, uint32_t count) {
+    bool any_links = world->tables[TABLE_ATTACHMENTS].count || world->tables[TABLE_RIDERS].count;
     for (uint32_t i = 0; i < count; i++) {
         slot *at = &world->slots.items[doomed[i].index];
-        cadre_batch one = table_batch(&world->types[at->type].table, at->row, 1);
+        cadre_batch one = cadre_table_batch(&world->types[at->type].table, at->row, 1);
         ((cadre_entity *)one.ids)->generation = 0;
         if (world->named.count && one.identities->name.hash) {
             world->names_changed = true;
         }
-        if (at->body) {
-            search_forget(world, at);
-        }
-        representations_touch(world, doomed[i].index);
+        world->links_changed |= any_links;
     }
     for (uint32_t i = 0; i < count; i++) {
         slot *at = &world->slots.items[doomed[i].index];
         close_hole(world, &world->types[at->type].table, at->row);
         *at = (slot){0};
     }
+    sorted_settle(world);
+    NOTIFY(world, removed, each, doomed, count)
 }
 
 // Indices are reused only from the next tick on, so the view sees an entity go before another
 // takes its place.
 void entities_release_ids(cadre_world *world) {
     cadre_table *free_ids = &world->tables[TABLE_FREE];
-    if (!table_reserve(world, free_ids, (uint64_t)free_ids->count + world->doomed.count)) {
+    if (!cadre_table_reserve(world, free_ids, (uint64_t)free_ids->count + world->doomed.count)) {
         return;
     }
     cadre_entity *ids = rows_of(world, TABLE_FREE);
@@ -206,7 +206,7 @@ void entities_index_names(cadre_world *world) {
 }
 
 cadre_entity entities_find(const cadre_tick *tick, cadre_name name) {
-    const cadre_world *world = ((const scope *)tick)->world;
+    const cadre_world *world = world_of(tick);
     const named_entity *named = world->named.items;
     uint32_t at = lower_bound(named, world->named.count, sizeof *named,
                               &(named_entity){.name = name}, compare_named);

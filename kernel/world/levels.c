@@ -1,5 +1,5 @@
-// The change of level. It is the last step of a tick, so whatever runs ticks follows it unawares: a
-// replay, a rollback, a server.
+// The change of level. It is the last step of a tick, so a replay, a rollback and a server need no
+// code for it.
 #include "world_private.h"
 
 void cadre_world_set_level_loader(cadre_world *world, cadre_level_loader *loader, void *user) {
@@ -30,7 +30,8 @@ static void clear_level(cadre_world *world) {
     world->kept.count = 0;
     for (const entity_type *type = world->types; type < world->types + world->type_count; type++) {
         for (uint32_t row = 0; row < type->table.count; row++) {
-            cadre_entity entity = *(const cadre_entity *)cell(&type->table, CADRE_COLUMN_ID, row);
+            cadre_entity entity =
+                *(const cadre_entity *)cadre_cell(&type->table, CADRE_COLUMN_ID, row);
             if (stays(world, entity)) {
                 (void)APPEND(world, world->kept, entity);
             } else {
@@ -40,10 +41,9 @@ static void clear_level(cadre_world *world) {
     }
     entities_remove(world, world->doomed.items, world->doomed.count);
     world->removed = world->doomed.count;
-    links_drop_dead(world);
     entities_release_ids(world);
     entities_index_names(world);
-    world->events.used = 0;
+    NOTIFY(world, level_ended, each)
 }
 
 static void enter_level(cadre_world *world) {
@@ -52,12 +52,13 @@ static void enter_level(cadre_world *world) {
     world->header->level_tick = world->making;
     cadre_error error;
     if (world->level_loader && !world->level_loader(world->level_loader_user, &error)) {
-        world_fail(world, "%s", error.message);
+        scope changer = world_scope(world, world->level_changer, CADRE_PHASE_COMMIT);
+        cadre_tick_fail(&changer.tick, "called cadre_change_level: %s", error.message);
     }
     for (uint32_t i = 0; i < world->kept.count; i++) {
         request welcome = {REQUEST_SEND, sizeof entry, world->kept.items[i],
                            .layout = &cadre_level_entered};
-        request_apply(world, &welcome, &entry);
+        request_apply(cadre_world_editor(world), &welcome, &entry);
     }
     world->setting_up = true;
     commit_changes(world);
@@ -65,11 +66,11 @@ static void enter_level(cadre_world *world) {
 }
 
 void levels_end_tick(cadre_world *world) {
-    if (world->changes_level && !world->failed &&
+    if (world->level_changer && !world->failed &&
         RESERVE(world, world->visited, world->slots.count + 1)) {
         clear_level(world);
         enter_level(world);
     }
-    world->changes_level = false;
+    world->level_changer = NULL;
     world->kept.count = 0;
 }

@@ -1,5 +1,5 @@
-// A queue of requests with payloads: messages before the commit, events before the sync, and all
-// that one chunk of a parallel update asks for.
+// A queue of requests with payloads: messages before the commit, and all that one chunk of a
+// parallel update asks for.
 #pragma once
 
 #include <cadre/host.h>
@@ -8,8 +8,7 @@ typedef enum request_kind {
     REQUEST_SPAWN,
     REQUEST_DESTROY,
     REQUEST_SEND,
-    REQUEST_EMIT,
-    REQUEST_SNAP,
+    REQUEST_EMIT, // Without a name, a snap.
     REQUEST_COUNT,
 } request_kind;
 
@@ -22,7 +21,6 @@ typedef struct request {
     const cadre_layout *layout;
     cadre_vec3 position;
     cadre_quat rotation;
-    bool sifted, dropped; ///< See cadre_world_sift_events.
     cadre_name prefab;
     int64_t amount;
 } request;

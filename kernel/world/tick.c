@@ -1,4 +1,4 @@
-// One tick: think slices, controllers, the update of every type, and the commit.
+// One tick: think slices, Controllers, the update of every type, shared fields, and the commit.
 #include "world_private.h"
 
 #include <os/float_mode.h>
@@ -25,34 +25,31 @@ static void think_slice(cadre_world *world) {
         }
         uint64_t operations = (uint64_t)(end - first) * type->vtable.think_budget;
         uint32_t budget = operations < UINT32_MAX ? (uint32_t)operations : UINT32_MAX;
-        scope call = world_scope(world, type, CADRE_PHASE_THINK);
-        cadre_batch batch = table_batch(&type->table, first, end - first);
+        scope call = call_begin(world, &type->callee, CADRE_PHASE_THINK, "think");
+        cadre_batch batch = cadre_table_batch(&type->table, first, end - first);
         call.tick.budget = &budget;
-        call_begin(&call, "think");
         type->vtable.think(&call.tick, &batch);
         call_end(&call);
     }
     world->making = world->header->tick;
 }
 
+bool cadre_world_tick_failed(const cadre_world *world) {
+    return world->spoiled;
+}
+
 bool cadre_world_think(cadre_world *world, cadre_error *error) {
     if (cadre_world_slices_left(world)) {
         think_slice(world);
     }
-    return world_succeeded(world, error);
+    world->spoiled |= world->failed;
+    return cadre_world_succeeded(world, error);
 }
 
 static int compare_rows(const void *left, const void *right) {
     const planned_rider *a = left;
     const planned_rider *b = right;
     return compare_numbers((uint64_t)a->type << 32 | a->row, (uint64_t)b->type << 32 | b->row);
-}
-
-static int compare_updaters(const void *left, const void *right) {
-    const rider_link *a = left;
-    const rider_link *b = right;
-    return compare_numbers((uint64_t)a->updater.index << 32 | a->rider.index,
-                           (uint64_t)b->updater.index << 32 | b->rider.index);
 }
 
 // The update works from a copy of the links, so that each entity is updated exactly once in a tick
@@ -65,24 +62,28 @@ static void plan_riders(cadre_world *world) {
         !RESERVE(world, world->worklist, count)) {
         return;
     }
-    const rider_link *links = rows_of(world, TABLE_RIDERS);
+    const entity_link *links = rows_of(world, TABLE_RIDERS);
     for (uint32_t i = 0; i < count; i++) {
-        const slot *at = slot_of(world, links[i].rider);
+        const slot *at = slot_of(world, links[i].follower);
         planned_rider planned = {links[i], at->type, at->row,
-                                 slot_of(world, links[i].updater)->type};
-        if (link_find(world, TABLE_RIDERS, links[i].updater)) {
+                                 slot_of(world, links[i].leader)->type};
+        if (link_find(world, TABLE_RIDERS, links[i].leader)) {
             planned.follows_type = ABSENT;
         }
         world->riders_by_row.items[i] = world->riders_by_updater.items[i] = planned;
     }
     world->riders_by_row.count = world->riders_by_updater.count = count;
     qsort(world->riders_by_row.items, count, sizeof(planned_rider), compare_rows);
-    qsort(world->riders_by_updater.items, count, sizeof(planned_rider), compare_updaters);
+    qsort(world->riders_by_updater.items, count, sizeof(planned_rider), compare_leaders);
+}
+
+static const entity_type *type_called(const scope *call) {
+    return (const entity_type *)((const char *)call->callee - offsetof(entity_type, callee));
 }
 
 // Updates the rows from `first` to `end` in as few batches as the riders among them allow.
 static void update_rows(const scope *call, uint32_t first, uint32_t end) {
-    const entity_type *type = call->type;
+    const entity_type *type = type_called(call);
     const planned_rider *riders = call->world->riders_by_row.items;
     uint32_t count = call->world->riders_by_row.count;
     uint32_t next = lower_bound(riders, count, sizeof *riders,
@@ -91,7 +92,7 @@ static void update_rows(const scope *call, uint32_t first, uint32_t end) {
         bool rider = next < count && riders[next].type == type->index && riders[next].row < end;
         uint32_t stop = rider ? riders[next].row : end;
         if (stop > first) {
-            cadre_batch batch = table_batch(&type->table, first, stop - first);
+            cadre_batch batch = cadre_table_batch(&type->table, first, stop - first);
             type->vtable.update(&call->tick, &batch);
         }
         first = stop + 1;
@@ -103,7 +104,7 @@ static void update_chunk(void *data, uint32_t chunk, uint32_t worker) {
     scope call = *(const scope *)data;
     call.outbox = &call.world->outboxes.items[chunk];
     uint32_t first = chunk * CHUNK_ROWS;
-    uint32_t count = call.type->table.count;
+    uint32_t count = type_called(&call)->table.count;
     update_rows(&call, first, count - first < CHUNK_ROWS ? count : first + CHUNK_ROWS);
     call_check_float_mode(&call);
 }
@@ -114,41 +115,41 @@ static bool prepare_outboxes(cadre_world *world, uint32_t count) {
     return world->outboxes.count >= count;
 }
 
-static void merge_outboxes(cadre_world *world, uint32_t count) {
+static void merge_outboxes(const scope *call, uint32_t count) {
+    cadre_world *world = call->world;
+    world->outbox_bytes = 0;
     for (queue *outbox = world->outboxes.items; count--; outbox++) {
         for (const request *item = NULL; (item = queue_next(outbox, item));) {
-            request_apply(world, item, item + 1);
+            request_apply(&call->tick, item, item + 1);
         }
         outbox->used = 0;
     }
 }
 
 static void update_type(cadre_world *world, const entity_type *type) {
-    scope call = world_scope(world, type, CADRE_PHASE_UPDATE);
+    scope call = call_begin(world, &type->callee, CADRE_PHASE_UPDATE, "update");
     uint32_t chunks = (type->table.count + CHUNK_ROWS - 1) / CHUNK_ROWS;
-    call_begin(&call, "update");
     if (!type->vtable.parallel) {
         update_rows(&call, 0, type->table.count);
     } else if (prepare_outboxes(world, chunks)) {
         world->host->run_jobs(world->host, update_chunk, &call, chunks);
-        merge_outboxes(world, chunks);
+        merge_outboxes(&call, chunks);
     }
     call_end(&call);
 }
 
 static void update_rider(cadre_world *world, const planned_rider *rider) {
     const entity_type *type = &world->types[rider->type];
-    links_place(world, rider->link.rider);
+    links_place(world, rider->link.follower);
     if (!type->vtable.update || !prepare_outboxes(world, 1)) {
         return;
     }
-    scope call = world_scope(world, type, CADRE_PHASE_UPDATE);
+    scope call = call_begin(world, &type->callee, CADRE_PHASE_UPDATE, "update");
     call.outbox = type->vtable.parallel ? world->outboxes.items : NULL;
-    cadre_batch one = table_batch(&type->table, rider->row, 1);
-    call_begin(&call, "update");
+    cadre_batch one = cadre_table_batch(&type->table, rider->row, 1);
     type->vtable.update(&call.tick, &one);
     call_end(&call);
-    merge_outboxes(world, 1);
+    merge_outboxes(&call, 1);
 }
 
 // Updates whoever rides an entity of this type, then whoever rides them, and so on.
@@ -163,34 +164,40 @@ static void update_riders_of(cadre_world *world, const entity_type *type) {
         }
     }
     for (uint32_t done = 0; done < due_count; done++) {
-        rider_link key = {.updater = riders[due[done]].link.rider};
+        entity_link key = {.leader = riders[due[done]].link.follower};
         update_rider(world, &riders[due[done]]);
-        for (uint32_t i = lower_bound(riders, count, sizeof *riders, &key, compare_updaters);
-             i < count && riders[i].link.updater.index == key.updater.index; i++) {
+        for (uint32_t i = lower_bound(riders, count, sizeof *riders, &key, compare_leaders);
+             i < count && riders[i].link.leader.index == key.leader.index; i++) {
             due[due_count++] = i;
         }
     }
 }
 
 bool cadre_world_update(cadre_world *world, const cadre_input *inputs, cadre_error *error) {
+    bool was_spoiled = world->spoiled;
+    world->spoiled = true; // In case a plugin never returns.
     float_mode_reset();
+    sorted_settle(world);
     while (cadre_world_slices_left(world)) {
         think_slice(world);
     }
     world->making = world->header->tick + 1;
     plan_riders(world);
     controllers_fill(world, inputs);
+    shared_step(world, true);
     for (const entity_type *type = world->types; type < world->types + world->type_count; type++) {
         if (type->vtable.update && type->table.count) {
             update_type(world, type);
         }
         update_riders_of(world, type);
     }
+    shared_step(world, false);
     controllers_settle(world);
     commit_changes(world);
     levels_end_tick(world);
     world->header->tick++;
     world->header->slice = 0;
-    return world_succeeded(world, error) ||
+    world->spoiled = was_spoiled || world->failed;
+    return cadre_world_succeeded(world, error) ||
            cadre_fail(error, "tick %llu: %s", (unsigned long long)world->making, error->message);
 }

@@ -1,4 +1,4 @@
-// Takes in the plugins' entity types, and puts them in update order.
+// Takes in the plugins' entity types, puts them in update order, and keeps their prefabs.
 #include "world_private.h"
 
 // Fields that every entity has, or that a game file gives another meaning.
@@ -11,59 +11,42 @@ const cadre_type_info *cadre_world_type(const cadre_world *world, uint32_t index
 }
 
 bool type_has_tag(const entity_type *type, cadre_name tag) {
-    for (uint32_t i = 0; i < type->tag_count; i++) {
-        if (type->tags[i].hash == tag.hash) {
-            return true;
-        }
+    const cadre_name *own = type->tags;
+    while (own->hash && own->hash != tag.hash) {
+        own++;
     }
-    return false;
+    return own->hash != 0;
 }
 
-// Declares a layout and makes one record of its initial values.
-static const void *declare_record(cadre_world *world, const cadre_layout *declared,
-                                  const cadre_layout **copy, cadre_error *error) {
-    *copy = layout_declare(&world->memory, declared, world->controller_layout, error);
-    if (!*copy) {
-        return NULL;
-    }
-    void *initial = arena_allocate(&world->memory, declared->size);
-    if (!initial) {
-        cadre_fail(error, "out of memory");
-        return NULL;
-    }
-    world->scratch_size =
-        declared->size > world->scratch_size ? declared->size : world->scratch_size;
-    return cadre_layout_initialise(world->host, *copy, initial, error) ? initial : NULL;
+const cadre_prefab *cadre_world_prefab(const cadre_world *world, cadre_name name) {
+    return map_get(&world->prefabs, name.hash).pointer;
 }
 
-static bool declare_handlers_and_tags(cadre_world *world, entity_type *type, cadre_error *error) {
-    const cadre_entity_vtable *vtable = &type->vtable;
-    while (vtable->handlers && vtable->handlers[type->handler_count].message) {
-        type->handler_count++;
-    }
-    while (vtable->tags && vtable->tags[type->tag_count]) {
-        type->tag_count++;
-    }
-    type->handlers = arena_allocate(&world->memory, type->handler_count * sizeof *type->handlers);
-    type->tags = arena_allocate(&world->memory, type->tag_count * sizeof *type->tags);
-    if (!type->handlers || !type->tags) {
+bool cadre_world_add_prefab(cadre_world *world, cadre_name name, const cadre_prefab *prefab,
+                            cadre_error *error) {
+    const entity_type *type = &world->types[prefab->type];
+    cadre_prefab *copy = arena_allocate(&world->memory, sizeof *copy + type->info.state->size);
+    if (!copy || !map_set(world->host, &world->prefabs, (map_entry){name.hash, .pointer = copy})) {
         return cadre_fail(error, "out of memory");
     }
-    for (uint32_t i = 0; vtable->tags && i < type->tag_count; i++) {
-        type->tags[i] = cadre_name_of(vtable->tags[i]);
-    }
-    for (uint32_t i = 0; vtable->handlers && i < type->handler_count; i++) {
-        cadre_handler declared = vtable->handlers[i];
-        handler *copy = &type->handlers[i];
-        *copy = (handler){cadre_name_of(declared.message->name), .as_declared = declared.message,
-                          .handle = declared.handle};
-        copy->initial = declare_record(world, declared.message, &copy->layout, error);
-        if (!copy->initial || !copy->handle) {
-            return cadre_fail(error, "handler %u: %s", i,
-                              copy->initial ? "it has no function" : error->message);
-        }
-    }
+    *copy = *prefab;
+    copy->name = name;
+    copy->state =
+        type->info.state->size ? memcpy(copy + 1, prefab->state, type->info.state->size) : copy + 1;
     return true;
+}
+
+static bool declare_tags(cadre_world *world, entity_type *type, cadre_error *error) {
+    uint32_t count = 0;
+    while (type->vtable.tags && type->vtable.tags[count]) {
+        count++;
+    }
+    type->tags = arena_allocate(&world->memory, (count + 1) * sizeof *type->tags);
+    for (uint32_t i = 0, kept = 0; type->tags && i < count; i++) {
+        type->tags[kept] = cadre_name_of(type->vtable.tags[i]);
+        kept += type->tags[kept].hash != 0;
+    }
+    return type->tags || cadre_fail(error, "out of memory");
 }
 
 static bool find_special_fields(entity_type *type, cadre_error *error) {
@@ -76,7 +59,7 @@ static bool find_special_fields(entity_type *type, cadre_error *error) {
     }
     type->controller_offset = type->shape_offset = ABSENT;
     for (uint32_t i = 0; i < state->field_count; i++) {
-        cadre_field field = layout_field_at(&type->vtable.state, i);
+        cadre_field field = cadre_layout_field_at(&type->vtable.state, i);
         uint32_t *offset = field.kind == CADRE_KIND_CONTROLLER ? &type->controller_offset
                            : field.kind == CADRE_KIND_SHAPE    ? &type->shape_offset
                                                                : NULL;
@@ -91,114 +74,143 @@ static bool find_special_fields(entity_type *type, cadre_error *error) {
     return true;
 }
 
-static bool add_type(cadre_world *world, const cadre_module *module,
-                     const cadre_entity_vtable *vtable, cadre_error *error) {
+/// A type that waits for its place in the update order.
+typedef struct unplaced_type {
+    const cadre_module *module;
+    cadre_entity_vtable vtable;
+    const char *const *after; // The rest of its list, after `awaited`.
+    struct unplaced_type *awaited;
+    bool placed;
+} unplaced_type;
+
+typedef CADRE_ARRAY(unplaced_type) type_list; // By name.
+
+static bool add_type(cadre_world *world, const unplaced_type *given, cadre_error *error) {
     entity_type *type = &world->types[world->type_count];
-    copy_sized(&type->vtable, sizeof type->vtable, vtable, vtable->size);
-    const char *name = type->vtable.state.name;
-    if (!name) {
-        return cadre_fail(error, "an entity vtable has no size or name: use CADRE_ENTITY_TYPE");
-    }
-    if (strncmp(name, "cadre.", 6) == 0) {
-        return cadre_fail(error, "type %s: names that begin with \"cadre.\" are reserved", name);
-    }
-    type->name = world->host->intern(world->host, name);
-    type->info.module = module;
-    for (const entity_type *other = world->types; other < type; other++) {
-        if (other->name.hash == type->name.hash) {
-            return cadre_fail(error, "type %s is already supplied by plugin %s", name,
-                              other->info.module->library.plugin.name);
-        }
-    }
-    type->initial = declare_record(world, &type->vtable.state, &type->info.state, error);
-    if (!type->initial || !find_special_fields(type, error) ||
-        !declare_handlers_and_tags(world, type, error)) {
-        return cadre_fail(error, "type %s: %s", name, error->message);
+    *type = (entity_type){{.vtable = &type->vtable, .module = given->module},
+                          {given->module, .name = given->vtable.state.name},
+                          given->vtable,
+                          world->host->intern(world->host, given->vtable.state.name),
+                          .index = world->type_count++};
+    if (strncmp(type->callee.name, "cadre.", 6) == 0) {
+        return cadre_fail(error, "names that begin with \"cadre.\" are reserved");
     }
     world->thinks |= type->vtable.think != NULL;
     world->has_destroy_hooks |= type->vtable.destroy != NULL;
-    world->type_count++;
+    cadre_column *state = &type->table.columns[CADRE_COLUMN_STATE];
+    if (!cadre_column_declare(world, state, &type->vtable.state, false, error)) {
+        return false;
+    }
+    type->info.state = state->layout;
+    cadre_prefab prefab = {type->index, cadre_transform_identity(), .state = state->initial};
+    return find_special_fields(type, error) && declare_tags(world, type, error) &&
+           declare_handlers(world, &type->callee, type->vtable.handlers, error) &&
+           shared_declare(world, type, error) &&
+           cadre_world_add_prefab(world, type->name, &prefab, error);
+}
+
+static int compare_names(const void *item, const void *name) {
+    return strcmp(((const unplaced_type *)item)->vtable.state.name, name);
+}
+
+static uint32_t place_of(const type_list *list, const char *name, bool *found) {
+    uint32_t at = lower_bound(list->items, list->count, sizeof(unplaced_type), name, compare_names);
+    *found = at < list->count && compare_names(&list->items[at], name) == 0;
+    return at;
+}
+
+static bool list_type(cadre_world *world, type_list *list, const cadre_module *module,
+                      const cadre_entity_vtable *vtable, cadre_error *error) {
+    unplaced_type added = {.module = module};
+    cadre_read_sized(&added.vtable, sizeof added.vtable, vtable);
+    added.after = added.vtable.after;
+    if (!added.vtable.state.name) {
+        return cadre_fail(error, "an entity vtable has no size or name: use CADRE_ENTITY_TYPE");
+    }
+    bool taken;
+    uint32_t at = place_of(list, added.vtable.state.name, &taken);
+    if (taken) {
+        return cadre_fail(error, "type %s is already supplied by plugin %s",
+                          added.vtable.state.name, list->items[at].module->library.plugin.name);
+    }
+    if (list->count == CADRE_MAX_TYPES) {
+        return cadre_fail(error, "its entity types are past the limit of %d in all",
+                          CADRE_MAX_TYPES);
+    }
+    if (!CADRE_APPEND(world->host, *list, added)) {
+        return cadre_fail(error, "out of memory");
+    }
+    unplaced_type *place = &list->items[at];
+    memmove(place + 1, place, (list->count - 1 - at) * sizeof *place);
+    *place = added;
     return true;
 }
 
-// One of the types from `first` on that this one must follow.
-static const entity_type *waits_for(const cadre_world *world, const entity_type *type,
-                                    uint32_t first) {
-    for (const char *const *after = type->vtable.after; after && *after; after++) {
-        for (uint32_t i = first; i < world->type_count; i++) {
-            if (strcmp(world->types[i].info.state->name, *after) == 0) {
-                return &world->types[i];
-            }
+// One of the unplaced types that this one must follow.
+static unplaced_type *waits_for(const type_list *list, unplaced_type *type) {
+    while (!type->awaited || type->awaited->placed) {
+        if (!type->after || !*type->after) {
+            return NULL;
         }
+        bool loaded;
+        uint32_t at = place_of(list, *type->after++, &loaded);
+        type->awaited = loaded ? &list->items[at] : NULL;
     }
-    return NULL;
+    return type->awaited;
 }
 
-static bool refuse_cycle(const cadre_world *world, uint32_t first, cadre_error *error) {
-    const entity_type *start = &world->types[first];
-    for (uint32_t i = first; i < world->type_count; i++) {
-        start = waits_for(world, start, first);
+static bool refuse_cycle(const type_list *list, cadre_error *error) {
+    unplaced_type *start = list->items;
+    while (start->placed) {
+        start++;
     }
-    cadre_fail(error, "types follow each other in a circle: %s", start->info.state->name);
-    const entity_type *type = start;
+    for (uint32_t i = 0; i < list->count; i++) {
+        start = start->awaited;
+    }
+    cadre_fail(error, "types follow each other in a circle: %s", start->vtable.state.name);
+    const unplaced_type *type = start;
     do {
-        type = waits_for(world, type, first);
-        cadre_fail(error, "%s after %s", error->message, type->info.state->name);
+        type = type->awaited;
+        cadre_fail(error, "%s after %s", error->message, type->vtable.state.name);
     } while (type != start);
     return false;
 }
 
-static bool sort_types(cadre_world *world, cadre_error *error) {
-    for (uint32_t placed = 0; placed < world->type_count; placed++) {
-        entity_type *next = NULL;
-        for (entity_type *type = &world->types[placed]; type < world->types + world->type_count;
-             type++) {
-            if ((!next || strcmp(type->info.state->name, next->info.state->name) < 0) &&
-                !waits_for(world, type, placed)) {
-                next = type;
+static bool add_in_order(cadre_world *world, const type_list *list, cadre_error *error) {
+    uint32_t count = list->count;
+    world->types = arena_allocate(&world->memory, count * sizeof *world->types);
+    if (!world->types) {
+        return cadre_fail(error, "out of memory");
+    }
+    while (world->type_count < count) {
+        unplaced_type *next = list->items;
+        while (next->placed || waits_for(list, next)) {
+            if (++next == list->items + count) {
+                return refuse_cycle(list, error);
             }
         }
-        if (!next) {
-            return refuse_cycle(world, placed, error);
+        next->placed = true;
+        if (!add_type(world, next, error)) {
+            return cadre_fail(error, "plugin %s: type %s: %s", next->module->library.plugin.name,
+                              next->vtable.state.name, error->message);
         }
-        entity_type moved = *next;
-        *next = world->types[placed];
-        moved.index = placed;
-        moved.info.vtable = &world->types[placed].vtable;
-        world->types[placed] = moved;
     }
     return true;
 }
 
 bool types_register(cadre_world *world, cadre_error *error) {
+    type_list list = {0};
+    bool sound = true;
     const cadre_module *module;
-    uint32_t count = 0;
-    for (uint32_t i = 0; (module = cadre_registry_module(world->registry, i)); i++) {
-        for (const cadre_entity_vtable *const *vtable = module->library.plugin.entity_types;
-             module->open && vtable && *vtable; vtable++) {
-            count++;
+    for (uint32_t i = 0; sound && (module = next_plugin(world, &i));) {
+        const cadre_plugin *plugin = &module->library.plugin;
+        for (const cadre_entity_vtable *const *type = plugin->entity_types; sound && type && *type;
+             type++) {
+            sound = list_type(world, &list, module, *type, error) ||
+                    cadre_fail(error, "plugin %s: %s", plugin->name, error->message);
         }
     }
-    if (count > MAX_TYPES) {
-        return cadre_fail(error, "%u entity types are more than the limit of %d", count, MAX_TYPES);
-    }
-    world->types = arena_allocate(&world->memory, count * sizeof *world->types);
-    if (!world->types) {
-        return cadre_fail(error, "out of memory");
-    }
-    for (uint32_t i = 0; (module = cadre_registry_module(world->registry, i)); i++) {
-        for (const cadre_entity_vtable *const *vtable = module->library.plugin.entity_types;
-             module->open && vtable && *vtable; vtable++) {
-            if (!add_type(world, module, *vtable, error)) {
-                return cadre_fail(error, "plugin %s: %s", module->library.plugin.name,
-                                  error->message);
-            }
-        }
-    }
-    bool sound = sort_types(world, error);
-    for (uint32_t i = 0; sound && i < world->type_count; i++) {
-        cadre_prefab prefab = {i, cadre_transform_identity(), .state = world->types[i].initial};
-        sound = cadre_world_add_prefab(world, world->types[i].name, &prefab, error);
-    }
+    sound = sound && add_in_order(world, &list, error);
+    cadre_free(world->host, list.items);
     return sound;
 }

@@ -2,7 +2,7 @@
 // interpolation and animation LOD, against a tick on every frame with neither.
 #include "played.h"
 
-#include <kernel/state.h>
+#include <game/world.h>
 
 enum {
     SOLDIERS = 10000,

@@ -2,7 +2,7 @@
 #include "played.h"
 
 #include <game/driver.h>
-#include <kernel/state.h>
+#include <game/world.h>
 
 #include <stdlib.h>
 

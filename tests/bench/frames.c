@@ -4,7 +4,7 @@
 
 #include <cadre/renderer.h>
 #include <game/play.h>
-#include <kernel/state.h>
+#include <game/world.h>
 
 enum {
     FPS = 30,

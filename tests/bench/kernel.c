@@ -2,7 +2,7 @@
 #include "bench.h"
 #include "movers.h"
 
-#include <kernel/state.h>
+#include <game/world.h>
 
 #include <stdlib.h>
 #include <xxhash.h>
@@ -40,7 +40,7 @@ static bool open_scene(scene *made, const char *type, uint32_t count, uint32_t t
         !cadre_registry_open(made->registry, error)) {
         return false;
     }
-    made->world = cadre_world_create(made->registry, &(cadre_world_header){0}, error);
+    made->world = cadre_world_open(made->registry, &(cadre_world_header){0}, error);
     if (!made->world) {
         return false;
     }
@@ -66,7 +66,7 @@ static bool open_scene(scene *made, const char *type, uint32_t count, uint32_t t
 
 static void close_scene(scene *made) {
     if (made->world) {
-        cadre_snapshot_free(made->world, &made->snapshot);
+        cadre_snapshot_free(&made->snapshot);
     }
     cadre_world_destroy(made->world);
     cadre_registry_destroy(made->registry);

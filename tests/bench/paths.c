@@ -8,7 +8,7 @@
 #include <detour_paths.h>
 
 #include <cadre/navigation.h>
-#include <kernel/world.h>
+#include <game/world.h>
 
 #include <stdlib.h>
 
@@ -93,9 +93,9 @@ static bool run_paths(bench_result *result, cadre_error *error) {
     scene *s = bench_allocate(1, sizeof *s);
     make_town(&s->level, TOWN_SIDE, BUILDINGS);
     cadre_registry *registry = bench_open_with_model(
-        &s->level.model, CADRE_NAMES("spatial_bvh", "collision", "navigation"), error);
+        &s->level.model, CADRE_NAMES("spatial_bvh", "search", "collision", "navigation"), error);
     cadre_world_header start = {.level = BENCH_MODEL};
-    cadre_world *world = registry ? cadre_world_create(registry, &start, error) : NULL;
+    cadre_world *world = registry ? cadre_world_open(registry, &start, error) : NULL;
     bool ran = false;
     if (world) {
         s->tick = cadre_world_editor(world);

@@ -1,6 +1,8 @@
 // What every row uses: the stopwatch, the real plugins, and memory.
 #include "bench.h"
 
+#include <game/world.h>
+
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <time.h>
@@ -80,7 +82,8 @@ cadre_registry *bench_open_plugins(const cadre_registry_options *options,
     if (!registry) {
         return NULL;
     }
-    bool loaded = !built_in || cadre_registry_add(registry, built_in, error);
+    bool loaded = cadre_registry_add(registry, &cadre_tables_plugin, error) &&
+                  (!built_in || cadre_registry_add(registry, built_in, error));
     for (; loaded && plugins && *plugins; plugins++) {
         char path[1024];
         snprintf(path, sizeof path, "%s/plugins/%s.so", BUILD_FOLDER, *plugins);

@@ -4,7 +4,7 @@
 #ifdef HAVE_EMBREE
 #include "peers/occluder.h"
 
-#include <kernel/world.h>
+#include <game/world.h>
 
 #include <stdlib.h>
 
@@ -165,7 +165,7 @@ static bool run_rays(bench_result *result, cadre_error *error) {
     }
     cadre_registry_find(registry, CADRE_COLLISION, &c->collision, sizeof c->collision);
     cadre_world *world =
-        cadre_world_create(registry, &(cadre_world_header){.level = BENCH_MODEL}, error);
+        cadre_world_open(registry, &(cadre_world_header){.level = BENCH_MODEL}, error);
     c->tick = world ? cadre_world_editor(world) : NULL;
     bool succeeded = world && race_in(c, result, error);
     cadre_world_destroy(world);

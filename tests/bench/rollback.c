@@ -2,7 +2,7 @@
 #include "bench.h"
 
 #include <game/driver.h>
-#include <kernel/state.h>
+#include <game/world.h>
 
 enum {
     DEPTH = 8,
@@ -76,7 +76,7 @@ static bool measure(const char *team_size, bench_result *result, cadre_error *er
     snprintf(result->note, sizeof result->note, "the mean of %d; the slowest took %.2f ms",
              ROLLBACKS, self.slowest * 1e3);
     for (uint32_t i = 0; i <= DEPTH; i++) {
-        cadre_snapshot_free(self.world, &self.states[i]);
+        cadre_snapshot_free(&self.states[i]);
     }
     cadre_play_close(self.play);
     cadre_game_close(game);

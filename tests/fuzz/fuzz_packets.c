@@ -8,7 +8,7 @@
 
 #include <game/client.h>
 #include <game/server.h>
-#include <kernel/state.h>
+#include <game/world.h>
 
 #define MOST_STEPS 48
 #define SENDERS 4

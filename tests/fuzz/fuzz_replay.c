@@ -38,7 +38,7 @@ void fuzz_start(void) {
     fuzz_furnish_yard();
     for (const char *const *name = CADRE_NAMES("props.json", "unclothed.json"); *name; name++) {
         if (game) {
-            cadre_snapshot_free(cadre_game_world(game), &snapshot);
+            cadre_snapshot_free(&snapshot);
             cadre_game_close(game);
         }
         fuzz_must(game = fuzz_open_game(*name, false, &error));

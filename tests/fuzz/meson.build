@@ -30,6 +30,7 @@ fuzzed_plugins = [
   'render_null',
   'skirmish',
   'soldier',
+  'search',
   'spatial_bvh',
   'spatial_grid',
   'view',

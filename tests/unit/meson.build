@@ -7,11 +7,11 @@ harness = declare_dependency(
       '-DBUILD_FOLDER="@0@"'.format(meson.project_build_root()),
       '-DSOURCE_FOLDER="@0@"'.format(meson.project_source_root()),
     ],
-    dependencies: [check, kernel],
+    dependencies: [check, runtime],
     build_by_default: false,
   ),
   include_directories: 'harness',
-  dependencies: [check, kernel, contracts],
+  dependencies: [check, runtime, contracts],
 )
 
 # Each folder adds to `suites`, as {name: {'sources', 'dependencies', 'plugins', 'libraries',
@@ -41,7 +41,7 @@ foreach folder : [
 endforeach
 
 foreach name, suite : suites
-  needed = suite.get('depends', [])
+  needed = suite.get('depends', []) + [plugin_libraries['search']]
   libraries = []
   missing = []
   foreach plugin : suite.get('plugins', [])

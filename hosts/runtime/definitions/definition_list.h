@@ -2,7 +2,7 @@
 // and --set may each mention the same name, and the mentions apply in that order.
 #pragma once
 
-#include <kernel/world.h>
+#include <game/world.h>
 
 #include <jansson.h>
 

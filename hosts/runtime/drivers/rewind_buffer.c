@@ -24,14 +24,14 @@ static local_inputs *inputs_of(const rewind_buffer *self, uint64_t tick) {
 
 // Keyframes
 
-static void free_keyframe(const rewind_buffer *self, keyframe *frame) {
-    cadre_free(host_of(self), frame->snapshot.bytes); // A failed reload may have left no world.
+static void free_keyframe(keyframe *frame) {
+    cadre_snapshot_free(&frame->snapshot);
     reload_state_free(&frame->reloadable);
 }
 
 static void drop_keyframes(rewind_buffer *self, uint32_t first, uint32_t count) {
     for (uint32_t i = first; i < first + count; i++) {
-        free_keyframe(self, &self->keyframes[i]);
+        free_keyframe(&self->keyframes[i]);
     }
     self->count -= count;
     for (uint32_t i = first; i < self->count; i++) {
@@ -85,7 +85,7 @@ static void add_keyframe(rewind_buffer *self) {
                       sizeof frame)) {
         self->keyframes[self->count++] = frame;
     } else {
-        free_keyframe(self, &frame);
+        free_keyframe(&frame);
     }
     keep_within_limit(self);
 }
@@ -208,11 +208,11 @@ bool rewind_buffer_prepare_reload(rewind_buffer *self, cadre_error *error) {
         if (!frame->reloadable.image) {
             sound = cadre_world_restore(world, &frame->snapshot, error) &&
                     reload_state_take(&frame->reloadable, self->game, error);
-            cadre_snapshot_free(world, &frame->snapshot);
+            cadre_snapshot_free(&frame->snapshot);
         }
     }
     sound = sound && cadre_world_restore(world, &present, error);
-    cadre_snapshot_free(world, &present);
+    cadre_snapshot_free(&present);
     keep_within_limit(self);
     return sound;
 }

@@ -292,12 +292,10 @@ bool cadre_synctest_finish(cadre_synctest *test, cadre_error *error) {
 
 void cadre_synctest_close(cadre_synctest *test) {
     if (test->game) {
-        // Not cadre_snapshot_free, since a failed reload may have left no world.
-        const cadre_host *host = cadre_game_host(test->game);
         for (size_t i = 0; i < test->stretch.size / sizeof(past_tick); i++) {
-            cadre_free(host, past_ticks(test)[i].before.bytes);
+            cadre_snapshot_free(&past_ticks(test)[i].before);
         }
-        cadre_free(host, test->after.bytes);
+        cadre_snapshot_free(&test->after);
         cadre_bytes_free(&test->stretch);
         cadre_bytes_free(&test->record);
         test->game = NULL;

@@ -1,7 +1,7 @@
 // See bot.h.
 #include "bot.h"
 
-#include <kernel/state.h>
+#include <game/world.h>
 
 #include <math.h>
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include <cadre/random.h>
-#include <kernel/world.h>
+#include <game/world.h>
 
 /// Seed `random`, and zero the rest.
 typedef struct bot {

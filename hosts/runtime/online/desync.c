@@ -6,9 +6,12 @@
 
 #include <inttypes.h>
 
-static void copy_snapshot(cadre_bytes *copy, const cadre_snapshot *snapshot) {
-    cadre_bytes_clear(copy);
-    cadre_put(copy, snapshot->bytes, snapshot->size);
+// Without memory for it, the repair goes on without naming the field.
+static void copy_snapshot(cadre_snapshot *copy, const cadre_snapshot *snapshot) {
+    cadre_error ignored;
+    if (!snapshot->size || !cadre_snapshot_copy(copy, snapshot, &ignored)) {
+        cadre_snapshot_free(copy);
+    }
 }
 
 void desync_begin(desync *found, uint64_t tick, const cadre_snapshot *agreed,
@@ -20,8 +23,8 @@ void desync_begin(desync *found, uint64_t tick, const cadre_snapshot *agreed,
 }
 
 void desync_free(desync *found) {
-    cadre_bytes_free(&found->agreed);
-    cadre_bytes_free(&found->disputed);
+    cadre_snapshot_free(&found->agreed);
+    cadre_snapshot_free(&found->disputed);
 }
 
 static void report(const desync *found, cadre_play *play, const cadre_comparison *comparison) {
@@ -44,10 +47,9 @@ void desync_report_tick(const desync *found, cadre_play *play) {
 }
 
 /// Null on failure.
-static cadre_image *capture_snapshot(cadre_game *game, const cadre_bytes *copy) {
+static cadre_image *capture_snapshot(cadre_game *game, const cadre_snapshot *copy) {
     cadre_error ignored;
-    cadre_snapshot snapshot = {copy->data, copy->size, copy->size};
-    if (copy->failed || !cadre_world_restore(cadre_game_world(game), &snapshot, &ignored)) {
+    if (!copy->size || !cadre_world_restore(cadre_game_world(game), copy, &ignored)) {
         return NULL;
     }
     return cadre_image_capture(game, &ignored);

@@ -10,7 +10,8 @@
 typedef struct desync {
     state_request request; ///< What to ask of the server.
     uint64_t tick;
-    cadre_bytes agreed, disputed; ///< This client's snapshots of the tick before, and of that one.
+    cadre_snapshot agreed,
+        disputed; ///< This client's snapshots of the tick before, and of that one.
 } desync;
 
 static inline bool desync_is_pending(const desync *found) {

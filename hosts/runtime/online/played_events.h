@@ -4,7 +4,7 @@
 // kept from the view, even if the corrected inputs have moved it a little in time or space.
 #pragma once
 
-#include <kernel/world.h>
+#include <game/world.h>
 
 typedef struct played_event {
     uint64_t tick;

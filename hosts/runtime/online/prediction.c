@@ -28,7 +28,7 @@ static predicted_tick *predicted_at(const prediction *self, uint64_t tick) {
 
 void prediction_free(prediction *self) {
     for (uint32_t i = 0; i < self->ticks.length; i++) {
-        cadre_snapshot_free(self->world, &predicted_at(self, i)->state);
+        cadre_snapshot_free(&predicted_at(self, i)->state);
     }
     tick_ring_free(&self->ticks);
     played_events_free(&self->events);

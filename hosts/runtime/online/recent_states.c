@@ -14,7 +14,7 @@ bool recent_states_init(recent_states *states, cadre_game *game, cadre_error *er
 
 void recent_states_free(recent_states *states) {
     for (uint32_t i = 0; i < states->snapshots.length; i++) {
-        cadre_snapshot_free(cadre_game_world(states->game), tick_ring_place(&states->snapshots, i));
+        cadre_snapshot_free(tick_ring_place(&states->snapshots, i));
     }
     tick_ring_free(&states->snapshots);
     cadre_bytes_free(&states->whole);
@@ -29,7 +29,7 @@ static void keep_within_budget(recent_states *states, cadre_snapshot *newest) {
         cadre_snapshot *older = tick_ring_place(&states->snapshots, states->tick - age);
         total += older->capacity;
         if (total > RECENT_BYTES && older->bytes) {
-            cadre_snapshot_free(cadre_game_world(states->game), newest);
+            cadre_snapshot_free(newest);
             *newest = *older;
             *older = (cadre_snapshot){0};
         }

@@ -5,7 +5,7 @@
 #include "protocol.h"
 #include "tick_ring.h"
 
-#include <kernel/world.h>
+#include <game/world.h>
 
 typedef struct tick_log {
     uint64_t tick;      ///< The newest, which the world is at.

@@ -3,7 +3,7 @@
 
 #include <cadre/spatial.h>
 #include <game/json_values.h>
-#include <kernel/state.h>
+#include <game/world.h>
 
 #include <inttypes.h>
 

@@ -31,7 +31,8 @@ static bool begins_with(const cadre_layout *layout, const char *name, cadre_kind
 
 static bool has_usable_columns(const cadre_table *table) {
     if (!cadre_table_has_entities(table)) {
-        return table->column_count == 1 && table->columns[0].layout->size > 0;
+        return table->column_count && table->column_count <= CADRE_KEYED_COLUMNS &&
+               table->columns[0].layout->size > 0;
     }
     return begins_with(table->columns[CADRE_COLUMN_ID].layout, "id", CADRE_KIND_ENTITY) &&
            begins_with(table->columns[CADRE_COLUMN_IDENTITY].layout, "name", CADRE_KIND_NAME);

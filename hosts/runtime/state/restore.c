@@ -120,7 +120,7 @@ static bool replace_state(const restoration *self, cadre_error *error) {
         cadre_error ignored; // The tables have held these rows, so they have room for them.
         cadre_world_restore(self->world, &before, &ignored);
     }
-    cadre_snapshot_free(self->world, &before);
+    cadre_snapshot_free(&before);
     return replaced;
 }
 

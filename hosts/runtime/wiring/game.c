@@ -136,7 +136,7 @@ static bool read_files(cadre_game *game, const cadre_game_options *options, cadr
 
 static bool prepare(cadre_game *game, const cadre_game_options *options, cadre_error *error) {
     game->registry = cadre_registry_create(&options->registry, error);
-    if (!game->registry) {
+    if (!game->registry || !cadre_registry_add(game->registry, &cadre_tables_plugin, error)) {
         return false;
     }
     game->host = cadre_registry_host(game->registry);
@@ -204,7 +204,7 @@ static bool enter_level(void *user, cadre_error *error) {
 }
 
 static bool create_world(cadre_game *game, cadre_error *error) {
-    game->world = cadre_world_create(game->registry, &game->start, error);
+    game->world = cadre_world_open(game->registry, &game->start, error);
     if (!game->world || !cadre_define_types(game->host, game->world, &game->types, error)) {
         return blame_game(game, error);
     }

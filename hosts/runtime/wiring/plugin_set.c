@@ -6,8 +6,9 @@
 #include <cadre/animation.h>
 #include <cadre/audio.h>
 #include <cadre/model.h>
-#include <cadre/spatial.h>
+#include <cadre/search.h>
 #include <cadre/view.h>
+#include <kernel/layout.h>
 
 /// A mod's come before its base game's, and so stand in for those of the same name.
 static bool load_listed(const cadre_plugin_loader *loader, cadre_error *error) {
@@ -134,6 +135,17 @@ static bool require(const cadre_plugin_loader *loader, const char *interface, co
                       user, interface);
 }
 
+static bool load_publishers(const cadre_plugin_loader *loader, const cadre_entity_vtable *type,
+                            const char *user, cadre_error *error) {
+    for (uint32_t i = 0; type->state.fields && i < type->state.field_count; i++) {
+        const char *interface = cadre_layout_field_at(&type->state, i).shared;
+        if (interface && !require(loader, interface, user, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 /// What a plugin merely wants is not loaded, or a game would vary with what else is installed.
 static bool load_needs(const cadre_plugin_loader *loader, uint32_t first, cadre_error *error) {
     const cadre_module *module;
@@ -145,13 +157,18 @@ static bool load_needs(const cadre_plugin_loader *loader, uint32_t first, cadre_
                 return false;
             }
         }
+        for (size_t k = 0; plugin->entity_types && plugin->entity_types[k]; k++) {
+            if (!load_publishers(loader, plugin->entity_types[k], user.text, error)) {
+                return false;
+            }
+        }
     }
     return true;
 }
 
 /// A build may lack the model reader, and still run games without models.
 static bool load_services(const cadre_plugin_loader *loader, bool view, cadre_error *error) {
-    if (!require(loader, CADRE_SPATIAL, "the engine", error) ||
+    if (!require(loader, CADRE_SEARCHER, "the engine", error) ||
         !require(loader, CADRE_ANIMATION, "the engine", error) ||
         !cadre_plugin_load_provider(loader, CADRE_MODEL_READER, error)) {
         return false;

@@ -32,6 +32,15 @@ long double cadre_number_get(uint32_t kind, const void *element);
 /// a fraction and the kind is not a float.
 bool cadre_number_set(uint32_t kind, void *element, long double value);
 
+/// A field of a table that may have been built against another version of cadre_field.
+static inline cadre_field cadre_layout_field_at(const cadre_layout *layout, uint32_t index) {
+    cadre_field field = {0};
+    uint32_t stride = layout->fields->size;
+    memcpy(&field, (const char *)layout->fields + (size_t)index * stride,
+           stride < sizeof field ? stride : sizeof field);
+    return field;
+}
+
 /// Null if there is none.
 const cadre_field *cadre_layout_field(const cadre_layout *layout, const char *name);
 
@@ -58,3 +67,10 @@ uint32_t cadre_layout_convert(const cadre_layout *from, const void *source, cons
 /// lists and texts, and with one spelling of NaN.
 void cadre_layout_canonicalise(const cadre_layout *layout, const void *records, void *canonical,
                                uint32_t count);
+
+/// True only if cadre_layout_canonicalise would change nothing, which is quicker to find out.
+bool cadre_layout_is_canonical(const cadre_layout *layout, const void *records, uint32_t count,
+                               cadre_simd simd);
+
+/// False if cadre_layout_is_canonical can never tell.
+bool cadre_layout_may_be_canonical(const cadre_layout *layout);

@@ -18,6 +18,7 @@ typedef struct cadre_registry_options {
     /// Opens a span, or with a null `span` closes the last one. The kernel opens one around each
     /// call of an entity type: `span` is then "think", "update" and so on, and `type` is not null.
     void (*profile)(void *user, const char *plugin, const char *span, const char *type);
+    bool (*progress)(void *user, const char *work, float done); ///< See cadre_host.
 } cadre_registry_options;
 
 /// A plugin in a registry. Hosts read it, and write only to the settings in `context`.
@@ -29,6 +30,7 @@ typedef struct cadre_module {
     const cadre_layout *settings; ///< The kernel's checked copy, or null.
     void *context;
     bool open;
+    uint32_t open_number; ///< Greater than those of the plugins that it needs.
 } cadre_module;
 
 cadre_registry *cadre_registry_create(const cadre_registry_options *options, cadre_error *error);

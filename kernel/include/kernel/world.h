@@ -1,10 +1,14 @@
-// A world: the EntityManager, its tick, and the RepresentationManager. All on one thread.
+// A world: the EntityManager and its tick. All on one thread.
 #pragma once
 
 #include <kernel/registry.h>
 
 #define CADRE_MAX_ENTITIES (1u << 24)
+#define CADRE_MAX_TYPES 4096
+#define CADRE_MAX_STATE_BYTES (UINT64_C(8) << 30)
 #define CADRE_MAX_MESSAGES (1u << 22) ///< In one tick.
+/// Of the spawns, messages, events and rows that plugins add in one tick.
+#define CADRE_MAX_TICK_BYTES (512 << 20)
 #define CADRE_MAX_COMMIT_ROUNDS 64
 #define CADRE_MAX_TICK_RATE 240
 #define CADRE_DEFAULT_TICK_RATE 15
@@ -24,7 +28,7 @@ typedef struct cadre_world_header {
 } cadre_world_header;
 
 /// Registers the entity types, actions and commands of the registry's open plugins. It uses the
-/// spatial, animation and stage interfaces if they are provided.
+/// searcher and animation interfaces if they are provided. Most hosts call cadre_world_open.
 cadre_world *cadre_world_create(cadre_registry *registry, const cadre_world_header *start,
                                 cadre_error *error);
 void cadre_world_destroy(cadre_world *world);
@@ -57,7 +61,7 @@ typedef struct cadre_prefab {
     cadre_name name; ///< Its entities' `spawned_as`. Set by cadre_world_add_prefab.
 } cadre_prefab;
 
-/// Every type is also a prefab, with its initial values. Valid until the next is added.
+/// Every type is also a prefab, with its initial values.
 const cadre_prefab *cadre_world_prefab(const cadre_world *world, cadre_name name);
 
 /// Copies a prefab, replacing any of that name.
@@ -84,6 +88,9 @@ void cadre_world_set_level_loader(cadre_world *world, cadre_level_loader *loader
 
 // The tick. After a failure the state is sound, but is no longer what a healthy run would have.
 
+/// True from such a failure until the state is restored or adopted.
+bool cadre_world_tick_failed(const cadre_world *world);
+
 /// How many of the next tick's think slices have not run; always 0 if no type thinks.
 uint32_t cadre_world_slices_left(const cadre_world *world);
 
@@ -97,21 +104,6 @@ bool cadre_world_update(cadre_world *world, const cadre_input *inputs, cadre_err
 /// A player's input to the last update, without its commands. After a load, go on from it: press
 /// counters and look angles are absolute. All zero for a player who was absent.
 void cadre_world_last_input(const cadre_world *world, uint32_t player, cadre_input *input);
-
-// The view
-
-/// Brings the stage, if there is one, up to date, and gives it the events since the last sync.
-/// `kind` is a cadre_sync_kind; a world's first sync is always a jump.
-bool cadre_world_sync(cadre_world *world, uint32_t kind, cadre_error *error);
-
-/// Forgets the events and snaps since the last sync, for ticks that are run again or skipped over.
-void cadre_world_drop_events(cadre_world *world);
-
-/// Whether the stage is to get an event. A snap is an event without a name.
-typedef bool cadre_event_sieve(void *user, const cadre_event *event);
-
-/// Asks once about each event that waits for the next sync, so that a rollback need repeat none.
-void cadre_world_sift_events(cadre_world *world, cadre_event_sieve *keep, void *user);
 
 // Summaries
 

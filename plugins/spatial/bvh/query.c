@@ -16,6 +16,7 @@ typedef struct search {
     uint32_t *keys;
     uint32_t capacity;
     uint32_t found;
+    uint32_t enough; // It may stop once it has found more.
     uint32_t wasted_visits;
     uint32_t queued;
     queued_leaf *queue;
@@ -55,7 +56,7 @@ static void report_all_below(search *s, uint32_t level, uint32_t node) {
         found += space->fill[leaf];
     }
     s->found = found;
-    for (; leaf < end; leaf++) {
+    for (; leaf < end && s->found <= s->enough; leaf++) {
         report(s, leaf, used_slots(space, leaf));
     }
 }
@@ -88,7 +89,8 @@ static void visit_group(search *s, uint32_t level, uint32_t first, uint32_t plan
     for (uint32_t mask = touched & verdict.enclosed; mask; mask &= mask - 1) {
         report_all_below(s, level, first + (uint32_t)__builtin_ctz(mask));
     }
-    for (uint32_t mask = touched & ~verdict.enclosed; mask; mask &= mask - 1) {
+    for (uint32_t mask = touched & ~verdict.enclosed; mask && s->found <= s->enough;
+         mask &= mask - 1) {
         uint32_t node = first + (uint32_t)__builtin_ctz(mask);
         if (level == 0) {
             __builtin_prefetch(&space->slots[node * GROUP]);
@@ -103,13 +105,14 @@ static void visit_group(search *s, uint32_t level, uint32_t first, uint32_t plan
 }
 
 static uint32_t run(const cadre_space *space, group_test *test, const void *probe, uint32_t planes,
-                    uint32_t *keys, uint32_t capacity) {
+                    uint32_t *keys, uint32_t capacity, uint32_t enough) {
     queued_leaf queue[QUEUE];
     search s = {.space = space,
                 .test = test,
                 .probe = probe,
                 .keys = keys,
                 .capacity = capacity,
+                .enough = enough,
                 .queue = queue};
     if (space->count) {
         visit_group(&s, space->top, 0, planes);
@@ -125,17 +128,18 @@ static uint32_t run(const cadre_space *space, group_test *test, const void *prob
 
 uint32_t tree_query_box(const cadre_space *space, const cadre_box *box, uint32_t *keys,
                         uint32_t capacity) {
-    return run(space, space->groups->test_box, box, 0, keys, capacity);
+    return run(space, space->groups->test_box, box, 0, keys, capacity, capacity);
 }
 
 uint32_t tree_query_planes(const cadre_space *space, const cadre_plane *planes,
                            uint32_t plane_count, uint32_t *keys, uint32_t capacity) {
     uint32_t count = plane_count < CADRE_MAX_PLANES ? plane_count : CADRE_MAX_PLANES;
-    return run(space, space->groups->test_planes, planes, (1u << count) - 1, keys, capacity);
+    return run(space, space->groups->test_planes, planes, (1u << count) - 1, keys, capacity,
+               UINT32_MAX);
 }
 
 uint32_t tree_query_ray(const cadre_space *space, const cadre_ray *ray, uint32_t *keys,
                         uint32_t capacity) {
     cadre_slab_ray slabs = cadre_slab_ray_of(ray);
-    return run(space, space->groups->test_ray, &slabs, 0, keys, capacity);
+    return run(space, space->groups->test_ray, &slabs, 0, keys, capacity, UINT32_MAX);
 }

@@ -158,6 +158,7 @@ typedef struct search {
     uint32_t *keys;
     uint32_t capacity;
     uint32_t found;
+    bool may_stop; // Once it has found more than `capacity`.
 } search;
 
 static void search_cell(const cadre_space *space, const cell *c, search *s) {
@@ -165,6 +166,9 @@ static void search_cell(const cadre_space *space, const cell *c, search *s) {
         return;
     }
     for (uint32_t key = c->first; key != NO_KEY; key = space->entries[key].next) {
+        if (s->may_stop && s->found > s->capacity) {
+            return;
+        }
         if (s->touches(s->probe, space->entries[key].box) && s->found++ < s->capacity) {
             s->keys[s->found - 1] = key;
         }
@@ -193,7 +197,7 @@ static bool box_touches(const void *probe, cadre_box box) {
 
 static uint32_t query_box(const cadre_space *space, const cadre_box *box, uint32_t *keys,
                           uint32_t capacity) {
-    return search_region(space, *box, (search){box_touches, box, keys, capacity, 0});
+    return search_region(space, *box, (search){box_touches, box, keys, capacity, 0, true});
 }
 
 typedef struct plane_set {
@@ -215,7 +219,7 @@ static uint32_t query_planes(const cadre_space *space, const cadre_plane *planes
                              uint32_t plane_count, uint32_t *keys, uint32_t capacity) {
     const cadre_box everywhere = {cadre_box_empty().max, cadre_box_empty().min};
     plane_set set = {planes, plane_count};
-    return search_region(space, everywhere, (search){planes_admit, &set, keys, capacity, 0});
+    return search_region(space, everywhere, (search){planes_admit, &set, keys, capacity, 0, false});
 }
 
 static bool ray_touches(const void *probe, cadre_box box) {
@@ -228,7 +232,7 @@ static uint32_t query_ray(const cadre_space *space, const cadre_ray *ray, uint32
     // A little further than the slack in the test.
     cadre_vec3 end = cadre_add_scaled(ray->origin, ray->direction, slabs.length * 1.001f);
     cadre_box region = cadre_box_including((cadre_box){ray->origin, ray->origin}, end);
-    return search_region(space, region, (search){ray_touches, &slabs, keys, capacity, 0});
+    return search_region(space, region, (search){ray_touches, &slabs, keys, capacity, 0, false});
 }
 
 static bool open_plugin(void *self, const cadre_host *host, cadre_error *error) {

@@ -3,7 +3,7 @@
 
 #include "../../../plugins/ai/mind.h"
 
-#include <kernel/state.h>
+#include <game/world.h>
 
 #include <stdio.h>
 
@@ -106,7 +106,7 @@ START_TEST(the_same_state_leads_to_the_same_decisions_from_any_slice) {
         assert_ok(cadre_world_check_finite(match, &error));
     }
     ck_assert_int_gt(counter("kills"), 0);
-    cadre_snapshot_free(match, &snapshot);
+    cadre_snapshot_free(&snapshot);
     close_game();
 }
 

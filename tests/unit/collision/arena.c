@@ -84,7 +84,7 @@ static void load(arena *a) {
 
 static void start(arena *a, cadre_asset level) {
     assert_ok(a->world =
-                  cadre_world_create(a->registry, &(cadre_world_header){.level = level}, &error));
+                  cadre_world_open(a->registry, &(cadre_world_header){.level = level}, &error));
     a->tick = cadre_world_editor(a->world);
 }
 

@@ -2,8 +2,8 @@
 #pragma once
 
 #include <cadre/collision.h>
+#include <game/world.h>
 #include <harness.h>
-#include <kernel/world.h>
 
 #define ARENA_TRIANGLES 4096
 #define GRAVITY 9.8f

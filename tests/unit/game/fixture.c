@@ -2,7 +2,7 @@
 #include "fixture.h"
 
 #include "text/fields.h"
-#include <kernel/state.h>
+#include <game/world.h>
 
 #include <stdlib.h>
 #include <sys/stat.h>

@@ -1,7 +1,7 @@
 // Prefabs, references, copies, and what mods and --set override.
 #include "fixture.h"
 
-#include <kernel/state.h>
+#include <game/world.h>
 
 #include <stdlib.h>
 

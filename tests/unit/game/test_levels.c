@@ -1,7 +1,7 @@
 // Levels: nodes that become entities, and the static world that is left.
 #include "fixture.h"
 
-#include <kernel/state.h>
+#include <game/world.h>
 
 static const char yard[] =
     "{'name': 'Ground', 'mesh': 0, 'scale': [10, 1, 1], 'extras': {'note': 'static'}},"

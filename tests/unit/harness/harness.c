@@ -1,6 +1,8 @@
 // Runs a suite and reports it as TAP, which meson reads.
 #include "harness.h"
 
+#include <game/world.h>
+
 #include <ftw.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -70,10 +72,14 @@ cadre_registry *load_plugins(const cadre_registry_options *options, const char *
     cadre_registry *registry = NULL;
     assert_ok(registry = cadre_registry_create(options, &error));
     assert_ok(cadre_registry_add(registry, &test_assets_plugin, &error));
+    assert_ok(cadre_registry_add(registry, &cadre_tables_plugin, &error));
     for (; plugins && *plugins; plugins++) {
         test_path path;
         snprintf(path.text, sizeof path.text, "%s/plugins/%s.so", BUILD_FOLDER, *plugins);
         assert_ok(cadre_registry_load(registry, path.text, &error));
+        if (strncmp(*plugins, "spatial_", 8) == 0 && !cadre_registry_named(registry, "search")) {
+            assert_ok(cadre_registry_load(registry, build_path("plugins/search.so").text, &error));
+        }
     }
     return registry;
 }

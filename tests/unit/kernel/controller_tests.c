@@ -107,7 +107,7 @@ START_TEST(ai_never_drives_a_player_who_is_present_from_the_start) {
     match game = start();
     cadre_world_destroy(game.opened.world);
     cadre_world_header present = {.players = 1 << 1};
-    assert_ok(game.opened.world = cadre_world_create(game.opened.registry, &present, &error));
+    assert_ok(game.opened.world = cadre_world_open(game.opened.registry, &present, &error));
     cadre_entity entity = add_entity(&game.opened, "pawn", ORIGIN);
     ck_assert_ptr_null(cadre_drive(EDITOR(game.opened), entity));
     close_world(&game.opened);

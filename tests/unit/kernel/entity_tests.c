@@ -257,7 +257,7 @@ START_TEST(types_run_by_after_and_then_by_name) {
     add_entity(&opened, "d", ORIGIN);
     run_ticks(&opened, 1);
     c.after = CADRE_NAMES("a");
-    assert_refused(cadre_world_create(opened.registry, &(cadre_world_header){0}, &error),
+    assert_refused(cadre_world_open(opened.registry, &(cadre_world_header){0}, &error),
                    "a after c");
     close_world(&opened);
 }

@@ -167,7 +167,7 @@ START_TEST(unsound_table_is_refused_by_field) {
         cadre_registry *registry = load_plugins(NULL, NULL);
         assert_ok(cadre_registry_add(registry, plugin, &error) &&
                   cadre_registry_open(registry, &error));
-        assert_refused(cadre_world_create(registry, &(cadre_world_header){0}, &error),
+        assert_refused(cadre_world_open(registry, &(cadre_world_header){0}, &error),
                        cases[i].message);
         cadre_registry_destroy(registry);
     }

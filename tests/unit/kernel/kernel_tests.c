@@ -7,7 +7,7 @@ test_world open_world_with(const cadre_plugin *plugin, cadre_registry_options op
     assert_ok(module = cadre_registry_add(opened.registry, plugin, &error));
     assert_ok(cadre_registry_open(opened.registry, &error));
     cadre_world_header start = {.seed = 1};
-    assert_ok(opened.world = cadre_world_create(opened.registry, &start, &error));
+    assert_ok(opened.world = cadre_world_open(opened.registry, &start, &error));
     opened.context = module ? module->context : NULL;
     return opened;
 }

@@ -3,7 +3,7 @@
 
 #include "harness.h"
 
-#include <kernel/state.h>
+#include <game/world.h>
 
 typedef struct test_world {
     cadre_registry *registry;

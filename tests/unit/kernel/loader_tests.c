@@ -50,7 +50,7 @@ START_TEST(what_is_no_plugin_is_refused_with_path_and_reason) {
     assert_refused(cadre_registry_load(registry, "/", &error), "not a regular file");
     assert_refused(cadre_registry_load(registry, source_path("dev").text, &error),
                    "not a shared library");
-    ck_assert_ptr_null(cadre_registry_module(registry, 1));
+    ck_assert_ptr_null(cadre_registry_module(registry, 2));
     cadre_registry_destroy(registry);
 }
 

@@ -95,8 +95,8 @@ START_TEST(restore_keeps_the_representations_that_still_match) {
     add_entity(&opened, "b", ORIGIN); // The same id, of another type.
     run_ticks(&opened, 1);
     add_entity(&opened, "a", ORIGIN); // The same id and type, at another tick.
-    ck_assert_str_eq(synced(&opened), "step +a0 -2 +b2 -3 +a3 a*3 b*1 -4 ");
-    cadre_snapshot_free(opened.world, &snapshot);
+    ck_assert_str_eq(synced(&opened), "step +a0 -3 +a3 -2 +b2 a*3 b*1 -4 ");
+    cadre_snapshot_free(&snapshot);
     close_world(&opened);
 }
 

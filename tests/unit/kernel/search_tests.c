@@ -1,4 +1,4 @@
-// Searching by name, type, tag, radius and ray, with the spatial plugin and without one.
+// Searching by name, type, tag, radius and ray, with either spatial plugin.
 #include "kernel_tests.h"
 
 typedef struct rock {
@@ -13,9 +13,8 @@ static const cadre_entity_vtable marker_type = {CADRE_STATELESS_TYPE("marker")};
 static const cadre_plugin rocks = {CADRE_PLUGIN_HEAD("test", "1"),
                                    .entity_types = CADRE_LIST(&rock_type, &marker_type)};
 
-static test_world open_rocks(bool spatial) {
-    return open_world_with(&rocks, (cadre_registry_options){0},
-                           spatial ? CADRE_NAMES("spatial_bvh") : NULL);
+static test_world open_rocks(const char *spatial) {
+    return open_world_with(&rocks, (cadre_registry_options){0}, CADRE_NAMES(spatial));
 }
 
 static cadre_vec3 random_point(cadre_random *random, float reach) {
@@ -38,7 +37,7 @@ static void scatter_rocks(test_world *opened, cadre_random random, int count) {
 }
 
 START_TEST(entities_are_found_by_name_type_and_tag) {
-    test_world opened = open_rocks(true);
+    test_world opened = open_rocks("spatial_bvh");
     cadre_spawn_desc named = {.prefab = cadre_name_of("marker"), .name = cadre_name_of("flag")};
     cadre_entity first = cadre_spawn(EDITOR(opened), named);
     cadre_entity second = cadre_spawn(EDITOR(opened), named);
@@ -59,7 +58,7 @@ START_TEST(entities_are_found_by_name_type_and_tag) {
 }
 
 START_TEST(searches_see_the_positions_of_the_last_commit) {
-    test_world opened = open_rocks(true);
+    test_world opened = open_rocks("spatial_bvh");
     cadre_entity stone = add_entity(&opened, "rock", ORIGIN), found;
     cadre_query near_origin = {.centre = {3, 0, 0}, .radius = 2.01f};
     cadre_batch one;
@@ -81,7 +80,7 @@ START_TEST(searches_see_the_positions_of_the_last_commit) {
 }
 
 START_TEST(spatial_plugin_never_changes_a_result) {
-    test_world worlds[] = {open_rocks(false), open_rocks(true)};
+    test_world worlds[] = {open_rocks("spatial_grid"), open_rocks("spatial_bvh")};
     cadre_random random = {5};
     uint32_t total = 0;
     for (int i = 0; i < 2; i++) {
@@ -122,7 +121,7 @@ static float march(const cadre_body *bodies, int count, cadre_ray ray) {
 }
 
 START_TEST(ray_hits_where_marching_along_it_does) {
-    test_world opened = open_rocks(true);
+    test_world opened = open_rocks("spatial_bvh");
     cadre_random random = {9};
     cadre_body bodies[300];
     scatter_rocks(&opened, random, 300);
@@ -143,7 +142,7 @@ START_TEST(ray_hits_where_marching_along_it_does) {
 }
 
 START_TEST(solid_search_ignores_what_the_ignored_entity_carries) {
-    test_world opened = open_rocks(true);
+    test_world opened = open_rocks("spatial_bvh");
     cadre_entity pile[4];
     for (int i = 0; i < 4; i++) {
         pile[i] = add_entity(&opened, "rock", ORIGIN);

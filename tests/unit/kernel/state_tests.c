@@ -78,7 +78,7 @@ START_TEST(snapshot_between_any_two_steps_goes_on_to_the_same_hash) {
         ck_assert(cadre_world_hash(rewound.world) == cadre_world_hash(straight.world));
     }
     ck_assert_int_gt(cadre_world_counter(straight.world, 0)->value, 100);
-    cadre_snapshot_free(rewound.world, &snapshot);
+    cadre_snapshot_free(&snapshot);
     close_world(&straight);
     close_world(&rewound);
 }
@@ -149,8 +149,10 @@ static void *metered(void *user, const char *plugin, void *block, uint64_t size)
 
 static bool live_a_little(cadre_registry *registry, meter *memory, cadre_error *error) {
     cadre_world *world =
-        cadre_registry_add(registry, &ants, error) && cadre_registry_open(registry, error)
-            ? cadre_world_create(registry, &(cadre_world_header){0}, error)
+        cadre_registry_load(registry, build_path("plugins/spatial_bvh.so").text, error) &&
+                cadre_registry_load(registry, build_path("plugins/search.so").text, error) &&
+                cadre_registry_add(registry, &ants, error) && cadre_registry_open(registry, error)
+            ? cadre_world_open(registry, &(cadre_world_header){0}, error)
             : NULL;
     bool sound = world != NULL;
     for (int i = 0; sound && i < 20; i++) {

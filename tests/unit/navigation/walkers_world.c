@@ -26,7 +26,7 @@ void open_world(walkers_world *scene, const cadre_registry_options *options, con
         assert_ok(assets.load(assets.self, path, &start.level, &error));
     }
     *scene = (walkers_world){.registry = registry};
-    assert_ok((scene->world = cadre_world_create(registry, &start, &error)) != NULL);
+    assert_ok((scene->world = cadre_world_open(registry, &start, &error)) != NULL);
     scene->tick = cadre_world_editor(scene->world);
     cadre_registry_find(registry, CADRE_NAVIGATION, &scene->navigation, sizeof scene->navigation);
     cadre_registry_find(registry, CADRE_COLLISION, &scene->collision, sizeof scene->collision);

@@ -5,7 +5,7 @@
 
 #include <cadre/collision.h>
 #include <cadre/navigation.h>
-#include <kernel/world.h>
+#include <game/world.h>
 
 typedef struct walkers_world {
     cadre_registry *registry;

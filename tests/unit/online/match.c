@@ -1,7 +1,7 @@
 // See match.h.
 #include "match.h"
 
-#include <kernel/state.h>
+#include <game/world.h>
 
 #include <stdlib.h>
 

@@ -2,7 +2,7 @@
 #include "match.h"
 #include "protocol.h"
 
-#include <kernel/state.h>
+#include <game/world.h>
 
 /// A client whose every message is the test's own.
 typedef struct rogue {

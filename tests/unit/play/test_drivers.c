@@ -3,7 +3,7 @@
 #include "parts.h"
 
 #include <game/driver.h>
-#include <kernel/state.h>
+#include <game/world.h>
 
 typedef struct session {
     cadre_game *game;
@@ -121,7 +121,7 @@ START_TEST(play_goes_on_from_a_restored_tick) {
     play_frames(playing, 21);
     assert_ok(cadre_world_restore(world, &snapshot, &error) &&
               cadre_play_jump(playing.play, &error));
-    cadre_snapshot_free(world, &snapshot);
+    cadre_snapshot_free(&snapshot);
     ck_assert_uint_eq(cadre_play_clock(playing.play)->tick, 4);
     cadre_play_end_after(playing.play, 6);
     ck_assert_uint_eq(run_to_the_end(playing), run_to_the_end(open_session(10, NULL)));

@@ -151,7 +151,8 @@ static void check_probe(fixture *f, const space_query *p) {
     }
     uint32_t capacity = cadre_random_below(&f->random, found + 1);
     keys[capacity] = GUARD;
-    ck_assert_uint_eq(ask(f, p, capacity ? keys : NULL, capacity), found);
+    uint32_t counted = ask(f, p, capacity ? keys : NULL, capacity);
+    ck_assert(counted == found || (p->kind == QUERY_BOX && counted > capacity && counted < found));
     ck_assert_uint_eq(keys[capacity], GUARD);
     for (uint32_t i = 0; i < capacity; i++) {
         if (times[keys[i]]-- != 1) {

@@ -270,7 +270,7 @@ START_TEST(a_load_begins_another_history) {
     play_ticks(&self, 20);
     tap(&self, CADRE_KEY_BACKSPACE, 3);
     assert_ok(cadre_world_restore(world, &saved, &error) && cadre_play_jump(self.play, &error));
-    cadre_snapshot_free(world, &saved);
+    cadre_snapshot_free(&saved);
     play_ticks(&self, 4);
     ck_assert_uint_eq(cadre_rewind_reach_of(self.rewind).newest_tick, 9);
     tap(&self, CADRE_KEY_BACKSPACE, 99);

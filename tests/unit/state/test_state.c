@@ -136,7 +136,7 @@ START_TEST(a_spawn_and_its_end_that_are_rolled_back_leave_no_trace) {
         assert_ok(cadre_world_sync(world, CADRE_SYNC_CORRECTION, &error));
         ck_assert_uint_eq(hash_of(game), hashes[tick_of(game)]);
     }
-    cadre_snapshot_free(world, &confirmed);
+    cadre_snapshot_free(&confirmed);
     cadre_game_close(game);
 }
 END_TEST

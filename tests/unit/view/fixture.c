@@ -155,7 +155,7 @@ fixture *fixture_open(fixture_options options) {
     self->plugin = own ? own->context : NULL;
     add_models(self->registry);
     cadre_world_header header = {.tick = options.tick, .level = asset_named(options.level)};
-    assert_ok(self->world = cadre_world_create(self->registry, &header, &error));
+    assert_ok(self->world = cadre_world_open(self->registry, &header, &error));
     cadre_registry_find(self->registry, CADRE_VIEW, &self->view, sizeof self->view);
 
     self->renderer = (cadre_renderer){.size = sizeof self->renderer,

@@ -5,8 +5,8 @@
 #include <cadre/projection.h>
 #include <cadre/scene.h>
 #include <cadre/stage.h>
+#include <game/world.h>
 #include <harness.h>
-#include <kernel/state.h>
 
 #define TICK (1.0f / 15)
 #define WIDTH 1280

@@ -90,7 +90,7 @@ START_TEST(a_restored_world_is_shown_at_once) {
     show(s, 0.25f);
     assert_near(position_of(s, mover), V(0, 0, 0), 0);
     ck_assert(!is_drawn_in(s, 0, later));
-    cadre_snapshot_free(s->world, &snapshot);
+    cadre_snapshot_free(&snapshot);
     fixture_close(s);
 }
 

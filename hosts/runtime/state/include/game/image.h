@@ -12,7 +12,7 @@
 #include <game/bytes.h>
 #include <game/game.h>
 #include <game/report.h>
-#include <kernel/state.h>
+#include <game/world.h>
 
 #define CADRE_MAX_IMAGE_SIZE ((size_t)1 << 31) ///< Before compression.
 

@@ -3,7 +3,7 @@
 
 #include <cadre/assets.h>
 #include <game/asset.h>
-#include <kernel/world.h>
+#include <game/world.h>
 
 #include <jansson.h>
 

@@ -6,6 +6,8 @@
 #define COLUMN(column_name, type, column_kind) \
     {column_name, &(const cadre_field){.size = sizeof(cadre_field), .kind = (column_kind), \
      .name = (column_name), .element_size = sizeof(type)}, 1, sizeof(type)}
+#define LINK_END(end_name, member) {sizeof(cadre_field), CADRE_KIND_ENTITY, end_name, \
+    offsetof(entity_link, member), .element_size = sizeof(cadre_entity)}
 // clang-format on
 
 static const cadre_field identity_fields[] = {
@@ -44,10 +46,11 @@ static const cadre_field link_fields[] = {
     CADRE_FIELD(cadre_stage_link, attachment, .layout = &attachment_layout),
 };
 
-static const cadre_field rider_fields[] = {
-    CADRE_FIELD(rider_link, rider),
-    CADRE_FIELD(rider_link, updater),
-};
+static const cadre_field rider_fields[] = {LINK_END("rider", follower),
+                                           LINK_END("updater", leader)};
+
+static const cadre_field dependant_fields[] = {LINK_END("child", follower),
+                                               LINK_END("parent", leader)};
 
 static const cadre_field counter_fields[] = {
     CADRE_TEXT_FIELD(cadre_counter, name),
@@ -59,89 +62,68 @@ static const cadre_layout own_layouts[TABLE_PLAYERS] = {
     CADRE_LAYOUT("cadre.world", cadre_world_header, header_fields),
     COLUMN("cadre.free", cadre_entity, CADRE_KIND_ENTITY),
     CADRE_LAYOUT("cadre.attachments", cadre_stage_link, link_fields),
-    CADRE_LAYOUT("cadre.riders", rider_link, rider_fields),
+    CADRE_LAYOUT("cadre.riders", entity_link, rider_fields),
+    CADRE_LAYOUT("cadre.dependants", entity_link, dependant_fields),
     CADRE_LAYOUT("cadre.counters", cadre_counter, counter_fields),
 };
 
-bool tables_declare(cadre_world *world, cadre_error *error) {
+bool columns_declare(cadre_world *world, cadre_error *error) {
     cadre_table table = {.column_count = CADRE_COLUMN_COUNT};
     for (uint32_t i = 0; i < CADRE_COLUMN_STATE; i++) {
         table.columns[i].layout = layout_declare(&world->memory, &entity_columns[i], NULL, error);
     }
+    static const cadre_transform identity = {.rotation = {0, 0, 0, 1}, .scale = {1, 1, 1}};
+    table.columns[CADRE_COLUMN_ROTATION].initial = &identity.rotation;
+    table.columns[CADRE_COLUMN_SCALE].initial = &identity.scale;
     for (entity_type *type = world->types; type < world->types + world->type_count; type++) {
         table.name = type->info.state->name;
-        table.columns[CADRE_COLUMN_STATE].layout = type->info.state;
+        table.columns[CADRE_COLUMN_STATE] = type->table.columns[CADRE_COLUMN_STATE];
+        table.module = type->info.module;
         type->table = type->newborn = table;
     }
     for (uint32_t i = 0; i < TABLE_PLAYERS; i++) {
         const cadre_layout *layout = layout_declare(&world->memory, &own_layouts[i], NULL, error);
-        world->tables[i] = (cadre_table){own_layouts[i].name, 0, 0, 1, {{layout, NULL}}};
+        world->tables[i] =
+            (cadre_table){own_layouts[i].name, 0, 0, 1, .columns = {{.layout = layout}}};
     }
     const cadre_layout *actions = cadre_layout_field(world->controller_layout, "actions")->layout;
-    world->tables[TABLE_PLAYERS] = (cadre_table){"cadre.players", 0, 0, 1, {{actions, NULL}}};
-    return !world->memory.exhausted &&
-           cadre_world_reset_table(world, world->type_count + TABLE_WORLD, 1, error) &&
-           cadre_world_reset_table(world, world->type_count + TABLE_PLAYERS, CADRE_MAX_PLAYERS,
-                                   error);
+    world->tables[TABLE_PLAYERS] =
+        (cadre_table){"cadre.players", 0, 0, 1, .columns = {{.layout = actions}}};
+    return !world->memory.exhausted;
 }
 
-const cadre_table *cadre_world_table(const cadre_world *world, uint32_t index) {
-    if (index < world->type_count) {
-        return &world->types[index].table;
+bool cadre_table_reserve(cadre_world *world, cadre_table *table, uint64_t rows) {
+    if (rows <= table->capacity) {
+        return true;
     }
-    index -= world->type_count;
-    return index < OWN_TABLE_COUNT ? &world->tables[index] : NULL;
-}
-
-bool table_reserve(cadre_world *world, cadre_table *table, uint64_t rows) {
-    uint32_t capacity = table->capacity;
-    for (uint32_t i = 0; rows > table->capacity && i < table->column_count; i++) {
-        cadre_column *column = &table->columns[i];
+    if (world->reserved_bytes + (rows - table->capacity) * cadre_table_row_size(table) >
+        CADRE_MAX_STATE_BYTES) {
+        return cadre_world_fail(world, "%s would take the state past its limit of %d GiB",
+                                table->name, (int)(CADRE_MAX_STATE_BYTES >> 30));
+    }
+    uint32_t capacity = 0;
+    for (cadre_column *column = table->columns; column < table->columns + table->column_count;
+         column++) {
         capacity = table->capacity;
-        if (!world_reserve(world, &column->rows, &capacity, rows, column->layout->size)) {
-            return false;
+        if (!cadre_reserve(world->host, &column->rows, &capacity, rows, column->layout->size)) {
+            return cadre_world_fail(world, "out of memory");
         }
     }
+    world->reserved_bytes += (uint64_t)(capacity - table->capacity) * cadre_table_row_size(table);
     table->capacity = capacity;
     return true;
 }
 
-bool cadre_world_reset_table(cadre_world *world, uint32_t index, uint32_t count,
-                             cadre_error *error) {
-    cadre_table *table = (cadre_table *)cadre_world_table(world, index);
-    uint32_t own = index - world->type_count;
-    if (count > CADRE_MAX_ENTITIES || (own == TABLE_WORLD && count != 1) ||
-        (own == TABLE_PLAYERS && count != CADRE_MAX_PLAYERS)) {
-        return cadre_fail(error, "%s cannot have %u rows", table->name, count);
+void cadre_table_copy_row(cadre_table *table, uint32_t to, uint32_t from) {
+    for (uint32_t i = 0; to != from && i < table->column_count; i++) {
+        memcpy(cadre_cell(table, i, to), cadre_cell(table, i, from),
+               table->columns[i].layout->size);
     }
-    if (!table_reserve(world, table, count)) {
-        return world_succeeded(world, error);
-    }
-    table->count = count;
-    world->header = rows_of(world, TABLE_WORLD);
-    for (uint32_t i = 0; count && i < table->column_count; i++) {
-        memset(table->columns[i].rows, 0, (size_t)count * table->columns[i].layout->size);
-    }
-    for (uint32_t row = 0; index < world->type_count && row < count; row++) {
-        *(cadre_quat *)cell(table, CADRE_COLUMN_ROTATION, row) = cadre_quat_identity();
-        *(cadre_vec3 *)cell(table, CADRE_COLUMN_SCALE, row) = cadre_vec3_of(1, 1, 1);
-        memcpy(cell(table, CADRE_COLUMN_STATE, row), world->types[index].initial,
-               world->types[index].info.state->size);
-    }
-    return true;
-}
-
-void *table_insert(cadre_world *world, own_table table, uint32_t row) {
-    cadre_table *into = &world->tables[table];
-    if (!table_reserve(world, into, into->count + 1)) {
-        return NULL;
-    }
-    size_t size = into->columns[0].layout->size;
-    memmove(cell(into, 0, row + 1), cell(into, 0, row), (into->count++ - row) * size);
-    return memset(cell(into, 0, row), 0, size);
 }
 
 void table_free(cadre_world *world, cadre_table *table) {
+    world->reserved_bytes -=
+        table->capacity ? (uint64_t)table->capacity * cadre_table_row_size(table) : 0;
     for (uint32_t i = 0; i < table->column_count; i++) {
         cadre_free(world->host, table->columns[i].rows);
         table->columns[i].rows = NULL;

@@ -1,5 +1,5 @@
-// Where a ray enters a box or a capsule. All of it happens in the shape's own frame.
-#include "world_private.h"
+// All of it happens in the shape's own frame.
+#include "ray.h"
 
 static float component(cadre_vec3 v, int axis) {
     return axis == 0 ? v.x : axis == 1 ? v.y : v.z;

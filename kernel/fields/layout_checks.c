@@ -15,41 +15,40 @@ static bool is_declared_value(const cadre_field *field, long double value) {
 
 static const char *fault_of(const cadre_field *field, const char *element, uint32_t checks) {
     if (field->kind == CADRE_KIND_TEXT) {
-        bool endless = checks & SCRUTINY_SAFE && !memchr(element, 0, field->element_size);
+        bool endless = checks & CHECK_SAFE && !memchr(element, 0, field->element_size);
         return endless ? "the text has no end" : NULL;
     }
-    if (checks & SCRUTINY_SAFE && field->kind == CADRE_KIND_BOOL && (uint8_t)*element > 1) {
+    if (checks & CHECK_SAFE && field->kind == CADRE_KIND_BOOL && (uint8_t)*element > 1) {
         return "neither true nor false";
     }
     uint32_t components = cadre_kind_components(field->kind);
     uint32_t numbers = cadre_kind_is_number(field->kind) ? 1 : components;
-    for (size_t i = 0; checks != SCRUTINY_SAFE && i < numbers; i++) {
+    for (size_t i = 0; checks != CHECK_SAFE && i < numbers; i++) {
         long double value =
             cadre_number_get(components ? CADRE_KIND_F32 : field->kind, element + 4 * i);
-        if (checks & SCRUTINY_FINITE && !isfinite(value)) {
+        if (checks & CHECK_FINITE && !isfinite(value)) {
             return isnan(value) ? "not a number (NaN)" : "infinite";
         }
-        if (checks & SCRUTINY_DECLARED && !is_declared_value(field, value)) {
+        if (checks & CHECK_DECLARED && !is_declared_value(field, value)) {
             return "outside its declared range";
         }
     }
     return NULL;
 }
 
-bool layout_scrutinise(const cadre_layout *layout, const void *record, uint32_t checks,
-                       cadre_error *error) {
+bool layout_check(const cadre_layout *layout, const void *record, uint32_t checks,
+                  cadre_error *error) {
     for (const cadre_field *field = layout->fields; field < layout->fields + layout->field_count;
          field++) {
         uint32_t length = cadre_field_length(field, record);
-        if (checks & SCRUTINY_SAFE && field->items_offset &&
+        if (checks & CHECK_SAFE && field->items_offset &&
             cadre_number_get(CADRE_KIND_U32, (const char *)record + field->offset) != length) {
             return cadre_fail(error, "%s: more than %u items", field->name, field->capacity);
         }
         for (uint32_t i = 0; i < length; i++) {
             const char *element = (const char *)record + cadre_field_offset(field, i);
             const char *fault = field->layout ? NULL : fault_of(field, element, checks);
-            if (!fault &&
-                (!field->layout || layout_scrutinise(field->layout, element, checks, error))) {
+            if (!fault && (!field->layout || layout_check(field->layout, element, checks, error))) {
                 continue;
             }
             char index[16] = "";

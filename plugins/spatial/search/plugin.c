@@ -1,0 +1,25 @@
+// Finds entities by their shapes, on behalf of <cadre/world.h>.
+#include "index.h"
+#include "query.h"
+
+#include <cadre/plugin.h>
+
+static bool open_plugin(void *self, const cadre_host *host, cadre_error *error) {
+    (void)error;
+    ((shape_index *)self)->host = host;
+    return true;
+}
+
+static const cadre_searcher searcher = {
+    .size = sizeof searcher,
+    .refresh = index_refresh,
+    .clear = index_clear,
+    .in_range = query_in_range,
+    .on_ray = query_on_ray,
+    .body = index_body,
+};
+
+CADRE_PLUGIN("search", "1.1.0", .context_size = sizeof(shape_index),
+             .needs = CADRE_NEEDS(CADRE_NEED(shape_index, spatial, CADRE_SPATIAL)),
+             .provides = CADRE_PROVIDES({CADRE_SEARCHER, &searcher}), .open = open_plugin,
+             .close = index_clear)

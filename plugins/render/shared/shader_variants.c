@@ -39,8 +39,8 @@ uint32_t cadre_mesh_features(const cadre_mesh_desc *mesh) {
         (mesh->uvs[0] ? CADRE_SHADE_UV_0 : 0) | (mesh->uvs[1] ? CADRE_SHADE_UV_1 : 0) |
         (mesh->colours ? CADRE_SHADE_COLOURS : 0) | (mesh->morph_count ? CADRE_SHADE_MORPHED : 0) |
         (mesh->topology == CADRE_POINTS ? CADRE_SHADE_POINTS : 0);
-    if (mesh->topology != CADRE_TRIANGLES && !mesh->normals) {
-        features |= CADRE_SHADE_UNLIT;
+    if (mesh->topology != CADRE_TRIANGLES) {
+        features |= CADRE_SHADE_NO_FACES;
     }
     for (uint32_t i = 0; mesh->influences && i < mesh->vertex_count; i++) {
         cadre_influence sorted = cadre_influence_sorted(mesh->influences[i]);
@@ -70,8 +70,22 @@ uint32_t cadre_material_features(const cadre_material_desc *material,
 uint32_t cadre_view_features(const cadre_render_view *view, const cadre_quality *quality) {
     // An empty loop costs a graphics card nothing, so the first light needs no new variant there.
     uint32_t features = view->light_count || !quality->frugal ? CADRE_SHADE_POINT_LIGHTS : 0;
+    if (quality->samples > 1) {
+        features |= CADRE_SHADE_MULTISAMPLED;
+    }
     if (cadre_view_has_shadows(view)) {
         features |= CADRE_SHADE_SHADOWS | (quality->frugal ? 0 : CADRE_SHADE_SOFT_SHADOWS);
+    }
+    return features;
+}
+
+/// Lines and points have no face to take a normal or a tangent from. These are glTF's rules.
+static uint32_t features_without_faces(uint32_t features) {
+    if (!(features & CADRE_SHADE_TANGENTS)) {
+        features &= ~CADRE_SHADE_NORMAL_MAP;
+    }
+    if (!(features & (CADRE_SHADE_NORMALS | CADRE_SHADE_UNLIT))) {
+        features |= CADRE_SHADE_UNLIT | CADRE_SHADE_GLOWING;
     }
     return features;
 }
@@ -81,6 +95,9 @@ uint32_t cadre_draw_features(const cadre_draw *draw, uint32_t mesh, uint32_t mat
     uint32_t features = ((mesh | material | view) & ~CADRE_SHADE_UVS) |
                         (mesh & material & CADRE_SHADE_UVS) |
                         (draw->flags & CADRE_DRAW_FADED ? CADRE_SHADE_FADED : 0);
+    if (features & CADRE_SHADE_NO_FACES) {
+        features = features_without_faces(features);
+    }
     if (!(draw->flags & CADRE_DRAW_SKINNED)) {
         features &= ~CADRE_SHADE_JOINTS;
     }

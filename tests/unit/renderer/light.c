@@ -30,6 +30,12 @@ START_TEST(a_caster_shades_what_lies_along_the_sunlight) {
     assert_grey(pixel_at(s, -0.15f, 0.5f, 0), lit);
     assert_grey(pixel_at(s, 0.5f, 0.5f, 1), lit);
 
+    // It still does from far behind the shadow camera.
+    s->instances[1].world = at(700.5f, 0.5f, 701, 0.25f);
+    shoot(s);
+    assert_grey(pixel_at(s, -0.5f, 0.5f, 0), 0);
+    assert_grey(pixel_at(s, -0.5f, -0.5f, 0), lit);
+
     s->views[0].caster_count = 0;
     shoot(s);
     assert_grey(pixel_at(s, -0.5f, 0.5f, 0), lit);

@@ -211,6 +211,163 @@ START_TEST(alpha_is_ignored_cut_blended_added_or_faded) {
 }
 END_TEST
 
+/// Columns of red and green, in pairs, so that the first mipmap has them too.
+static cadre_texture add_stripes(fixture *s) {
+    static uint8_t stripes[4][256][4];
+    for (int i = 0; i < 4 * 256; i++) {
+        uint8_t *texel = stripes[i / 256][i % 256];
+        texel[i / 2 % 2] = texel[3] = 255;
+    }
+    return add_texture(s, 256, 4, &stripes[0][0][0], false);
+}
+
+/// The pixels of a row that are neither pure red nor pure green. The square's diagonal is left out,
+/// since two triangles share its pixel.
+static int count_mixed(const fixture *s) {
+    int mixed = 0;
+    for (int x = 0; x < 48; x++) {
+        mixed += !shows(pixel(s, x, 4), 1, 0, 0) && !shows(pixel(s, x, 4), 0, 1, 0);
+    }
+    return mixed;
+}
+
+START_TEST(a_map_that_shrinks_is_filtered_as_its_flags_say) {
+    enum {
+        MIN = CADRE_FILTER_MIN_NEAREST,
+        MIP = CADRE_FILTER_MIP_NEAREST,
+        FLAT = CADRE_FILTER_NO_MIPMAPS,
+        MAG = CADRE_FILTER_MAG_NEAREST
+    };
+    static const struct {
+        uint8_t flags;
+        float texels_per_pixel;
+        int least_mixed, most_mixed;
+    } cases[] = {
+        {MIN | FLAT, 5.3f, 0, 0},   {MIN | FLAT | MAG, 5.3f, 0, 0},
+        {MIN | FLAT, 0.3f, 16, 32}, {FLAT, 5.3f, 16, 32},
+        {FLAT | MAG, 5.3f, 16, 32}, {FLAT | MAG, 0.3f, 0, 0},
+        {MIN | MIP, 2.3f, 0, 0},    {MIN | MIP, 5.3f, 48, 48},
+        {MIP, 2.3f, 32, 48},        {MIN | MAG, 1.7f, 0, 0},
+        {MIN, 3.3f, 48, 48},        {0, 5.3f, 48, 48},
+    };
+    fixture *s = open_fixture(_i);
+    cadre_mesh mesh = add_mesh(s, square());
+    cadre_texture stripes = add_stripes(s);
+    cadre_material_desc material = unlit(1, 1, 1);
+    for (uint32_t i = 0; i < CADRE_COUNT(cases); i++) {
+        material.maps[CADRE_MAP_BASE_COLOUR] =
+            (cadre_map){stripes, .nearest = cases[i].flags,
+                        .transform = {{cases[i].texels_per_pixel / 4, 0, 0}, {0, 1, 0}}};
+        show_only(s, mesh, material);
+        int mixed = count_mixed(s);
+        ck_assert_msg(mixed >= cases[i].least_mixed && mixed <= cases[i].most_mixed,
+                      "case %u has %d mixed pixels", i, mixed);
+    }
+    close_fixture(s);
+}
+END_TEST
+
+enum {
+    BLADES = 24,
+    BLADE_CORNERS = 3 * BLADES
+};
+
+/// Upright triangles a twentieth of a pixel wide. Each one's second corner is the odd one out, so
+/// whatever differs there changes very quickly across the blade.
+static cadre_mesh_desc blades(void) {
+    static cadre_vec3 positions[BLADE_CORNERS];
+    static uint32_t indices[BLADE_CORNERS];
+    for (uint32_t i = 0; i < BLADE_CORNERS; i++) {
+        uint32_t blade = i / 3;
+        float x = -0.9f + 0.0713f * (float)blade;
+        const cadre_vec3 corners[] = {{x, -1, 0}, {x + 0.0016f, -1, 0}, {x + 0.05f, 1, 0}};
+        positions[i] = corners[i % 3];
+        indices[i] = i;
+    }
+    return (cadre_mesh_desc){sizeof(cadre_mesh_desc), CADRE_TRIANGLES, BLADE_CORNERS,
+                             BLADE_CORNERS,           indices,         .positions = positions};
+}
+
+static int brightest(const fixture *s, int channel) {
+    int most = 0;
+    for (int i = 0; i < 64 * 64; i++) {
+        most = s->pixels[4 * i + channel] > most ? s->pixels[4 * i + channel] : most;
+    }
+    return most;
+}
+
+START_TEST(multisampling_shows_nothing_that_a_thin_triangle_does_not_have) {
+    static const uint8_t green_beside_red[] = {0, 255, 0, 255, 255, 0, 0, 255};
+    cadre_vec4 colours[BLADE_CORNERS];
+    cadre_vec3 normals[BLADE_CORNERS];
+    cadre_vec2 uvs[BLADE_CORNERS];
+    for (int i = 0; i < BLADE_CORNERS; i++) {
+        bool odd = i % 3 == 1;
+        colours[i] = (cadre_vec4){odd ? 0.05f : 0, 1, 0, 1};
+        normals[i] = odd ? (cadre_vec3){0, 0, 1} : (cadre_vec3){-0.6f, 0, 0.8f};
+        uvs[i] = (cadre_vec2){odd ? 0.4f : 0.1f, 0.5f};
+    }
+    fixture *s = open_fixture(true);
+
+    // A blade covers one of a pixel's four samples at most.
+    cadre_mesh_desc desc = blades();
+    desc.colours = colours;
+    show_only(s, add_mesh(s, desc), unlit(1, 1, 1));
+    ck_assert_int_gt(brightest(s, 1), 50);
+    ck_assert_int_le(brightest(s, 0), srgb_of(0.05f / 4) + 1);
+
+    desc = blades();
+    desc.uvs[0] = uvs;
+    cadre_material_desc material = unlit(1, 1, 1);
+    material.maps[CADRE_MAP_BASE_COLOUR] =
+        (cadre_map){add_texture(s, 2, 1, green_beside_red, false),
+                    .nearest = CADRE_FILTER_MIN_NEAREST | CADRE_FILTER_NO_MIPMAPS};
+    show_only(s, add_mesh(s, desc), material);
+    ck_assert_int_gt(brightest(s, 1), 50);
+    ck_assert_int_eq(brightest(s, 0), 0);
+
+    // No normal of a blade faces this sun.
+    desc = blades();
+    desc.normals = normals;
+    s->views[0].environment = (cadre_environment){.to_sun = {1, 0, 0}, .sun_colour = {1, 1, 1}};
+    show_only(s, add_mesh(s, desc), matte());
+    ck_assert_int_le(brightest(s, 0), 1);
+    close_fixture(s);
+}
+END_TEST
+
+START_TEST(lines_and_points_glow_and_need_tangents_for_a_normal_map) {
+    // The centres of pixels (8, 16) and (40, 16).
+    static const cadre_vec3 ends[] = {{-47 / 64.0f, 31 / 64.0f, 0}, {17 / 64.0f, 31 / 64.0f, 0}};
+    fixture *s = open_fixture(false);
+    s->views[0].environment.sun_colour = (cadre_vec3){0.5f, 0.5f, 0.5f};
+    cadre_mesh_desc desc = square();
+    desc.positions = ends;
+    desc.vertex_count = desc.index_count = 2;
+    desc.topology = _i ? CADRE_POINTS : CADRE_LINES;
+    cadre_mesh with_normals = add_mesh(s, desc);
+    desc.normals = NULL;
+    cadre_mesh bare = add_mesh(s, desc);
+    const uint8_t *seen = pixel(s, _i ? 40 : 24, 16);
+
+    cadre_material_desc material = matte();
+    material.base_colour = (cadre_vec4){0.4f, 0.2f, 0, 1};
+    material.emissive = (cadre_vec3){0, 0.3f, 0.5f};
+    show_only(s, bare, material);
+    assert_colour(seen, 0.4f, 0.5f, 0.5f);
+    material.maps[CADRE_MAP_EMISSIVE] = one_pixel(s, 0, 0, 102, true);
+    material.maps[CADRE_MAP_NORMAL] = one_pixel(s, 255, 128, 160, true);
+    show_only(s, bare, material);
+    assert_colour(seen, 0.4f, 0.2f, 0.2f);
+    show_only(s, with_normals, material);
+    assert_colour(seen, 0.2f, 0.1f, 0.2f);
+    material.unlit = true;
+    show_only(s, bare, material);
+    assert_colour(seen, 0.4f, 0.2f, 0);
+    close_fixture(s);
+}
+END_TEST
+
 void add_material_tests(Suite *suite) {
     add_test(suite, base_colour_is_the_product_of_factor_map_and_vertex_colour);
     add_test(suite, a_map_has_its_own_uv_set_transform_wrap_and_filter);
@@ -220,4 +377,7 @@ void add_material_tests(Suite *suite) {
     add_loop_test(suite, metal_shows_the_sky_in_its_own_colour, 2);
     add_test(suite, roughness_is_green_and_metalness_blue);
     add_loop_test(suite, alpha_is_ignored_cut_blended_added_or_faded, 2);
+    add_loop_test(suite, a_map_that_shrinks_is_filtered_as_its_flags_say, 2);
+    add_test(suite, multisampling_shows_nothing_that_a_thin_triangle_does_not_have);
+    add_loop_test(suite, lines_and_points_glow_and_need_tangents_for_a_normal_map, 2);
 }

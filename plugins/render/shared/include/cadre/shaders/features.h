@@ -35,5 +35,8 @@
 #define CADRE_SHADE_POINT_LIGHTS 0x1000000u
 #define CADRE_SHADE_ENCODE_SRGB 0x2000000u // The target does not do it.
 #define CADRE_SHADE_VERTEX_LIT 0x4000000u  // By the sun and the sky; only for a matte surface.
+#define CADRE_SHADE_MULTISAMPLED 0x8000000u
+#define CADRE_SHADE_NO_FACES 0x10000000u // The mesh is of lines or points.
+#define CADRE_SHADE_GLOWING 0x20000000u  // It adds its emissive colour although it is unlit.
 
 #endif

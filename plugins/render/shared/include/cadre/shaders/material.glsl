@@ -11,14 +11,17 @@ BLOCK(1, 0) uniform Material {
     vec4 map_rows[10]; // Two for each map, to multiply (u, v, 1). The first one's w is the UV set.
 } material;
 
-VARYING(0) vec4 surface_colour;
-VARYING(1) vec4 surface_uvs;
+// With multisampling, a pixel's centre may lie outside the triangle, where colours and normals
+// overshoot and a map shows its neighbour in the atlas. So these are taken where it is covered.
+COVERED_VARYING(0) vec4 surface_colour;
+COVERED_VARYING(1) vec4 surface_uvs;
 #ifndef CASTER
-VARYING(2) vec4 surface_position; // w is the tint's alpha.
-VARYING(3) vec3 surface_normal;
-VARYING(4) vec4 surface_tangent;
-VARYING(5) vec4 vertex_light; // From the sky; w is how squarely it faces the sun.
-VARYING(6) vec3 vertex_shadow_point;
+COVERED_VARYING(2) vec4 surface_position; // w is the tint's alpha.
+COVERED_VARYING(3) vec3 surface_normal;
+COVERED_VARYING(4) vec4 surface_tangent;
+COVERED_VARYING(5) vec4 vertex_light; // From the sky; w is how squarely it faces the sun.
+COVERED_VARYING(6) vec3 vertex_shadow_point;
+VARYING(7) vec4 centre_uvs; // These are evenly spaced, so they choose the mipmap.
 #endif
 
 // As normalize, but zero stays zero.

@@ -2,19 +2,29 @@
 
 BINDING(1, 1) uniform sampler2D base_colour_map;
 
-vec2 map_uv(int slot) {
+vec2 map_uv(int slot, vec4 uvs) {
     vec4 first = material.map_rows[2 * slot];
-    vec3 uv = vec3(HAS(CADRE_SHADE_UV_0) ? surface_uvs.xy : vec2(0.0), 1.0);
+    vec3 uv = vec3(HAS(CADRE_SHADE_UV_0) ? uvs.xy : vec2(0.0), 1.0);
     if (HAS(CADRE_SHADE_UV_1) && first.w != 0.0) {
-        uv.xy = surface_uvs.zw;
+        uv.xy = uvs.zw;
     }
     return vec2(dot(first.xyz, uv), dot(material.map_rows[2 * slot + 1].xyz, uv));
 }
 
+vec4 read_map(sampler2D map, int slot) {
+    vec2 uv = map_uv(slot, surface_uvs);
+#ifndef CASTER
+    if (HAS(CADRE_SHADE_MULTISAMPLED)) {
+        vec2 centre = map_uv(slot, centre_uvs);
+        return textureGrad(map, uv, dFdx(centre), dFdy(centre));
+    }
+#endif
+    return texture(map, uv);
+}
+
 vec4 base_colour() {
-    // Multisampling evaluates a varying outside its triangle, where it can overshoot.
     vec4 colour = max(surface_colour, 0.0);
-    return HAS(CADRE_SHADE_BASE_COLOUR_MAP) ? colour * texture(base_colour_map, map_uv(0)) : colour;
+    return HAS(CADRE_SHADE_BASE_COLOUR_MAP) ? colour * read_map(base_colour_map, 0) : colour;
 }
 
 #ifdef CASTER
@@ -36,8 +46,8 @@ layout(location = 0) out vec4 target;
 
 // Bends the normal of a surface's front.
 vec3 mapped_normal(vec3 normal) {
-    vec2 uv = map_uv(2);
-    vec3 bent = texture(normal_map, uv).xyz * 2.0 - 1.0;
+    vec2 uv = map_uv(2, surface_uvs);
+    vec3 bent = read_map(normal_map, 2).xyz * 2.0 - 1.0;
     vec3 along_u, up;
     if (HAS(CADRE_SHADE_TANGENTS)) {
         along_u = unit(surface_tangent.xyz - normal * dot(normal, surface_tangent.xyz));
@@ -74,7 +84,7 @@ Surface read_surface(vec3 base, vec3 to_eye) {
 
     vec2 finish = vec2(material.roughness, material.metallic);
     if (HAS(CADRE_SHADE_METALLIC_ROUGHNESS_MAP)) {
-        finish *= texture(metallic_roughness_map, map_uv(1)).gb;
+        finish *= read_map(metallic_roughness_map, 1).gb;
     }
     // A perfect mirror would show the sun as a point too small to hit a pixel.
     surface.roughness = max(finish.x, 0.07);
@@ -82,10 +92,16 @@ Surface read_surface(vec3 base, vec3 to_eye) {
     surface.reflectance = mix(vec3(0.04), base, finish.y);
     surface.occlusion = 1.0;
     if (HAS(CADRE_SHADE_OCCLUSION_MAP)) {
-        surface.occlusion =
-            mix(1.0, texture(occlusion_map, map_uv(3)).r, material.occlusion_strength);
+        surface.occlusion = mix(1.0, read_map(occlusion_map, 3).r, material.occlusion_strength);
     }
     return surface;
+}
+
+vec3 glow() {
+    if (HAS(CADRE_SHADE_EMISSIVE_MAP)) {
+        return material.emissive * read_map(emissive_map, 4).rgb;
+    }
+    return material.emissive;
 }
 
 void main() {
@@ -98,14 +114,11 @@ void main() {
 
     vec3 colour;
     if (HAS(CADRE_SHADE_UNLIT)) {
-        colour = mix(roll_off(fog), min(base.rgb, 1.0), clear);
+        colour = HAS(CADRE_SHADE_GLOWING) ? base.rgb + glow() : base.rgb;
+        colour = mix(roll_off(fog), min(colour, 1.0), clear);
     } else {
         vec3 to_eye = -mix(surface_position.xyz * nearness, view.forward.xyz, view.forward.w);
-        vec3 glow = material.emissive;
-        if (HAS(CADRE_SHADE_EMISSIVE_MAP)) {
-            glow *= texture(emissive_map, map_uv(4)).rgb;
-        }
-        colour = roll_off(mix(fog, shade(read_surface(base.rgb, to_eye)) + glow, clear));
+        colour = roll_off(mix(fog, shade(read_surface(base.rgb, to_eye)) + glow(), clear));
     }
 
     float alpha = 1.0;

@@ -16,8 +16,10 @@
 
 #ifdef VERTEX_STAGE
 #define VARYING(index) layout(location = index) out
+#define COVERED_VARYING(index) layout(location = index) centroid out
 #else
 #define VARYING(index) layout(location = index) in
+#define COVERED_VARYING(index) layout(location = index) centroid in
 #endif
 
 struct Light {

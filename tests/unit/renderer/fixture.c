@@ -101,9 +101,21 @@ fixture *load_fixture(const char *plugin) {
     return s;
 }
 
+bool try_to_start(fixture *s, cadre_error *error) {
+    s->target.size = sizeof s->target;
+    return s->renderer.start(s->renderer.self, &s->target, error);
+}
+
 void start_fixture(fixture *s, const cadre_window *window, bool best_quality) {
-    cadre_render_target target = {sizeof target, window, .best_quality = best_quality};
-    assert_ok(s->renderer.start(s->renderer.self, &target, &error));
+    s->target.window = window;
+    s->target.best_quality = best_quality;
+    assert_ok(try_to_start(s, &error));
+}
+
+cadre_renderer_info describe(const fixture *s) {
+    cadre_renderer_info info = {.size = sizeof info};
+    s->renderer.describe(s->renderer.self, &info);
+    return info;
 }
 
 fixture *open_fixture(bool best_quality) {
@@ -231,6 +243,28 @@ void shoot(fixture *s) {
 
 void draw(fixture *s) {
     assert_ok(s->renderer.draw(s->renderer.self, &s->frame, &error));
+}
+
+void prepare_a_square(fixture *s) {
+    s->views[0].shadow_camera =
+        (cadre_camera){{0, 0, 9}, {0, 0, 0, 1}, .height = 4, .far_plane = 20};
+    s->casters[0] =
+        *show(s, add_mesh(s, square()), add_material(s, unlit(0, 1, 0)), at(0, 0, 0, 1));
+    s->renderer.prepare(s->renderer.self, s->casters, 1);
+}
+
+void draw_the_square_every_way(fixture *s) {
+    static const cadre_line line = {{0, 0, 1}, {1, 1, 1}, {1, 1, 1, 1}};
+    static const cadre_quad quad = {.area = {0, 0, 9, 9}, .colour = {1, 1, 1, 1}};
+    cadre_render_view *view = &s->views[0];
+    view->lines = &line;
+    view->quads = &quad;
+    view->line_count = view->quad_count = 1;
+    for (uint32_t way = 0; way < 4; way++) {
+        view->caster_count = way % 2;
+        s->opaque[0].flags = way / 2 ? CADRE_DRAW_FADED : 0;
+        draw(s);
+    }
 }
 
 void show_green_square(fixture *s) {

@@ -19,6 +19,7 @@ enum {
 typedef struct fixture {
     cadre_registry *registry;
     cadre_renderer renderer;
+    cadre_render_target target; ///< For the next start.
     cadre_frame frame;
     cadre_render_view views[FIXTURE_VIEWS];
     const cadre_render_view *view_list[FIXTURE_VIEWS];
@@ -34,6 +35,11 @@ typedef struct fixture {
 /// Loads the plugin without starting it.
 fixture *load_fixture(const char *plugin);
 void start_fixture(fixture *s, const cadre_window *window, bool best_quality);
+
+/// With `target` as it stands.
+bool try_to_start(fixture *s, cadre_error *error);
+
+cadre_renderer_info describe(const fixture *s);
 
 /// The plugin that a suite is about. The build defines it.
 extern const char tested_renderer[];
@@ -71,6 +77,12 @@ cadre_draw *show_blended(fixture *s, cadre_mesh mesh, cadre_material material, c
 
 /// Removes the first view's draws, and all the instances.
 void clear(fixture *s);
+
+/// Shows a square that casts a shadow, and tells the renderer to prepare for it.
+void prepare_a_square(fixture *s);
+
+/// Draws that square under a line and a quad: solid and faded, with and without shadows.
+void draw_the_square_every_way(fixture *s);
 
 /// Captures the frame. With CADRE_TEST_PICTURES set to a folder, it is also saved there.
 void shoot(fixture *s);

@@ -2,6 +2,7 @@
 // libepoxy calls OpenGL through pointers, so a test can put functions of its own in their place.
 #include "fixture.h"
 
+#include <epoxy/egl.h>
 #include <epoxy/gl.h>
 #include <stdlib.h>
 
@@ -37,9 +38,7 @@ END_TEST
 START_TEST(an_older_driver_is_refused_with_advice) {
     setenv("MESA_GL_VERSION_OVERRIDE", "3.3", true);
     fixture *s = load_fixture(tested_renderer);
-    cadre_render_target target = {.size = sizeof target};
-    assert_refused(s->renderer.start(s->renderer.self, &target, &error),
-                   "there is no OpenGL 4.1; install");
+    assert_refused(try_to_start(s, &error), "there is no OpenGL 4.1; install");
     assert_refused(s->renderer.draw(s->renderer.self, &s->frame, &error), "not been started");
     cadre_registry_destroy(s->registry);
     free(s);
@@ -118,9 +117,121 @@ START_TEST(a_steady_frame_allocates_nothing_overlaps_the_last_and_is_timed) {
     }
     ck_assert_uint_eq(waits, 20);
     ck_assert_uint_eq(s->allocations, allocations);
-    cadre_renderer_info info = {.size = sizeof info};
-    s->renderer.describe(s->renderer.self, &info);
-    ck_assert_uint_gt(info.gpu_ns, 0);
+    ck_assert_uint_gt(describe(s).gpu_ns, 0);
+    close_fixture(s);
+}
+END_TEST
+
+static PFNEGLGETPLATFORMDISPLAYEXTPROC real_display;
+
+static EGLDisplay EGLAPIENTRY deny_surfaceless(EGLenum platform, void *native,
+                                               const EGLint *attributes) {
+    if (platform == EGL_PLATFORM_SURFACELESS_MESA) {
+        return EGL_NO_DISPLAY;
+    }
+    return real_display(platform, native, attributes);
+}
+
+START_TEST(a_device_is_found_without_the_surfaceless_platform_and_by_its_name) {
+    fixture *s = open_fixture(false);
+    s->renderer.stop(s->renderer.self);
+    real_display = epoxy_eglGetPlatformDisplayEXT;
+    epoxy_eglGetPlatformDisplayEXT = deny_surfaceless;
+    start_fixture(s, NULL, false);
+    assert_draws_green(s);
+    cadre_renderer_info found = describe(s);
+    s->renderer.stop(s->renderer.self);
+
+    s->target.device = "an abacus";
+    assert_refused(try_to_start(s, &error), found.device);
+    s->target.device = found.device + 1;
+    start_fixture(s, NULL, false);
+    close_fixture(s);
+}
+END_TEST
+
+static void count_swap(void *swaps) {
+    ++*(int *)swaps;
+}
+
+/// Makes a context current whose back buffer is a pbuffer of 64 x 64 pixels.
+static EGLDisplay open_back_buffer(EGLint samples) {
+    EGLDisplay display = eglGetPlatformDisplayEXT(EGL_PLATFORM_SURFACELESS_MESA, NULL, NULL);
+    ck_assert(eglInitialize(display, NULL, NULL) && eglBindAPI(EGL_OPENGL_API));
+    // clang-format off
+    const EGLint format[] = {EGL_SURFACE_TYPE, EGL_PBUFFER_BIT, EGL_RENDERABLE_TYPE, EGL_OPENGL_BIT,
+                             EGL_ALPHA_SIZE, 8, EGL_SAMPLES, samples, EGL_NONE};
+    const EGLint version[] = {EGL_CONTEXT_MAJOR_VERSION, 4, EGL_CONTEXT_MINOR_VERSION, 1, EGL_NONE};
+    // clang-format on
+    const EGLint size[] = {EGL_WIDTH, 64, EGL_HEIGHT, 64, EGL_NONE};
+    EGLConfig config;
+    EGLint count = 0;
+    ck_assert(eglChooseConfig(display, format, &config, 1, &count) && count == 1);
+    EGLSurface surface = eglCreatePbufferSurface(display, config, size);
+    ck_assert(eglMakeCurrent(display, surface, surface,
+                             eglCreateContext(display, config, EGL_NO_CONTEXT, version)));
+    return display;
+}
+
+START_TEST(a_window_shows_the_picture_upright_even_if_the_driver_multisamples_it) {
+    fixture *s = load_fixture(tested_renderer);
+    EGLDisplay display = open_back_buffer(_i ? 4 : 0);
+    GLint multisampled = 0;
+    glGetIntegerv(GL_SAMPLE_BUFFERS, &multisampled);
+    ck_assert_int_eq(multisampled, _i);
+    int swaps = 0;
+    cadre_window window = {sizeof window, .platform = &swaps, .swap = count_swap};
+    start_fixture(s, &window, false);
+    show(s, add_mesh(s, square()), add_material(s, unlit(0.2f, 1, 0)), at(-1, 1, 0, 1));
+    draw(s);
+    draw(s);
+    ck_assert_int_eq(swaps, 2);
+
+    // OpenGL's first row is the lowest.
+    glReadPixels(0, 0, 64, 64, GL_RGBA, GL_UNSIGNED_BYTE, s->pixels);
+    assert_colour(pixel(s, 31, 32), 0.2f, 1, 0);
+    assert_grey(pixel(s, 32, 32), 0);
+    assert_grey(pixel(s, 31, 31), 0);
+    close_fixture(s);
+    eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
+    eglTerminate(display);
+}
+END_TEST
+
+static PFNGLGETSTRINGPROC real_string;
+
+static const GLubyte *GLAPIENTRY name_a_card(GLenum name) {
+    return name == GL_RENDERER ? (const GLubyte *)"A Card" : real_string(name);
+}
+
+START_TEST(what_was_prepared_is_drawn_without_compiling) {
+    fixture *s = open_fixture(false);
+    s->renderer.stop(s->renderer.self);
+    real_string = epoxy_glGetString;
+    epoxy_glGetString = name_a_card;
+    start_fixture(s, NULL, false);
+    prepare_a_square(s);
+    epoxy_glLinkProgram = NULL;
+    draw_the_square_every_way(s);
+    ck_assert(!describe(s).software);
+    close_fixture(s);
+}
+END_TEST
+
+static GLenum GLAPIENTRY never_finish(GLsync fence, GLbitfield flags, GLuint64 timeout) {
+    (void)fence, (void)flags;
+    ck_assert_uint_lt(timeout / 1000000000, 3600);
+    return GL_TIMEOUT_EXPIRED;
+}
+
+START_TEST(a_device_that_hangs_is_an_error) {
+    fixture *s = open_fixture(false);
+    s->frame.view_count = 0;
+    draw(s);
+    draw(s);
+    epoxy_glClientWaitSync = never_finish;
+    ck_assert(!s->renderer.wait(s->renderer.self, 0));
+    assert_refused(s->renderer.draw(s->renderer.self, &s->frame, &error), "stopped answering");
     close_fixture(s);
 }
 END_TEST
@@ -131,4 +242,8 @@ void add_tests(Suite *suite) {
     add_test(suite, an_older_driver_is_refused_with_advice);
     add_test(suite, a_lost_context_is_an_error_until_the_next_start);
     add_test(suite, a_steady_frame_allocates_nothing_overlaps_the_last_and_is_timed);
+    add_test(suite, a_device_is_found_without_the_surfaceless_platform_and_by_its_name);
+    add_loop_test(suite, a_window_shows_the_picture_upright_even_if_the_driver_multisamples_it, 2);
+    add_test(suite, what_was_prepared_is_drawn_without_compiling);
+    add_test(suite, a_device_that_hangs_is_an_error);
 }

@@ -23,9 +23,7 @@ START_TEST(a_steady_frame_allocates_nothing_overlaps_the_last_and_is_timed) {
     ck_assert_uint_eq(s->allocations, allocations);
     ck_assert_uint_eq(device->allocations, before.allocations);
     ck_assert_uint_eq(device->stalls, before.stalls);
-    cadre_renderer_info info = {.size = sizeof info};
-    s->renderer.describe(s->renderer.self, &info);
-    ck_assert_uint_gt(info.gpu_ns, 0);
+    ck_assert_uint_gt(describe(s).gpu_ns, 0);
     close_fixture(s);
     ck_assert_uint_eq(device->live_allocations, 0);
 }
@@ -158,8 +156,7 @@ END_TEST
 START_TEST(without_a_driver_the_error_says_what_to_install) {
     fixture *s = load_fixture(tested_renderer);
     setenv("VK_DRIVER_FILES", scratch_path("no_driver.json").text, true);
-    cadre_render_target target = {.size = sizeof target};
-    assert_refused(s->renderer.start(s->renderer.self, &target, &error), "mesa-vulkan-drivers");
+    assert_refused(try_to_start(s, &error), "mesa-vulkan-drivers");
     assert_refused(s->renderer.draw(s->renderer.self, &s->frame, &error), "not been started");
     unsetenv("VK_DRIVER_FILES");
     start_fixture(s, NULL, false);
@@ -197,6 +194,120 @@ START_TEST(the_pipeline_cache_is_reused_unless_it_is_damaged) {
 }
 END_TEST
 
+static const shim_adapter laptop[] = {
+    {"Software", VK_PHYSICAL_DEVICE_TYPE_CPU, 0x10005, .device = 0},
+    {"Iris 630", VK_PHYSICAL_DEVICE_TYPE_INTEGRATED_GPU, 0x8086, .device = 0x3e9b},
+    {"GeForce 4070", VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU, 0x10de, .device = 0x2786},
+    {"Radeon 780", VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU, 0x1002, .device = 0x15bf},
+};
+
+static void assert_starts_on(fixture *s, const char *wanted, const char *name) {
+    s->target.device = wanted;
+    start_fixture(s, NULL, false);
+    cadre_renderer_info info = describe(s);
+    ck_assert_str_eq(info.device, name);
+    s->renderer.stop(s->renderer.self);
+}
+
+START_TEST(the_player_or_the_environment_chooses_the_device_or_else_the_best_is_taken) {
+    shim *device = load_shim();
+    device->adapters = laptop;
+    device->adapter_count = CADRE_COUNT(laptop);
+    fixture *s = load_fixture(tested_renderer);
+    unsetenv("DRI_PRIME");
+    unsetenv("MESA_VK_DEVICE_SELECT");
+    unsetenv("__VK_LAYER_NV_optimus");
+    assert_starts_on(s, NULL, "GeForce 4070");
+    assert_starts_on(s, "1", "Iris 630");
+    assert_starts_on(s, "780", "Radeon 780");
+    s->target.device = "4";
+    assert_refused(try_to_start(s, &error), "no device \"4\": 0 is Software; 1 is Iris 630");
+
+    // Mesa's layer reads DRI_PRIME, and lists the device that it means first.
+    device->adapters++;
+    device->adapter_count--;
+    setenv("DRI_PRIME", "1", true);
+    assert_starts_on(s, NULL, "Iris 630");
+    setenv("MESA_VK_DEVICE_SELECT", "1002:15bf", true);
+    assert_starts_on(s, NULL, "Radeon 780");
+    assert_starts_on(s, "geforce", "GeForce 4070");
+    close_fixture(s);
+}
+END_TEST
+
+START_TEST(what_was_prepared_is_drawn_without_compiling) {
+    shim *device = load_shim();
+    device->awkward = true;
+    fixture *s = open_fixture(false);
+    prepare_a_square(s);
+    uint32_t pipelines = device->pipelines;
+    draw_the_square_every_way(s);
+    ck_assert_uint_eq(device->pipelines, pipelines);
+    close_fixture(s);
+}
+END_TEST
+
+START_TEST(uploads_now_and_then_reuse_their_staging_memory) {
+    shim *device = load_shim();
+    fixture *s = open_fixture(false);
+    s->frame.view_count = 0;
+    draw(s);
+    draw(s);
+    shim before = *device;
+    for (int frame = 0; frame < 12; frame++) {
+        if (frame % 5 == 0) {
+            add_mesh(s, square());
+            add_texture(s, 256, 256, s->pixels, false);
+        }
+        draw(s);
+    }
+    ck_assert_uint_eq(device->mappings, before.mappings);
+    ck_assert_uint_eq(device->allocations, before.allocations);
+    close_fixture(s);
+}
+END_TEST
+
+START_TEST(an_upload_larger_than_the_staging_memory_arrives_whole) {
+    enum {
+        SIDE = 2100
+    };
+    uint8_t(*rows)[SIDE][4] = calloc(SIDE, sizeof *rows);
+    ck_assert_ptr_nonnull(rows);
+    rows[SIDE - 1][SIDE - 1][1] = 255;
+    fixture *s = open_fixture(false);
+    cadre_material_desc material = unlit(1, 1, 1);
+    material.maps[CADRE_MAP_BASE_COLOUR] =
+        (cadre_map){add_texture(s, SIDE, SIDE, rows[0][0], true), .wrap_u = CADRE_WRAP_CLAMP,
+                    .wrap_v = CADRE_WRAP_CLAMP, .transform = {{0, 0, 1}, {0, 0, 1}}};
+    free(rows);
+    show(s, add_mesh(s, square()), add_material(s, material), at(0, 0, 0, 1));
+    shoot(s);
+    assert_colour(pixel(s, 32, 32), 0, 1, 0);
+    close_fixture(s);
+}
+END_TEST
+
+// NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
+void __lsan_disable(void) __attribute__((weak));
+
+START_TEST(a_device_that_hangs_is_an_error_and_stop_does_not_wait_for_it) {
+    // The objects of a hung device are left to the end of the process, on purpose.
+    if (__lsan_disable) {
+        __lsan_disable();
+    }
+    shim *device = load_shim();
+    fixture *s = open_fixture(false);
+    s->frame.view_count = 0;
+    draw(s);
+    draw(s);
+    device->wait = (shim_fault){VK_TIMEOUT, UINT32_MAX};
+    assert_refused(s->renderer.draw(s->renderer.self, &s->frame, &error), "stopped answering");
+    uint32_t allocations = device->live_allocations;
+    close_fixture(s);
+    ck_assert_uint_eq(device->live_allocations, allocations);
+}
+END_TEST
+
 void add_tests(Suite *suite) {
     add_drawing_tests(suite);
     add_test(suite, a_steady_frame_allocates_nothing_overlaps_the_last_and_is_timed);
@@ -206,4 +317,9 @@ void add_tests(Suite *suite) {
     add_test(suite, every_creation_may_fail_and_leave_rubbish);
     add_test(suite, without_a_driver_the_error_says_what_to_install);
     add_test(suite, the_pipeline_cache_is_reused_unless_it_is_damaged);
+    add_test(suite, the_player_or_the_environment_chooses_the_device_or_else_the_best_is_taken);
+    add_test(suite, what_was_prepared_is_drawn_without_compiling);
+    add_test(suite, uploads_now_and_then_reuse_their_staging_memory);
+    add_test(suite, an_upload_larger_than_the_staging_memory_arrives_whole);
+    add_test(suite, a_device_that_hangs_is_an_error_and_stop_does_not_wait_for_it);
 }

@@ -255,6 +255,105 @@ START_TEST(a_window_with_no_area_is_paced_and_then_resumes) {
 }
 END_TEST
 
+static void restart(desktop *d) {
+    d->s->renderer.stop(d->s->renderer.self);
+    start_fixture(d->s, &d->window, false);
+    clear(d->s);
+    show(d->s, add_mesh(d->s, square()), add_material(d->s, unlit(1, 1, 1)), at(0, 0, 0, 999));
+}
+
+START_TEST(a_device_that_fails_to_start_gives_way_to_the_next) {
+    static const shim_adapter hybrid[] = {
+        {"Last", VK_PHYSICAL_DEVICE_TYPE_CPU, .vendor = 1},
+        {"Asleep", VK_PHYSICAL_DEVICE_TYPE_INTEGRATED_GPU, .cannot_open = true},
+        {"Unwired", VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU, .cannot_make_swapchains = true},
+    };
+    desktop d;
+    open_desktop(&d, false, false);
+    d.s->renderer.stop(d.s->renderer.self);
+    d.device->adapters = hybrid;
+    d.device->adapter_count = CADRE_COUNT(hybrid);
+    d.s->target.device = "Unwired";
+    assert_refused(try_to_start(d.s, &error), "Unwired: Vulkan could not make a swapchain");
+    ck_assert_uint_eq(d.device->live_allocations, 0);
+
+    d.s->target.device = NULL;
+    restart(&d);
+    ck_assert_ptr_nonnull(strstr(d.s->warning, "drawing on Last; Unwired: "));
+    d.s->warning[0] = 0;
+    assert_frame_appears(&d, 0.5f);
+    close_desktop(&d);
+}
+END_TEST
+
+START_TEST(frames_wait_for_the_display_unless_vsync_is_off_or_wayland_could_block) {
+    desktop d;
+    open_desktop(&d, false, false);
+    ck_assert_int_eq(d.device->present_mode, VK_PRESENT_MODE_FIFO_KHR);
+    ck_assert_uint_eq(d.device->images, 2);
+
+    d.s->target.no_vsync = true;
+    restart(&d);
+    ck_assert_int_eq(d.device->present_mode, VK_PRESENT_MODE_IMMEDIATE_KHR);
+    d.device->only_fifo = true;
+    restart(&d);
+    ck_assert_int_eq(d.device->present_mode, VK_PRESENT_MODE_FIFO_KHR);
+
+    d.s->target.no_vsync = d.device->only_fifo = false;
+    d.device->fakes_wayland = true;
+    d.window.system = CADRE_SYSTEM_WAYLAND;
+    restart(&d);
+    ck_assert_int_eq(d.device->present_mode, VK_PRESENT_MODE_MAILBOX_KHR);
+    assert_frame_appears(&d, 0.5f);
+    close_desktop(&d);
+}
+END_TEST
+
+START_TEST(a_frame_begins_once_the_last_is_on_the_screen_unless_frames_are_slow) {
+    desktop d;
+    open_desktop(&d, false, false);
+    cadre_renderer *r = &d.s->renderer;
+    d.device->has_present_wait = true;
+    restart(&d);
+    // Every frame is quick for the first display, and slow for the second.
+    for (uint32_t queued = 0; queued < 2; queued++) {
+        d.window.refresh_rate = queued ? 1e9f : 1e-3f;
+        draw(d.s);
+        draw(d.s);
+        ck_assert(r->wait(r->self, UINT64_MAX));
+        ck_assert_uint_eq(d.device->awaited_id, d.device->presented_id - queued);
+    }
+
+    // A hidden window shows no frame, and the game goes on.
+    draw(d.s);
+    d.device->present_wait = (shim_fault){VK_TIMEOUT, UINT32_MAX};
+    ck_assert(!r->wait(r->self, 0));
+    assert_frame_appears(&d, 0.1f);
+    assert_frame_appears(&d, 0.9f);
+    close_desktop(&d);
+}
+END_TEST
+
+START_TEST(an_image_that_never_comes_free_is_given_up_with_its_swapchain) {
+    desktop d;
+    open_desktop(&d, false, false);
+    cadre_renderer *r = &d.s->renderer;
+    draw(d.s);
+    shim before = *d.device;
+    d.device->image_wait = (shim_fault){VK_TIMEOUT, UINT32_MAX};
+    draw(d.s);
+    for (int tries = 0; !r->wait(r->self, UINT64_MAX); tries++) {
+        ck_assert_int_lt(tries, 20);
+    }
+    draw(d.s);
+    ck_assert_uint_eq(d.device->presents, before.presents);
+    ck_assert_uint_eq(d.device->swapchains, before.swapchains + 1);
+    d.device->image_wait.count = 0;
+    assert_frame_appears(&d, 0.5f);
+    close_desktop(&d);
+}
+END_TEST
+
 void add_tests(Suite *suite) {
     add_loop_test(suite, the_window_and_a_capture_show_the_same_colour, 3);
     add_test(suite, a_hundred_resizes_each_reach_the_window);
@@ -263,4 +362,8 @@ void add_tests(Suite *suite) {
     add_test(suite, wait_is_false_while_the_display_has_no_image_to_give);
     add_test(suite, a_device_that_is_lost_at_any_step_is_an_error_and_no_hang);
     add_test(suite, a_window_with_no_area_is_paced_and_then_resumes);
+    add_test(suite, a_device_that_fails_to_start_gives_way_to_the_next);
+    add_test(suite, frames_wait_for_the_display_unless_vsync_is_off_or_wayland_could_block);
+    add_test(suite, a_frame_begins_once_the_last_is_on_the_screen_unless_frames_are_slow);
+    add_test(suite, an_image_that_never_comes_free_is_given_up_with_its_swapchain);
 }

@@ -2,9 +2,11 @@
 import json
 import os
 import shutil
+import struct
 import subprocess
 import unittest
 
+from compositor import Compositor
 from fake_devices import FAKE_DEVICES
 from fake_display import FAKE_DISPLAY
 from host import needs_plugins
@@ -69,6 +71,38 @@ class X11(DesktopTest):
                      env=self.x.environment)
         self.assertEqual(set((self.folder / "shown.txt").read_text().splitlines()),
                          {"key:z -key:s key:1 pad:a"})
+
+
+@needs_plugins("render_vulkan", "render_gl")
+@unittest.skipUnless(shutil.which("sway"), "needs Sway")
+class Wayland(DesktopTest):
+    def setUp(self):
+        super().setUp()
+        self.sway = Compositor(scale=2)
+        self.addCleanup(self.sway.stop)
+
+    def desktop_environment(self):
+        return {**self.sway.environment, "DISPLAY": self.x.name}
+
+    def take_window(self):
+        self.settle()
+
+    def test_a_game_has_every_pixel_plays_on_while_hidden_and_outlives_the_compositor(self):
+        game = self.pilot_game()
+        for renderer in RENDERERS:
+            with self.subTest(renderer):
+                self.sway.do("workspace 1")
+                self.start("run", game, "--renderer", renderer, "--screenshot", "last.png")
+                self.assertEqual(self.x.windows_of(self.process.pid), [])
+                self.sway.do("workspace 2")
+                self.after_ticks(12)
+                self.sway.do(f"[pid={self.process.pid}] kill")
+                self.assertEqual(self.process.wait(PATIENCE), 0, self.errors.read_text())
+                picture = (self.folder / "last.png").read_bytes()
+                self.assertEqual(struct.unpack_from(">II", picture, 16), (320, 200))
+        self.start("run", game, "--save", "end.save")
+        self.sway.stop()
+        self.expect_orderly_end(game)
 
 
 class FailingRenderers(PilotTest):

@@ -10,6 +10,10 @@ from installed import is_sanitized
 OUTPUTS = ("--save", "--record", "--screenshot", "--trace", "--profile")
 HOURS = ("--headless", "--ticks", 10 ** 12, "--size", "64x64")
 
+# glibc's loader ends the process itself, with no way to hear of it, in two places: when its table
+# of C++'s unique symbols cannot grow, and when a library first touches its thread-local data.
+LOADERS_LAST_WORDS = "out of memory\n", "cannot allocate memory for thread-local data: ABORT\n"
+
 
 def room_for(size):
     """A quota fails a write as a full disk does, and needs no root."""
@@ -97,10 +101,10 @@ class Outputs(InTheYard):
     @needs_plugins("navigation")
     def test_a_bake_keeps_the_older_navmesh(self):
         self.write("yard.navmesh", "precious")
-        for size, words in ((0, "cannot be written"), (40, "cannot write")):
+        for size in 0, 40:
             with self.subTest(size):
-                self.refuse_harmlessly("bake", "yard.gltf", saying=["yard.navmesh", words],
-                                       **room_for(size))
+                self.refuse_harmlessly("bake", "yard.gltf",
+                                       saying="yard.navmesh: cannot be written", **room_for(size))
 
     def test_a_disk_that_fills_leaves_the_older_report(self):
         self.write("old", "precious")
@@ -133,8 +137,10 @@ class Memory(InTheYard):
                 with self.subTest(failing=failing, said=done.stderr):
                     if done.returncode == 0:
                         self.assertEqual(done.stdout, whole.stdout)
+                    elif done.returncode == 127 and asker == "L":
+                        self.assertIn(done.stderr, LOADERS_LAST_WORDS)
                     else:
-                        self.assertIn(done.returncode, (2, 127) if asker == "L" else (2,))
+                        self.assertEqual(done.returncode, 2)
                         self.assertIn("memory", done.stderr)
 
     def test_a_game_that_is_too_large_for_the_machine_says_so(self):

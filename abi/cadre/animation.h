@@ -1,5 +1,5 @@
 // Clip sampling. It gives the same bits at every SIMD level and on every machine, so the simulation
-// can ask for a bone too.
+// can ask for a bone too. Of a pose it reads only the layers and turns.
 #pragma once
 
 #include <cadre/model.h>

@@ -6,6 +6,7 @@
 
 #define CADRE_MAX_LAYERS 8
 #define CADRE_MAX_TURNS 8
+#define CADRE_MAX_HIDDEN 1024
 
 /// Blends a clip over the layers before it. What the clip does not animate, it holds at rest.
 typedef struct cadre_layer {
@@ -27,14 +28,6 @@ typedef struct cadre_turn {
     double shrink;
 } cadre_turn;
 
-/// With no layers and no turns it is the rest pose.
-typedef struct cadre_pose {
-    uint32_t layer_count;
-    uint32_t turn_count;
-    cadre_layer layers[CADRE_MAX_LAYERS];
-    cadre_turn turns[CADRE_MAX_TURNS];
-} cadre_pose;
-
 /// State for one clip that cross-fades into the next. Declare it with CADRE_FIELD.
 typedef struct cadre_track {
     cadre_name clip, old_clip;
@@ -42,6 +35,32 @@ typedef struct cadre_track {
     float fade_left, fade_length; ///< Seconds.
     bool once, old_once;
 } cadre_track;
+
+/// A track in mid-fade, and the layers that it has added to a pose.
+typedef struct cadre_fade {
+    cadre_track track;
+    cadre_name mask;
+    uint32_t first_layer, end_layer;
+} cadre_fade;
+
+/// All zero is the rest pose. It is large, and is meant for the stack.
+typedef struct cadre_pose {
+    uint32_t layer_count;
+    uint32_t turn_count;
+    cadre_layer layers[CADRE_MAX_LAYERS];
+    cadre_turn turns[CADRE_MAX_TURNS];
+    // The rest changes only the picture. A plugin of ABI 1.0 has poses that end here, so only the
+    // view reads on.
+    uint32_t hidden_count; ///< It counts past the limit, so that the view can report that.
+    uint32_t fade_count;
+    cadre_fade fades[CADRE_MAX_LAYERS];
+    cadre_name hidden[CADRE_MAX_HIDDEN];
+} cadre_pose;
+
+/// Makes it the rest pose, which is quicker than zeroing it.
+static inline void cadre_pose_clear(cadre_pose *pose) {
+    pose->layer_count = pose->turn_count = pose->hidden_count = pose->fade_count = 0;
+}
 
 static inline void cadre_pose_add_layer(cadre_pose *pose, cadre_layer layer) {
     if (layer.clip.hash && layer.weight > 0 && pose->layer_count < CADRE_MAX_LAYERS) {
@@ -55,10 +74,11 @@ static inline void cadre_pose_add_turn(cadre_pose *pose, cadre_name joint, cadre
     }
 }
 
-/// Hides a node and its descendants, such as a model's spare weapons. It takes one turn.
+/// Takes a node and its descendants, such as a model's spare weapons, out of the picture and out of
+/// picking. Their joints stay where they are.
 static inline void cadre_pose_hide(cadre_pose *pose, cadre_name node) {
-    if (node.hash && pose->turn_count < CADRE_MAX_TURNS) {
-        pose->turns[pose->turn_count++] = CADRE_VALUE(cadre_turn){node, {0, 0, 0, 1}, 1};
+    if (node.hash && pose->hidden_count++ < CADRE_MAX_HIDDEN) {
+        pose->hidden[pose->hidden_count - 1] = node;
     }
 }
 
@@ -78,9 +98,10 @@ static inline void cadre_track_advance(cadre_track *track, float dt, float speed
     track->fade_left = track->fade_left > dt ? track->fade_left - dt : 0;
 }
 
-/// Adds the track's one or two layers.
+/// Adds the track's one or two layers. If a fade was interrupted, the view adds the older clips.
 static inline void cadre_pose_add_track(cadre_pose *pose, const cadre_track *track,
                                         cadre_name mask) {
+    uint32_t first = pose->layer_count;
     float old = track->fade_left > 0 ? track->fade_left / track->fade_length : 0;
     if (old > 0) {
         float weight = track->clip.hash ? 1 : old;
@@ -89,4 +110,8 @@ static inline void cadre_pose_add_track(cadre_pose *pose, const cadre_track *tra
     }
     cadre_pose_add_layer(
         pose, CADRE_VALUE(cadre_layer){track->clip, mask, track->time, 1 - old, track->once});
+    if (old > 0 && pose->fade_count < CADRE_MAX_LAYERS) {
+        pose->fades[pose->fade_count++] =
+            CADRE_VALUE(cadre_fade){*track, mask, first, pose->layer_count};
+    }
 }

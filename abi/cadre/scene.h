@@ -40,7 +40,7 @@ struct cadre_scene {
 };
 
 typedef enum cadre_pick_target {
-    CADRE_PICK_ENTITIES = 1 << 0, ///< Those that the game view draws, by their models' boxes.
+    CADRE_PICK_ENTITIES = 1 << 0, ///< Those that the game view draws, by boxes as they are posed.
     CADRE_PICK_LEVEL = 1 << 1,    ///< Its triangles, solid or not.
 } cadre_pick_target;
 
@@ -53,6 +53,7 @@ typedef struct cadre_model_draw {
     cadre_vec3 scale;       ///< All zero is 1.
     cadre_vec4 tint;        ///< An alpha below 1 makes a ghost, which casts no shadow.
     const cadre_pose *pose; ///< Sampled at once; null for the rest pose.
+    uint32_t pose_size;     ///< cadre_draw_model sets it.
 } cadre_model_draw;
 
 /// Soft, round particles that face the camera, move by themselves and fade away.
@@ -273,6 +274,7 @@ static inline cadre_asset cadre_define(const cadre_scene *scene, const char *nam
 
 static inline void cadre_draw_model(const cadre_scene *scene, cadre_model_draw draw) {
     draw.size = sizeof draw;
+    draw.pose_size = sizeof *draw.pose;
     scene->api->model(scene, &draw);
 }
 

@@ -122,6 +122,17 @@ static bool sync_model(view_parts *view, representation *self, cadre_asset model
     return true;
 }
 
+/// Null if there is no memory.
+static animator *add_animator(view_parts *view, representation *self, uint32_t stagger) {
+    model_entry *entry = model_at(&view->models, self->model);
+    extras *extra = representation_extend(&view->entities, self);
+    if (!extra || !model_rig(&view->models, entry)) {
+        return NULL;
+    }
+    extra->animator = animator_create(&view->animators, entry, stagger);
+    return extra->animator;
+}
+
 static bool sync_pose(view_parts *view, representation *self, const batch_sync *sync, uint32_t row,
                       bool new_model) {
     model_entry *entry = model_at(&view->models, self->model);
@@ -130,26 +141,21 @@ static bool sync_pose(view_parts *view, representation *self, const batch_sync *
     }
     const char *states = sync->batch->states;
     const void *state = states ? states + (size_t)row * sync->type->state_size : NULL;
+    cadre_pose pose;
+    cadre_pose_clear(&pose);
+    sync->type->pose(sync->tick, state, &pose);
     animator *poses = extras_of(&view->entities, self)->animator;
-    if (poses) {
-        sync->type->pose(sync->tick, state, animator_next_pose(poses));
-    } else {
-        cadre_pose first;
-        first.layer_count = first.turn_count = 0;
-        sync->type->pose(sync->tick, state, &first);
-        extras *extra = first.layer_count || first.turn_count
-                            ? representation_extend(&view->entities, self)
-                            : NULL;
-        poses = extra && model_rig(&view->models, entry)
-                    ? animator_create(&view->animators, entry, sync->batch->ids[row].index)
-                    : NULL;
-        if (!poses) {
-            return false;
-        }
-        extra->animator = poses;
-        *animator_next_pose(poses) = first;
+    if (!poses && (pose.layer_count || pose.turn_count || pose.hidden_count)) {
+        poses = add_animator(view, self, sync->batch->ids[row].index);
     }
-    bool changed = animator_flip(&view->animators, poses);
+    if (!poses) {
+        return false;
+    }
+    if (self->must_snap) {
+        poses->fades.count = 0;
+    }
+    bool changed = animator_set_pose(&view->animators, poses, &pose);
+    extras_of(&view->entities, self)->hides_nodes = pose.hidden_count > 0;
     if (new_model) {
         animator_snap(poses);
     }

@@ -43,6 +43,7 @@ typedef struct instance_group {
     uint32_t passes;
     uint32_t flags; ///< Of cadre_draw_flag.
     bool posed;     ///< Otherwise they are in the rest pose.
+    bool hides;     ///< Their poses hide some nodes, perhaps each its own.
     float detail;   ///< Pixels to a unit of the model, rounded up.
     uint32_t first_instance, count;
     uint32_t first_bone, first_weight; ///< If they are posed.

@@ -1,6 +1,8 @@
 // Groups the entities that are seen, blends each into its instance, and draws the groups.
 #include "draws/interpolation.h"
 
+#include "poses/hidden_nodes.h"
+
 #include <stdatomic.h>
 
 #define ENTITIES_PER_JOB 128
@@ -55,6 +57,7 @@ static instance_group group_for(interpolation *self, uint32_t index, uint64_t *k
         .flags = (scale.x * scale.y * scale.z < 0 ? CADRE_DRAW_MIRRORED : 0) |
                  (shown && shown->tint.w < 1 ? CADRE_DRAW_FADED : 0),
         .posed = extra->animator && !hidden,
+        .hides = extra->hides_nodes,
     };
     uint32_t detail = 0;
     if (model_at(self->entities->models, group.model)->has_lods) {
@@ -65,8 +68,8 @@ static instance_group group_for(interpolation *self, uint32_t index, uint64_t *k
         memcpy(&group.detail, &bits, sizeof bits);
     }
     // The finest come first, which is also near to far.
-    *key = (uint64_t)group.model << 32 | (uint32_t)group.posed << 28 | group.flags << 24 |
-           group.passes << 16 | (FINEST_DETAIL - detail);
+    *key = (uint64_t)group.model << 32 | (uint32_t)group.hides << 29 | (uint32_t)group.posed << 28 |
+           group.flags << 24 | group.passes << 16 | (FINEST_DETAIL - detail);
     return group;
 }
 
@@ -223,6 +226,33 @@ static void blend(void *data, uint32_t job, uint32_t worker) {
     atomic_fetch_add_explicit(&work->sampled, sampled, memory_order_relaxed);
 }
 
+static bool hides_part(const interpolation *self, uint32_t instance, const cadre_part *part) {
+    const representation *record =
+        representation_at(self->entities, self->sources.items[instance].entity);
+    return part_is_hidden(part, animator_hidden(extras_of(self->entities, record)->animator));
+}
+
+/// Draws a part for each run of a group's instances that show it.
+static void draw_part(interpolation *self, const instance_group *group, uint32_t index) {
+    if (!group->hides) {
+        batches_add_group(self->output, group, index);
+        return;
+    }
+    const cadre_part *part = &model_at(self->entities->models, group->model)->model->parts[index];
+    uint32_t end = group->first_instance + group->count;
+    for (instance_group run = *group; run.first_instance < end;
+         run.first_instance += run.count + 1) {
+        run.count = 0;
+        while (run.first_instance + run.count < end &&
+               !hides_part(self, run.first_instance + run.count, part)) {
+            run.count++;
+        }
+        if (run.count) {
+            batches_add_group(self->output, &run, index);
+        }
+    }
+}
+
 /// Goes through each model part by part, so that neighbouring groups can share a draw.
 static void draw_groups(interpolation *self) {
     const instance_group *groups = self->groups.items;
@@ -237,7 +267,7 @@ static void draw_groups(interpolation *self) {
         model_upload(self->host, models->renderer, entry);
         for (uint32_t part = 0; entry->uploaded && part < entry->model->part_count; part++) {
             for (uint32_t i = first; i < end; i++) {
-                batches_add_group(self->output, &groups[order->items[i].index], part);
+                draw_part(self, &groups[order->items[i].index], part);
             }
         }
     }

@@ -3,14 +3,16 @@
 
 #include "colour.h"
 #include "effects/particles.h"
+#include "poses/hidden_nodes.h"
 
 void effects_begin_tick(effects *self) {
-    self->drawn.count = self->poses.count = 0;
+    self->drawn.count = self->poses.count = self->hidden.count = 0;
 }
 
 void effects_begin_frame(effects *self) {
     self->drawn_in_tick = self->drawn.count;
     self->poses_in_tick = self->poses.count;
+    self->hidden_in_tick = self->hidden.count;
     for (uint32_t i = 0; i < CADRE_MAX_GAME_VIEWS; i++) {
         self->by_view[i].lines.count = self->by_view[i].light_count = 0;
     }
@@ -20,27 +22,44 @@ void effects_add(effects *self, effect added) {
     (void)CADRE_APPEND(self->host, self->drawn, added);
 }
 
+/// Samples a model's pose at once. False if there is no memory.
+static bool add_pose(effects *self, const cadre_model_draw *draw, effect *added) {
+    const cadre_animation *animation = self->models->animation;
+    model_entry *entry = model_at(self->models, added->model.index);
+    size_t floats = palette_floats(entry) + entry->model->weight_count;
+    bool hides = draw->pose_size >= sizeof(cadre_pose) && draw->pose->hidden_count;
+    uint32_t nodes = hides ? entry->model->node_count : 0;
+    if (!CADRE_RESERVE(self->host, self->poses, self->poses.count + floats + 1) ||
+        !CADRE_RESERVE(self->host, self->hidden, (uint64_t)self->hidden.count + nodes)) {
+        return false;
+    }
+    added->model.first_float = self->poses.count;
+    added->model.bounds = animation->bounds(entry->rig, draw->pose);
+    float *key = self->poses.items + self->poses.count;
+    self->poses.count += (uint32_t)floats;
+    animation->sample(entry->rig, draw->pose, (cadre_affine *)key, key + palette_floats(entry));
+    self->poses_sampled++;
+    if (nodes) {
+        added->model.first_hidden = self->hidden.count;
+        uint32_t *hidden = self->hidden.items + self->hidden.count;
+        self->hidden.count += nodes;
+        hidden_nodes_find(self->host, animation, entry, draw->pose, hidden);
+        hidden_joints_collapse(entry->model, hidden, (cadre_affine *)key);
+    }
+    return true;
+}
+
 void effects_add_model(effects *self, uint32_t passes, const cadre_model_draw *draw) {
     uint32_t index = draw->model.hash ? models_find(self->models, draw->model) : MODEL_CUBE;
     model_entry *entry = model_at(self->models, index);
     bool scaled = draw->scale.x != 0 || draw->scale.y != 0 || draw->scale.z != 0;
     cadre_transform transform = {draw->position, cadre_quat_normalize(draw->rotation),
                                  scaled ? draw->scale : cadre_vec3_of(1, 1, 1)};
-    effect added = {
-        EFFECT_MODEL, passes,
-        .model = {transform, or_white(draw->tint), index, CADRE_NO_INDEX, entry->bounds}};
-    if (draw->pose && model_rig(self->models, entry)) {
-        added.model.first_float = self->poses.count;
-        size_t floats = palette_floats(entry) + entry->model->weight_count;
-        if (!CADRE_RESERVE(self->host, self->poses, self->poses.count + floats + 1)) {
-            return;
-        }
-        float *pose = self->poses.items + self->poses.count;
-        self->poses.count += (uint32_t)floats;
-        self->models->animation->sample(entry->rig, draw->pose, (cadre_affine *)pose,
-                                        pose + palette_floats(entry));
-        self->poses_sampled++;
-        added.model.bounds = self->models->animation->bounds(entry->rig, draw->pose);
+    effect added = {EFFECT_MODEL, passes,
+                    .model = {transform, or_white(draw->tint), index, CADRE_NO_INDEX,
+                              CADRE_NO_INDEX, entry->bounds}};
+    if (draw->pose && model_rig(self->models, entry) && !add_pose(self, draw, &added)) {
+        return;
     }
     effects_add(self, added);
 }
@@ -72,8 +91,13 @@ static void draw_model(effects *self, const effect *drawn) {
         memcpy(self->output->weights.items + placed.instance.first_weight,
                pose + palette_floats(entry), model->weight_count * sizeof *pose);
     }
+    uint32_t first_hidden = drawn->model.first_hidden;
+    const uint32_t *hidden =
+        first_hidden == CADRE_NO_INDEX ? NULL : self->hidden.items + first_hidden;
     for (uint32_t part = 0; part < model->part_count; part++) {
-        batches_add_part(self->output, &placed, part);
+        if (!part_is_hidden(&model->parts[part], hidden)) {
+            batches_add_part(self->output, &placed, part);
+        }
     }
 }
 
@@ -139,11 +163,13 @@ void effects_draw(effects *self) {
     }
     self->drawn.count = self->drawn_in_tick;
     self->poses.count = self->poses_in_tick;
+    self->hidden.count = self->hidden_in_tick;
 }
 
 void effects_free(effects *self) {
     cadre_free(self->host, self->drawn.items);
     cadre_free(self->host, self->poses.items);
+    cadre_free(self->host, self->hidden.items);
     for (uint32_t i = 0; i < CADRE_MAX_GAME_VIEWS; i++) {
         cadre_free(self->host, self->by_view[i].lines.items);
     }

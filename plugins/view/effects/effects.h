@@ -18,8 +18,9 @@ typedef struct effect {
             cadre_transform transform;
             cadre_vec4 tint;
             uint32_t index;
-            uint32_t first_float; ///< Of its pose, or CADRE_NO_INDEX.
-            cadre_box bounds;     ///< In that pose.
+            uint32_t first_float;  ///< Of its pose, or CADRE_NO_INDEX.
+            uint32_t first_hidden; ///< Of its list of hidden nodes, or CADRE_NO_INDEX.
+            cadre_box bounds;      ///< In that pose.
         } model;
         struct {
             cadre_line line;
@@ -42,7 +43,8 @@ typedef struct effects {
     batches *output;
     CADRE_ARRAY(effect) drawn; ///< Those of this tick, and then those of this frame.
     CADRE_ARRAY(float) poses;
-    uint32_t drawn_in_tick, poses_in_tick;
+    CADRE_ARRAY(uint32_t) hidden;
+    uint32_t drawn_in_tick, poses_in_tick, hidden_in_tick;
     view_effects by_view[CADRE_MAX_GAME_VIEWS];
     uint64_t poses_sampled;
 } effects;

@@ -59,7 +59,8 @@ typedef struct custom_representation {
 typedef struct extras {
     animator *animator;
     custom_representation *custom;
-    uint64_t visit; ///< The walk along the attachments that worked out `shown`.
+    bool hides_nodes; ///< Kept here too, so that grouping need not read the animator.
+    uint64_t visit;   ///< The walk along the attachments that worked out `shown`.
     cadre_transform shown;
     correction correction;
     attachment_link link;

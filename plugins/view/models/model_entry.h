@@ -1,6 +1,8 @@
 // What the view knows of one model, and the renderer's copies of it.
 #pragma once
 
+#include "models/clip_motion.h"
+
 #include <cadre/animation.h>
 #include <cadre/host.h>
 #include <cadre/scene.h>
@@ -13,12 +15,14 @@ typedef struct model_entry {
     const cadre_model *model;      ///< Null if there is nothing to draw.
     struct defined_model *defined; ///< Holds `model` if a plugin made it.
     const cadre_rig *rig;          ///< Null until something poses it.
+    clip_motion *clip_motions;     ///< By clip; made with the rig.
     cadre_box bounds;
     float diameter;
     bool has_lods;
     bool deforms;         ///< It has skins or morph targets.
     uint32_t shared_bone; ///< The first bone of its first skin.
     bool fits_halves;     ///< Its bones are neither too small nor too far out for 16 bits.
+    bool warned_of_hiding;
 
     bool uploaded;
     cadre_mesh *meshes;

@@ -146,13 +146,24 @@ bool models_define(model_table *table, cadre_asset asset, const cadre_definition
 }
 
 const cadre_rig *model_rig(model_table *table, model_entry *entry) {
-    if (!entry->rig && entry->model && !entry->defined) {
-        entry->rig = table->animation->rig(table->animation->self, entry->asset);
-        if (!entry->rig) {
-            note_out_of_memory(table->host);
-        }
+    const cadre_model *model = entry->model;
+    if (entry->rig || !model || entry->defined) {
+        return entry->rig;
     }
-    return entry->rig;
+    const cadre_rig *rig = table->animation->rig(table->animation->self, entry->asset);
+    if (!rig) {
+        note_out_of_memory(table->host);
+        return NULL;
+    }
+    entry->clip_motions = cadre_allocate(table->host, model->clip_count, sizeof(clip_motion));
+    if (!entry->clip_motions) {
+        return NULL;
+    }
+    for (uint32_t i = 0; i < model->clip_count; i++) {
+        entry->clip_motions[i] = clip_motion_of(model, &model->clips[i]);
+    }
+    entry->rig = rig;
+    return rig;
 }
 
 void models_undefine(model_table *table) {
@@ -175,6 +186,7 @@ void models_free(model_table *table) {
     for (uint32_t i = 0; i < table->entries.count; i++) {
         model_entry *entry = model_at(table, i);
         model_unload(table->host, table->renderer, entry);
+        cadre_free(table->host, entry->clip_motions);
         cadre_free(table->host, entry->defined);
         cadre_free(table->host, entry);
     }

@@ -1,19 +1,29 @@
 // The spans of animation LOD; see animator.h.
 #include "poses/animator.h"
 
+#include "poses/blend_error.h"
+#include "poses/hidden_nodes.h"
+
+#include <cadre/affine.h>
+
 /// Halves are good to a fraction of a pixel within so many diameters of a model's origin.
 #define HALVES_REACH 4
 
-// Once per tick
+/// A blend may stray by a pixel, and never by more than this share of the model's diameter.
+#define LARGEST_ERROR 0.015f
 
-cadre_pose *animator_next_pose(animator *self) {
-    cadre_pose *pose = &self->poses[!self->current];
-    pose->layer_count = pose->turn_count = 0;
-    return pose;
+/// Where a blend is tested. It is off centre, since an even swing is right at the middle.
+#define TESTED_FACTOR 0.382f
+
+static pose_step last_step(const animator_pool *pool, const animator *self) {
+    return (pose_step){pool->animation, self->entry, &self->poses[!self->current],
+                       &self->poses[self->current], pool->time->step_length};
 }
 
+// Once per tick
+
 /// Whether they differ at most in times and rotations, which a pose's bounds allow for.
-static bool same_but_for_motion(const cadre_pose *a, const cadre_pose *b) {
+static bool same_but_for_motion(const kept_pose *a, const kept_pose *b) {
     bool same = a->layer_count == b->layer_count && a->turn_count == b->turn_count;
     for (uint32_t i = 0; same && i < a->layer_count; i++) {
         const cadre_layer *x = &a->layers[i], *y = &b->layers[i];
@@ -26,30 +36,64 @@ static bool same_but_for_motion(const cadre_pose *a, const cadre_pose *b) {
     return same;
 }
 
-bool animator_flip(const animator_pool *pool, animator *self) {
-    const cadre_pose *previous = &self->poses[self->current];
+static bool same_motion(const kept_pose *a, const kept_pose *b) {
+    for (uint32_t i = 0; i < a->layer_count; i++) {
+        if (a->layers[i].time != b->layers[i].time) {
+            return false;
+        }
+    }
+    return !a->turn_count || memcmp(a->turns, b->turns, a->turn_count * sizeof *a->turns) == 0;
+}
+
+/// Whether a clip's time may have been set, which is shown as a blend of the clip with itself.
+static bool changes_pace(pose_step step) {
+    for (uint32_t i = 0; i < step.to->layer_count; i++) {
+        if (fabsf(step.to->paces[i] - step.from->paces[i]) > step.seconds) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void set_hidden(const animator_pool *pool, animator *self, const cadre_pose *pose) {
+    uint64_t hash = pose->hidden_count != 0;
+    for (uint32_t i = 0; i < pose->hidden_count && i < CADRE_MAX_HIDDEN; i++) {
+        hash = (hash * 0x9e3779b97f4a7c15u + pose->hidden[i].hash) | 1;
+    }
+    if (hash && hash != self->hidden_hash) {
+        hidden_nodes_find(pool->host, pool->animation, self->entry, pose, self->hidden);
+    }
+    self->hidden_hash = hash;
+}
+
+bool animator_set_pose(animator_pool *pool, animator *self, cadre_pose *pose) {
+    if (pose->fade_count) {
+        fades_continue(pool->host, &pool->fades, pool->time->step, &self->fades, pose);
+    }
+    set_hidden(pool, self, pose);
     self->current = !self->current;
-    const cadre_pose *pose = &self->poses[self->current];
+    pose_keep(&self->poses[self->current], pose, &self->poses[!self->current]);
+    pose_step step = last_step(pool, self);
+    bool recast = !same_but_for_motion(step.from, step.to);
     self->previous_bounds = self->bounds;
-    bool changed = !same_but_for_motion(previous, pose);
-    if (changed) {
+    if (recast) {
         self->bounds = pool->animation->bounds(self->entry->rig, pose);
+    } else if (same_motion(step.from, step.to)) {
+        return false;
     }
-    if (!changed && pose->turn_count) {
-        changed = memcmp(pose->turns, previous->turns, pose->turn_count * sizeof *pose->turns) != 0;
+    // Turning from one pose to another can leave the boxes of both.
+    if (self->span && (recast || changes_pace(step)) && pose_between(step, 0.5f, pose)) {
+        self->previous_bounds =
+            cadre_box_union(self->previous_bounds, pool->animation->bounds(self->entry->rig, pose));
     }
-    for (uint32_t i = 0; !changed && i < pose->layer_count; i++) {
-        changed = pose->layers[i].time != previous->layers[i].time;
-    }
-    if (changed) {
-        self->changed_step = pool->time->step;
-    }
-    return changed;
+    self->changed_step = pool->time->step;
+    return true;
 }
 
 void animator_snap(animator *self) {
     self->previous_bounds = self->bounds;
     self->span = 0;
+    self->exact = false;
     self->changed_step = self->advanced_step = 0;
 }
 
@@ -80,7 +124,7 @@ cadre_box animator_node_bounds(const animator_pool *pool, const animator *self, 
         cadre_vec3 origin = cadre_affine_column(&wanted->from_bone, 3);
         box = cadre_box_including(box, cadre_affine_point(&palette[wanted->bone], origin));
     }
-    return box;
+    return self->exact ? cadre_box_union(box, animator_bounds(pool, self)) : box;
 }
 
 // Only for what is seen
@@ -91,14 +135,36 @@ void animator_want(const animator_pool *pool, animator *self, float pixels) {
     while (enabled && span < MAX_SPAN && pixels * 2 * (float)span < pool->full_rate_pixels) {
         span *= 2;
     }
+    float longest = span > 1 ? ticks_between_samples(last_step(pool, self)) : 1;
+    while (span > 1 && (float)span > longest) {
+        span /= 2;
+    }
+    self->tolerance = self->entry->diameter * cadre_min(1 / pixels, LARGEST_ERROR);
     self->wanted_span = span;
     self->wanted_step = pool->time->step;
 }
 
-static void sample(const animator_pool *pool, const animator *self, const cadre_pose *pose,
+static void sample(const animator_pool *pool, const animator *self, const kept_pose *kept,
                    float *key) {
-    pool->animation->sample(self->entry->rig, pose, (cadre_affine *)key,
+    cadre_pose pose;
+    pose_restore(kept, &pose);
+    pool->animation->sample(self->entry->rig, &pose, (cadre_affine *)key,
                             key + palette_floats(self->entry));
+}
+
+/// For keys that are this tick's pose and the last one's. Returns how many poses it sampled.
+static uint32_t test_blend(const animator_pool *pool, animator *self) {
+    cadre_pose pose;
+    if (pool->time->options & CADRE_VIEW_NO_INTERPOLATION ||
+        !pose_between(last_step(pool, self), TESTED_FACTOR, &pose)) {
+        return 0;
+    }
+    pool->animation->sample(self->entry->rig, &pose, (cadre_affine *)self->scratch,
+                            self->scratch + palette_floats(self->entry));
+    float tolerance = self->wanted_span ? self->tolerance : self->entry->diameter * LARGEST_ERROR;
+    self->exact = blend_strays(self->entry, self->keys[self->from], self->keys[self->to],
+                               TESTED_FACTOR, self->scratch, tolerance);
+    return 1;
 }
 
 /// N only ever doubles or halves, because a span plays what the span before it recorded: the ratio
@@ -134,6 +200,7 @@ static uint32_t advance(const animator_pool *pool, animator *self) {
         self->wanted_span && self->wanted_step + 1 >= pool->time->step ? self->wanted_span : 1;
     uint64_t age = pool->time->step - self->span_start;
     bool moves = self->changed_step > self->span_start;
+    bool from_last_tick = self->span == 1 || !keys_are_shown(pool, self);
     uint32_t sampled = 0;
     if (!keys_are_shown(pool, self)) {
         moves = self->changed_step == pool->time->step;
@@ -163,6 +230,10 @@ static uint32_t advance(const animator_pool *pool, animator *self) {
         sample(pool, self, &self->poses[self->current], self->keys[self->to]);
     }
     halve_keys(self);
+    self->exact = false;
+    if (moves && from_last_tick && self->span == 1) {
+        sampled += test_blend(pool, self);
+    }
     return sampled + moves;
 }
 
@@ -194,9 +265,29 @@ static half_blend halves_to_blend(const animator_pool *pool, const animator *sel
                         .upcoming = self->halves};
 }
 
-uint32_t animator_blend(const animator_pool *pool, animator *self, const animator *next,
-                        cadre_affine *palette, float *weights, bool streams) {
+/// False if this frame blends the keys.
+static bool exact_pose(const animator_pool *pool, const animator *self, cadre_pose *pose) {
+    float factor = factor_of(pool, self);
+    return factor > 0 && factor < 1 && pose_between(last_step(pool, self), factor, pose);
+}
+
+/// It is not inlined, to keep a pose off the stack of the fast path.
+__attribute__((noinline)) static bool sample_frame(const animator_pool *pool, const animator *self,
+                                                   cadre_affine *palette, float *weights) {
+    cadre_pose pose;
+    if (!exact_pose(pool, self, &pose)) {
+        return false;
+    }
+    pool->animation->sample(self->entry->rig, &pose, palette, weights);
+    return true;
+}
+
+static uint32_t write_frame(const animator_pool *pool, animator *self, const animator *next,
+                            cadre_affine *palette, float *weights, bool streams) {
     uint32_t sampled = advance(pool, self);
+    if (self->exact && sample_frame(pool, self, palette, weights)) {
+        return sampled + 1;
+    }
     size_t count = palette_floats(self->entry);
     if (self->halved) {
         half_blend work = halves_to_blend(pool, self, 0, count, (float *)palette);
@@ -212,11 +303,31 @@ uint32_t animator_blend(const animator_pool *pool, animator *self, const animato
     return sampled;
 }
 
+uint32_t animator_blend(const animator_pool *pool, animator *self, const animator *next,
+                        cadre_affine *palette, float *weights, bool streams) {
+    uint32_t sampled = write_frame(pool, self, next, palette, weights, streams);
+    if (self->hidden_hash) {
+        hidden_joints_collapse(self->entry->model, self->hidden, palette);
+    }
+    return sampled;
+}
+
+const cadre_affine *animator_palette(animator_pool *pool, animator *self) {
+    cadre_affine *palette = (cadre_affine *)self->scratch;
+    pool->poses_sampled +=
+        write_frame(pool, self, self, palette, self->scratch + palette_floats(self->entry), false);
+    return palette;
+}
+
 cadre_affine animator_node(animator_pool *pool, animator *self, uint32_t node) {
+    pool->poses_sampled += advance(pool, self);
+    cadre_pose pose;
+    if (self->exact && exact_pose(pool, self, &pose)) {
+        return pool->animation->sample_node(self->entry->rig, &pose, node);
+    }
     const cadre_node *wanted = &self->entry->model->nodes[node];
     cadre_affine bone;
     size_t first = wanted->bone * BONE_FLOATS;
-    pool->poses_sampled += advance(pool, self);
     if (self->halved) {
         pool->half_blend(halves_to_blend(pool, self, first, BONE_FLOATS, (float *)&bone));
     } else {

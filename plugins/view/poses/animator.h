@@ -4,31 +4,42 @@
 // once for a span of N ticks, and frames blend across the span by the second interpolation factor.
 // Every span starts from the pose on screen and ends at the entity's newest, so nothing pops or
 // runs backwards when N changes.
+//
+// A linear blend shrinks what spins and slides what jumps, so such clips keep N short. At N = 1 one
+// more sample tests the blend, and if it would be visibly wrong that tick's frames are sampled.
 #pragma once
 
 #include "models/model_entry.h"
+#include "poses/fades.h"
 #include "poses/half_blend.h"
+#include "poses/kept_pose.h"
 #include "poses/linear_blend.h"
 #include "timeline.h"
 
 #define MAX_SPAN 16
 
 typedef struct animator {
-    const model_entry *entry;
+    model_entry *entry;
     uint32_t span; ///< N; 0 until it is sampled, and after a snap.
     uint32_t wanted_span;
     uint64_t span_start; ///< In the view's steps.
     uint64_t advanced_step, changed_step, wanted_step;
     uint32_t stagger;
-    uint32_t first_bone; ///< In the frame, if it is seen.
-    uint8_t from, to;    ///< Of `keys`; the same while it stands still.
-    uint8_t current;     ///< Of `poses`.
-    bool halved;         ///< Frames read `halves` in this span.
-    float16 *halves;     ///< The palettes of `from` and then `to`.
-    float *keys[2];      ///< Each a palette and then the morph weights.
+    uint32_t first_bone;  ///< In the frame, if it is seen.
+    uint8_t from, to;     ///< Of `keys`; the same while it stands still.
+    uint8_t current;      ///< Of `poses`.
+    bool halved;          ///< Frames read `halves` in this span.
+    bool exact;           ///< Frames are sampled in this span, instead of blended.
+    uint64_t hidden_hash; ///< Of the names that its pose hides; 0 for none.
+    float16 *halves;      ///< The palettes of `from` and then `to`.
+    float *keys[2];       ///< Each a palette and then the morph weights.
+    float *scratch;       ///< As large as a key.
+    uint32_t *hidden;     ///< See hidden_nodes.h.
+    float tolerance;      ///< How far a blend may stray, in the model's units.
+    fade_range fades;
     struct animator *next_spare;
     cadre_box previous_bounds, bounds, from_bounds, to_bounds;
-    cadre_pose poses[2];
+    kept_pose poses[2];
 } animator;
 
 typedef struct model_animators {
@@ -45,19 +56,22 @@ typedef struct animator_pool {
     half_blend_kernel *half_blend;
     float full_rate_pixels; ///< The setting `animation_pixels`.
     CADRE_ARRAY(model_animators) by_model;
+    fade_table fades;
     uint64_t poses_sampled;
 } animator_pool;
 
 /// Starts in the rest pose. The model must have its rig. Null if there is no memory.
-animator *animator_create(animator_pool *pool, const model_entry *entry, uint32_t stagger);
+animator *animator_create(animator_pool *pool, model_entry *entry, uint32_t stagger);
 void animator_destroy(animator_pool *pool, animator *self);
 void animator_pool_free(animator_pool *pool);
 
-/// An empty pose to fill with this tick's parameters, before animator_flip.
-cadre_pose *animator_next_pose(animator *self);
+/// Takes this tick's parameters, which it may add to. Returns whether the bones have changed.
+bool animator_set_pose(animator_pool *pool, animator *self, cadre_pose *pose);
 
-/// Returns whether the parameters changed.
-bool animator_flip(const animator_pool *pool, animator *self);
+/// Null if it hides nothing, or if there is no animator.
+static inline const uint32_t *animator_hidden(const animator *self) {
+    return self && self->hidden_hash ? self->hidden : NULL;
+}
 
 void animator_snap(animator *self);
 
@@ -77,6 +91,9 @@ void animator_want(const animator_pool *pool, animator *self, float pixels);
 /// many poses it had to sample. [any thread, which then calls half_blend_finish]
 uint32_t animator_blend(const animator_pool *pool, animator *self, const animator *next,
                         cadre_affine *palette, float *weights, bool streams);
+
+/// This frame's palette with every joint in place. It is valid until the next call.
+const cadre_affine *animator_palette(animator_pool *pool, animator *self);
 
 /// One node on this frame, in model space.
 cadre_affine animator_node(animator_pool *pool, animator *self, uint32_t node);

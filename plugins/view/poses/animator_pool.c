@@ -13,13 +13,14 @@ static size_t whole_cache_lines(size_t bytes) {
     return (bytes + 63) / 64 * 64;
 }
 
-static void add_slab(animator_pool *pool, const model_entry *entry) {
+static void add_slab(animator_pool *pool, model_entry *entry) {
     model_animators *own = &pool->by_model.items[entry->index];
     size_t floats = palette_floats(entry);
     size_t head = whole_cache_lines(sizeof(animator));
     size_t halves = whole_cache_lines(2 * floats * sizeof(float16));
     size_t key = whole_cache_lines((floats + entry->model->weight_count) * sizeof(float));
-    size_t each = head + halves + 2 * key;
+    size_t hidden = whole_cache_lines(entry->model->node_count * sizeof(uint32_t));
+    size_t each = head + halves + 3 * key + hidden;
     size_t count = own->slabs ? own->slabs->count : 1;
     count *= 2 * count * each <= LARGEST_SLAB && own->slabs ? 2 : 1;
 
@@ -33,17 +34,20 @@ static void add_slab(animator_pool *pool, const model_entry *entry) {
     char *heads = (char *)slab + header;
     char *all_halves = heads + count * head;
     char *keys = all_halves + count * halves;
+    char *seldom_used = keys + count * 2 * key;
     for (size_t i = count; i-- > 0;) {
         animator *spare = (animator *)(heads + i * head);
         spare->halves = (float16 *)(all_halves + i * halves);
         spare->keys[0] = (float *)(keys + 2 * i * key);
         spare->keys[1] = (float *)(keys + (2 * i + 1) * key);
+        spare->scratch = (float *)(seldom_used + i * (key + hidden));
+        spare->hidden = (uint32_t *)(seldom_used + i * (key + hidden) + key);
         spare->entry = entry;
         animator_destroy(pool, spare);
     }
 }
 
-animator *animator_create(animator_pool *pool, const model_entry *entry, uint32_t stagger) {
+animator *animator_create(animator_pool *pool, model_entry *entry, uint32_t stagger) {
     while (pool->by_model.count <= entry->index) {
         if (!CADRE_APPEND(pool->host, pool->by_model, (model_animators){0})) {
             return NULL;
@@ -62,6 +66,8 @@ animator *animator_create(animator_pool *pool, const model_entry *entry, uint32_
                        .stagger = stagger,
                        .halves = self->halves,
                        .keys = {self->keys[0], self->keys[1]},
+                       .scratch = self->scratch,
+                       .hidden = self->hidden,
                        .bounds = entry->bounds};
     return self;
 }
@@ -80,4 +86,5 @@ void animator_pool_free(animator_pool *pool) {
         }
     }
     cadre_free(pool->host, pool->by_model.items);
+    fades_free(pool->host, &pool->fades);
 }

@@ -2,6 +2,8 @@
 // distances along it stay in the world's metres.
 #include "scene/picking.h"
 
+#include "poses/hidden_nodes.h"
+
 static bool localise(const cadre_affine *world, cadre_ray ray, cadre_ray *local) {
     cadre_affine inverse;
     if (!cadre_affine_invert(world, &inverse)) {
@@ -97,25 +99,100 @@ static bool pick_part(const cadre_model *model, const cadre_part *part, cadre_ra
     return met;
 }
 
-/// A box around the eye, such as the player's own, is not in the way.
+/// The search of one entity's boxes.
+typedef struct entity_pick {
+    cadre_entity entity;
+    cadre_ray ray;
+    cadre_hit hit;
+    bool met;
+    bool around_eye; ///< Such an entity, which may be the player's own, is not in the way.
+} entity_pick;
+
+/// The box is in a space that `world` places.
+static void pick_box(entity_pick *pick, const cadre_affine *world, cadre_box box) {
+    cadre_ray local;
+    float distance;
+    int face;
+    if (!cadre_box_is_valid(box) || !localise(world, pick->ray, &local) ||
+        !meets_box(local, box, &distance, &face)) {
+        return;
+    }
+    pick->met = true;
+    pick->around_eye |= distance == 0;
+    record(&pick->ray, distance, cadre_affine_column(world, (face + 1) % 3),
+           cadre_affine_column(world, (face + 2) % 3), pick->entity, &pick->hit);
+}
+
+/// A bone's box holds its vertices in every mesh, so it is cut down to those of one part.
+static cadre_box share_of_bone(const cadre_model *model, const cadre_part *part, uint32_t bone) {
+    cadre_box box = model->bones[bone].bounds;
+    cadre_affine from_rest;
+    if (!cadre_affine_invert(&model->rest_palette[bone], &from_rest)) {
+        return box;
+    }
+    cadre_box own = cadre_affine_box(&from_rest, part->bounds);
+    return (cadre_box){cadre_vec3_max(box.min, own.min), cadre_vec3_min(box.max, own.max)};
+}
+
+/// In model space, around what is shown of a skinned part.
+static cadre_box skin_box(const cadre_model *model, const cadre_part *part,
+                          const cadre_affine *palette, const uint32_t *hidden) {
+    cadre_box box = cadre_box_empty();
+    for (uint32_t bone = part->first_bone; bone < part->first_bone + part->joint_count; bone++) {
+        if (hidden && hidden[model->bones[bone].node] != CADRE_NO_INDEX) {
+            continue;
+        }
+        cadre_box own = hidden ? share_of_bone(model, part, bone) : model->bones[bone].bounds;
+        if (cadre_box_is_valid(own)) {
+            box = cadre_box_union(box, cadre_affine_box(&palette[bone], own));
+        }
+    }
+    return box;
+}
+
+static void pick_posed(entity_pick *pick, const cadre_affine *world, animator_pool *pool,
+                       animator *poses) {
+    entity_pick roughly = *pick;
+    pick_box(&roughly, world, animator_bounds(pool, poses));
+    if (!roughly.met) {
+        return;
+    }
+    const cadre_model *model = poses->entry->model;
+    const cadre_affine *palette = animator_palette(pool, poses);
+    const uint32_t *hidden = animator_hidden(poses);
+    for (const cadre_part *part = model->parts; part < model->parts + model->part_count; part++) {
+        if (part_is_hidden(part, hidden)) {
+            continue;
+        }
+        if (part->joint_count) {
+            pick_box(pick, world, skin_box(model, part, palette, hidden));
+        } else {
+            cadre_affine placed = cadre_affine_mul(world, &palette[part->first_bone]);
+            pick_box(pick, &placed, model->bones[part->first_bone].bounds);
+        }
+    }
+}
+
 static bool pick_entity(attachment_table *attachments, uint32_t index, cadre_ray *ray,
                         cadre_hit *hit) {
     const representation *self = representation_at(attachments->entities, index);
     const model_entry *entry = model_of(attachments->entities, self);
-    if (!entry->model || hides_model(extras_of(attachments->entities, self))) {
+    const extras *extra = extras_of(attachments->entities, self);
+    if (!entry->model || hides_model(extra)) {
         return false;
     }
     cadre_affine world = cadre_affine_of(shown_transform(attachments, index));
-    cadre_ray local;
-    float distance;
-    int face;
-    if (!localise(&world, *ray, &local) || !meets_box(local, entry->bounds, &distance, &face) ||
-        distance == 0) {
+    entity_pick pick = {.entity = {index, self->generation}, .ray = *ray};
+    if (extra->animator) {
+        pick_posed(&pick, &world, attachments->entities->animators, extra->animator);
+    } else {
+        pick_box(&pick, &world, entry->bounds);
+    }
+    if (!pick.met || pick.around_eye) {
         return false;
     }
-    record(ray, distance, cadre_affine_column(&world, (face + 1) % 3),
-           cadre_affine_column(&world, (face + 2) % 3), (cadre_entity){index, self->generation},
-           hit);
+    *ray = pick.ray;
+    *hit = pick.hit;
     return true;
 }
 

@@ -100,6 +100,7 @@ static bool define(const cadre_scene *scene, cadre_asset asset, const cadre_defi
     return models_define(services_of(scene)->models, asset, given);
 }
 
+/// The caller may have been built when the struct was shorter.
 static void model(const cadre_scene *scene, const cadre_model_draw *given) {
     cadre_model_draw draw;
     cadre_read_sized(&draw, sizeof draw, given);

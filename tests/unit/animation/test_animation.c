@@ -287,10 +287,9 @@ START_TEST(a_turn_widens_the_bounds_only_around_its_joint) {
     close_registry();
 }
 
-START_TEST(a_hidden_node_and_its_descendants_shrink_to_its_origin) {
+START_TEST(a_shrunk_node_and_its_descendants_lie_at_its_origin) {
     make_chain(3, (cadre_vec3){0, 10, 0});
-    cadre_pose pose = {0};
-    cadre_pose_hide(&pose, cadre_name_of("n1"));
+    cadre_pose pose = {.turn_count = 1, .turns = {{cadre_name_of("n1"), {0, 0, 0, 1}, 1}}};
     const cadre_rig *rig = open_rig();
     cadre_affine parent = animation.sample_node(rig, &pose, 0);
     cadre_affine hidden = animation.sample_node(rig, &pose, 1);
@@ -299,6 +298,20 @@ START_TEST(a_hidden_node_and_its_descendants_shrink_to_its_origin) {
     ck_assert_float_eq(cadre_distance(corner, cadre_affine_column(&hidden, 3)), 0);
     ck_assert_float_eq(cadre_distance(corner, cadre_affine_column(&parent, 3)), 10);
     ck_assert_float_eq(cadre_affine_determinant(&parent), 1);
+    close_registry();
+}
+
+START_TEST(hiding_moves_no_joint_and_widens_no_box) {
+    make_chain(3, (cadre_vec3){0, 10, 0});
+    const cadre_rig *rig = open_rig();
+    cadre_pose pose = playing("a", 0, false);
+    cadre_box shown = animation.bounds(rig, &pose);
+    cadre_pose_hide(&pose, cadre_name_of("n1"));
+    cadre_box hidden = animation.bounds(rig, &pose);
+    ck_assert(box_holds(shown, hidden));
+    ck_assert_float_eq(animation.sample_node(rig, &pose, 2).m[1][3] -
+                           animation.sample_node(rig, &pose, 1).m[1][3],
+                       10);
     close_registry();
 }
 
@@ -362,7 +375,8 @@ void add_tests(Suite *suite) {
     add_test(suite, a_chain_of_thousands_is_sampled);
     add_loop_test(suite, bounds_hold_every_time_weight_and_turn, 12);
     add_loop_test(suite, bounds_hold_a_flick_between_samples, 2);
-    add_test(suite, a_hidden_node_and_its_descendants_shrink_to_its_origin);
+    add_test(suite, hiding_moves_no_joint_and_widens_no_box);
+    add_test(suite, a_shrunk_node_and_its_descendants_lie_at_its_origin);
     add_test(suite, a_turn_widens_the_bounds_only_around_its_joint);
     add_test(suite, threads_share_rigs_and_bounds);
     add_test(suite, only_making_a_rig_needs_memory);

@@ -8,6 +8,7 @@ void add_tests(Suite *suite) {
     add_kernel_tests(suite);
     add_interpolation_tests(suite);
     add_pose_tests(suite);
+    add_clip_tests(suite);
     add_attachment_tests(suite);
     add_game_view_tests(suite);
     add_rendering_tests(suite);

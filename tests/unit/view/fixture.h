@@ -13,7 +13,7 @@
 #define HEIGHT 720
 
 /// The arm is a bar along +X with a joint "hand" at its end. Its clip "turn" swings it once about
-/// +Z in ARM_PERIOD, and takes its one morph weight from 0 to 1.
+/// +Z in ARM_PERIOD, and takes its one morph weight from 0 to 1 and back.
 #define ARM_LENGTH 2.0f
 #define ARM_PERIOD 4.0f
 
@@ -23,6 +23,10 @@
 /// The street is a row of unit cubes, one for each part, this far apart along +X.
 #define STREET_PARTS 50
 #define STREET_SPACING 10.0f
+
+/// The toy is a unit cube. In one second its clip "spin" turns it once about +Z, "belt" slides it
+/// 1 m along +X, and "hop" steps there halfway. "x", "y" and "z" hold it 1 m along an axis.
+/// The nodes of every model are named "n0", "n1" and so on.
 
 /// The errors of the rock's coarser two levels of detail.
 #define ROCK_ERROR_1 0.01f
@@ -71,7 +75,7 @@ void fixture_close(fixture *self);
 /// The host's way into the world, for cadre_attach, cadre_snap and the like.
 const cadre_tick *editor(fixture *self);
 
-/// `model` is "arm", "piston", "street", "rock", "pane", or null for a cube.
+/// `model` is "arm", "piston", "street", "rock", "pane", "toy", or null for a cube.
 cadre_entity add_puppet(fixture *self, const char *model, cadre_vec3 position, puppet motion);
 cadre_entity add_camera(fixture *self, uint32_t player, cadre_vec3 position, cadre_entity follow);
 cadre_batch edit(fixture *self, cadre_entity entity);
@@ -105,6 +109,7 @@ void add_models(cadre_registry *registry);
 cadre_vec3 arm_corner(uint32_t index);
 
 void add_attachment_tests(Suite *suite);
+void add_clip_tests(Suite *suite);
 void add_game_view_tests(Suite *suite);
 void add_interpolation_tests(Suite *suite);
 void add_kernel_tests(Suite *suite);

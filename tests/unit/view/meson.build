@@ -4,6 +4,7 @@ suites += {
       'fixture.c',
       'models.c',
       'test_attachments.c',
+      'test_clips.c',
       'test_game_views.c',
       'test_interpolation.c',
       'test_kernels.c',

@@ -7,6 +7,7 @@
 typedef struct made_model {
     cadre_model model;
     cadre_node nodes[MOST_NODES];
+    char names[MOST_NODES][12];
     uint32_t order[MOST_NODES];
     cadre_bone bones[MOST_NODES];
     cadre_affine palette[MOST_NODES];
@@ -67,7 +68,8 @@ static cadre_model *make_row(made_model *made, cadre_box box, uint32_t count) {
     for (uint32_t i = 0; i < count; i++) {
         made->palette[i] = moved((float)i * STREET_SPACING);
         made->order[i] = i;
-        made->nodes[i] = (cadre_node){.name = "",
+        snprintf(made->names[i], sizeof made->names[i], "n%u", i);
+        made->nodes[i] = (cadre_node){.name = made->names[i],
                                       .parent = CADRE_NO_INDEX,
                                       .bone = i,
                                       .local = cadre_transform_of(&made->palette[i]),
@@ -88,10 +90,11 @@ static const cadre_clip *turn_clip(void) {
     };
     static const cadre_clip clip = {"turn", ARM_PERIOD, 2, channels};
     for (int key = 0; key < ARM_KEYS; key++) {
-        weights[key] = (float)key / (ARM_KEYS - 1);
-        times[key] = weights[key] * ARM_PERIOD;
-        turns[key][2] = sinf(CADRE_PI * weights[key]);
-        turns[key][3] = cosf(CADRE_PI * weights[key]);
+        float share = (float)key / (ARM_KEYS - 1);
+        weights[key] = 1 - fabsf(1 - 2 * share);
+        times[key] = share * ARM_PERIOD;
+        turns[key][2] = sinf(CADRE_PI * share);
+        turns[key][3] = cosf(CADRE_PI * share);
     }
     return &clip;
 }
@@ -100,8 +103,32 @@ static const cadre_clip *pull_clip(void) {
     static const float times[] = {0, ARM_PERIOD}, places[] = {PISTON_LENGTH, 0, 0, 0, 0, 0};
     static const cadre_channel channel = {
         1, CADRE_CHANNEL_POSITION, CADRE_INTERPOLATE_LINEAR, 2, times, places};
-    static const cadre_clip clip = {"turn", ARM_PERIOD, 1, &channel};
+    static const cadre_clip clip = {"turn", 3 * ARM_PERIOD, 1, &channel};
     return &clip;
+}
+
+static cadre_model *make_toy(made_model *made) {
+    static const float ends[] = {0, 1}, halves[] = {0, 0.5f, 1};
+    static const float thirds[] = {0, 1.0f / 3, 2.0f / 3, 1};
+    static const float turns[] = {0, 0, 0,          1,     0, 0, 0.8660254f, 0.5f,
+                                  0, 0, 0.8660254f, -0.5f, 0, 0, 0,          -1};
+    static const float slide[] = {0, 0, 0, 1, 0, 0, 0, 0, 0}, axes[] = {0, 0, 1, 0, 0};
+    static const cadre_channel channels[] = {
+        {0, CADRE_CHANNEL_ROTATION, CADRE_INTERPOLATE_LINEAR, 4, thirds, turns},
+        {0, CADRE_CHANNEL_POSITION, CADRE_INTERPOLATE_LINEAR, 2, ends, slide},
+        {0, CADRE_CHANNEL_POSITION, CADRE_INTERPOLATE_STEP, 3, halves, slide},
+        {0, CADRE_CHANNEL_POSITION, CADRE_INTERPOLATE_STEP, 1, ends, axes + 2},
+        {0, CADRE_CHANNEL_POSITION, CADRE_INTERPOLATE_STEP, 1, ends, axes + 1},
+        {0, CADRE_CHANNEL_POSITION, CADRE_INTERPOLATE_STEP, 1, ends, axes},
+    };
+    static const cadre_clip clips[] = {
+        {"spin", 1, 1, channels},  {"belt", 1, 1, channels + 1}, {"hop", 1, 1, channels + 2},
+        {"x", 1, 1, channels + 3}, {"y", 1, 1, channels + 4},    {"z", 1, 1, channels + 5},
+    };
+    cadre_model *model = make_row(made, unit, 1);
+    model->clips = clips;
+    model->clip_count = CADRE_COUNT(clips);
+    return model;
 }
 
 static cadre_model *make_arm(made_model *made) {
@@ -132,11 +159,12 @@ static cadre_model *make_arm(made_model *made) {
 }
 
 void add_models(cadre_registry *registry) {
-    static made_model arm, piston, street, rock, pane;
+    static made_model arm, piston, street, rock, pane, toy;
     static const cadre_mesh_lod lods[] = {{0, 12, 0}, {0, 6, ROCK_ERROR_1}, {0, 3, ROCK_ERROR_2}};
     add_model(registry, "arm", make_arm(&arm));
     add_model(registry, "piston", make_arm(&piston));
     piston.model.clips = pull_clip();
+    add_model(registry, "toy", make_toy(&toy));
     add_model(registry, "street", make_row(&street, unit, STREET_PARTS));
     add_model(registry, "rock", make_row(&rock, unit, 1));
     rock.mesh.lods = lods;

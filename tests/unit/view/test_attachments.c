@@ -18,7 +18,7 @@ START_TEST(a_gun_is_on_the_drawn_bone_in_every_frame) {
     s->cameras[0] = camera_at(V(0, 0, _i ? 100 : 10));
     cadre_entity gun = add_puppet(s, NULL, V(0, 0, 0), (puppet){0});
     cadre_entity arm =
-        add_puppet(s, "arm", V(0, 0, 0), (puppet){.spin = {0, 1, 0}, .clip_speed = 15.1f});
+        add_puppet(s, "arm", V(0, 0, 0), (puppet){.spin = {0, 1, 0}, .clip_speed = _i ? 1 : 15.1f});
     attach(s, gun, arm, "hand", V(0, 0, 0));
     start(s);
     for (int frame = 0; frame < 100; frame++) {

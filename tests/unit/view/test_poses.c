@@ -6,6 +6,9 @@
 /// How far the hand turns in a frame.
 static const float steady_step = CADRE_TAU * TICK / ARM_PERIOD / FRAMES;
 
+/// An arm that turns no faster may have the longest span.
+#define SLOW 0.25f
+
 static float hand_angle(fixture *s, cadre_entity arm) {
     const cadre_affine *shoulder = &s->frame->bones[instance_of(s, arm)->first_bone];
     return atan2f(shoulder->m[1][0], shoulder->m[0][0]);
@@ -36,9 +39,10 @@ START_TEST(bones_and_morph_weights_blend_between_ticks) {
         ck_assert_float_le(fabsf(cadre_wrap_angle(hand_angle(s, arm) - (float)frame * steady_step)),
                            1e-3f);
         float weight = s->frame->weights[instance_of(s, arm)->first_weight];
-        ck_assert_float_eq_tol(weight, (float)s->shown_ticks * TICK / ARM_PERIOD, 1e-4f);
+        ck_assert_float_eq_tol(weight, 2 * (float)s->shown_ticks * TICK / ARM_PERIOD, 1e-4f);
     }
-    ck_assert_uint_eq(counters(s).poses_sampled, 31);
+    // Each tick takes a key and one sample to test the blend, and no frame takes any.
+    ck_assert_uint_eq(counters(s).poses_sampled, 1 + 30 * 2);
     fixture_close(s);
 }
 
@@ -64,13 +68,13 @@ START_TEST(n_follows_the_size_on_screen) {
     const uint32_t spans[] = {1, 2, 4, 8, 16, 16};
     fixture *s = fixture_open((fixture_options){0});
     s->cameras[0] = camera_for(56.0f / (float)(1 << _i));
-    cadre_entity arm = add_puppet(s, "arm", V(0, 0, 0), (puppet){.clip_speed = 1});
+    cadre_entity arm = add_puppet(s, "arm", V(0, 0, 0), (puppet){.clip_speed = SLOW});
     start(s);
     play(s, 64);
     ck_assert_uint_eq(drawn(s, arm).lod, spans[_i]);
     uint64_t before = counters(s).poses_sampled;
     play(s, 32);
-    ck_assert_uint_eq(counters(s).poses_sampled - before, 32 / spans[_i]);
+    ck_assert_uint_eq(counters(s).poses_sampled - before, _i ? 32 / spans[_i] : 64);
     fixture_close(s);
 }
 
@@ -90,7 +94,7 @@ START_TEST(n_is_chosen_by_the_nearest_view_unless_lod_is_off) {
 START_TEST(a_far_pose_moves_steadily_across_its_span) {
     fixture *s = fixture_open((fixture_options){0});
     s->cameras[0] = camera_for(7);
-    cadre_entity arm = add_puppet(s, "arm", V(0, 0, 0), (puppet){.clip_speed = 1});
+    cadre_entity arm = add_puppet(s, "arm", V(0, 0, 0), (puppet){.clip_speed = SLOW});
     start(s);
     play(s, 40);
     show(s, 0.75f);
@@ -101,7 +105,8 @@ START_TEST(a_far_pose_moves_steadily_across_its_span) {
         }
         show(s, (float)(frame % FRAMES) / FRAMES);
         ck_assert_uint_eq(drawn(s, arm).lod, 8);
-        ck_assert_float_eq_tol(cadre_wrap_angle(hand_angle(s, arm) - last) / steady_step, 1, 0.15f);
+        ck_assert_float_eq_tol(cadre_wrap_angle(hand_angle(s, arm) - last) / steady_step, SLOW,
+                               0.15f * SLOW);
         last = hand_angle(s, arm);
     }
     fixture_close(s);
@@ -111,7 +116,7 @@ START_TEST(a_crowd_is_sampled_evenly_across_ticks) {
     fixture *s = fixture_open((fixture_options){0});
     s->cameras[0] = camera_for(7);
     for (int i = 0; i < 80; i++) {
-        add_puppet(s, "arm", V(0, 0, 0), (puppet){.clip_speed = 1});
+        add_puppet(s, "arm", V(0, 0, 0), (puppet){.clip_speed = SLOW});
     }
     start(s);
     play(s, 30);
@@ -128,7 +133,7 @@ START_TEST(no_bone_jumps_or_runs_backwards_when_n_changes) {
     const float far_pixels = _i % 2 ? 14 : 3.5f;
     const int cut_in = 60 + _i / 2;
     fixture *s = fixture_open((fixture_options){0});
-    cadre_entity arm = add_puppet(s, "arm", V(0, 0, 0), (puppet){.clip_speed = 0.5f});
+    cadre_entity arm = add_puppet(s, "arm", V(0, 0, 0), (puppet){.clip_speed = SLOW});
     start(s);
     show(s, 1);
     float last = 0;
@@ -140,10 +145,11 @@ START_TEST(no_bone_jumps_or_runs_backwards_when_n_changes) {
                 n * FRAMES + frame >= 5 * FRAMES + 2 && n * FRAMES + frame < cut_in * FRAMES + 2;
             s->cameras[0] = camera_for(far ? far_pixels : 200);
             show(s, (float)frame / FRAMES);
-            float step = cadre_wrap_angle(hand_angle(s, arm) - last) / (steady_step / 2);
+            float step = cadre_wrap_angle(hand_angle(s, arm) - last) / (steady_step * SLOW);
             // The end of one tick is the same moment as the start of the next, but for the rounding
             // of a far pose to 16 bits.
-            ck_assert_msg(frame ? step > 0.3f && step < 9 : fabsf(step * steady_step / 2) < 1e-3f,
+            ck_assert_msg(frame ? step > 0.3f && step < 9
+                                : fabsf(step * steady_step * SLOW) < 1e-3f,
                           "a step of %g in tick %d", step, n);
             last = hand_angle(s, arm);
             longest = drawn(s, arm).lod > longest ? drawn(s, arm).lod : longest;
@@ -151,8 +157,8 @@ START_TEST(no_bone_jumps_or_runs_backwards_when_n_changes) {
     }
     ck_assert_uint_eq(longest, _i % 2 ? 4 : 16);
     ck_assert_uint_eq(drawn(s, arm).lod, 1);
-    ck_assert_float_eq_tol(last, cadre_wrap_angle((float)s->shown_ticks * FRAMES * steady_step / 2),
-                           1e-3f);
+    ck_assert_float_eq_tol(
+        last, cadre_wrap_angle((float)s->shown_ticks * FRAMES * steady_step * SLOW), 1e-3f);
     fixture_close(s);
 }
 
@@ -184,7 +190,7 @@ START_TEST(a_pose_that_stands_still_is_not_sampled_again) {
 START_TEST(a_snap_sets_the_pose_whatever_n_is) {
     fixture *s = fixture_open((fixture_options){0});
     s->cameras[0] = camera_for(7);
-    cadre_entity arm = add_puppet(s, "arm", V(0, 0, 0), (puppet){.clip_speed = 1});
+    cadre_entity arm = add_puppet(s, "arm", V(0, 0, 0), (puppet){.clip_speed = SLOW});
     start(s);
     play(s, 30 + _i);
     *(puppet *)edit(s, arm).states = (puppet){.clip_time = 1};

@@ -28,6 +28,11 @@ typedef struct cadre_assets {
     /// Unlike the others, this looks for no file. The answer depends on what has been asked for so
     /// far, so the simulation must not use it. [any thread]
     bool (*is_loaded)(void *self, cadre_asset asset);
+
+    /// The models that fields, prefabs and calls to `load` have named so far, oldest first, so
+    /// that a view can upload them before they are seen. Levels are left out. The null asset comes
+    /// past the last. [the tick's thread]
+    cadre_asset (*loaded_model)(void *self, uint32_t index);
 } cadre_assets;
 
 /// Where a level's navmesh is kept; false if that does not fit.

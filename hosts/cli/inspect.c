@@ -171,6 +171,7 @@ static cli_status inspect(const cli_arguments *arguments, cadre_error *error) {
     cadre_game_options options = {
         .game = "inspect",
         .text = "{}",
+        .whole_models = true,
         // Looking at a file must not load a plugin that happens to lie beside it.
         .installed_plugins_only = true,
         .registry = {.threads = 1, .log = cli_log},

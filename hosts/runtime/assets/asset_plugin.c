@@ -60,12 +60,17 @@ static bool is_loaded(void *self, cadre_asset asset) {
     return cadre_asset_store_find(&((plugin_context *)self)->plugin->store, asset) != NULL;
 }
 
+static cadre_asset loaded_model(void *self, uint32_t index) {
+    const cadre_asset_store *store = &((plugin_context *)self)->plugin->store;
+    return index < store->expected.count ? store->expected.items[index] : (cadre_asset){0};
+}
+
 static bool load(void *self, const char *path, cadre_asset *asset, cadre_error *error) {
     cadre_asset_plugin *plugin = ((plugin_context *)self)->plugin;
     cadre_path name = cadre_asset_name(plugin->store.folders, 0, path);
     cadre_lock_take(&plugin->lock);
     const cadre_stored_asset *entry =
-        cadre_asset_store_add(&plugin->store, name.text, NULL, false, error);
+        cadre_asset_store_expect(&plugin->store, name.text, false, error);
     cadre_lock_release(&plugin->lock);
     *asset = entry ? entry->about.asset : (cadre_asset){0};
     return entry != NULL;
@@ -91,7 +96,7 @@ static const cadre_assets assets_table = {.size = sizeof assets_table,
                                           .model = get_model,
                                           .load = load,
                                           .path = get_path,
-                                          .is_loaded = is_loaded};
+                                          .is_loaded = is_loaded, .loaded_model = loaded_model};
 
 static const cadre_plugin descriptor = {
     CADRE_PLUGIN_HEAD("assets", "1.0.0"),

@@ -124,6 +124,9 @@ static void unload_entry(const cadre_asset_store *store, cadre_stored_asset *ent
 bool cadre_asset_store_open(cadre_asset_store *store, const cadre_model_reader *reader,
                             cadre_error *error) {
     store->reader = *reader;
+    if (!store->draws && reader->read_undrawn) {
+        store->reader.read = reader->read_undrawn;
+    }
     store->is_open = true;
     for (uint32_t i = 0; i < store->entries.count; i++) {
         if (!load_entry(store, store->entries.items[i], error)) {
@@ -145,6 +148,7 @@ void cadre_asset_store_free(cadre_asset_store *store) {
         free(store->entries.items[i]);
     }
     cadre_free(store->host, store->entries.items);
+    cadre_free(store->host, store->expected.items);
     cadre_asset_table_free(&store->table);
 }
 
@@ -224,6 +228,20 @@ cadre_stored_asset *cadre_asset_store_add(cadre_asset_store *store, const char *
         *entry = as_model;
     }
     return load_entry(store, entry, error) ? entry : NULL;
+}
+
+cadre_stored_asset *cadre_asset_store_expect(cadre_asset_store *store, const char *name,
+                                             bool is_model, cadre_error *error) {
+    cadre_stored_asset *entry = cadre_asset_store_add(store, name, NULL, is_model, error);
+    if (!entry || !entry->is_model || entry->is_expected) {
+        return entry;
+    }
+    if (!CADRE_APPEND(store->host, store->expected, entry->about.asset)) {
+        cadre_fail(error, "%s: out of memory", name);
+        return NULL;
+    }
+    entry->is_expected = true;
+    return entry;
 }
 
 cadre_stored_asset *cadre_asset_store_add_untrusted(cadre_asset_store *store, const char *name,

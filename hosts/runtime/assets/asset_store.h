@@ -14,22 +14,25 @@ typedef struct cadre_stored_asset {
     cadre_game_asset about;
     bool is_model;
     bool is_loaded;
+    bool is_expected;
     const cadre_model *whole;     ///< As the reader gave it; null for a node's mesh.
     cadre_node_index *nodes;      ///< Of `whole`, once it has been needed.
     cadre_derived_model *derived; ///< If not null, what plugins see instead.
     char texts[];                 ///< What `about` points to.
 } cadre_stored_asset;
 
-/// Start from zero, with `host` and `folders` set.
+/// Start from zero, with `host`, `folders` and `draws` set.
 typedef struct cadre_asset_store {
     const cadre_host *host;
     const cadre_path_list *folders; ///< The base game's first.
+    bool draws; ///< If not, models are read without their pixels.
     cadre_module *module;           ///< The plugin that serves it.
     cadre_model_reader reader;      ///< Zero if no plugin provides one.
     bool is_open;
     cadre_asset_table table; ///< A null value stands for an asset that could not be added.
     CADRE_ARRAY(cadre_stored_asset *) entries;
     bool is_sorted;
+    CADRE_ARRAY(cadre_asset) expected; ///< The models that are likely to be drawn.
     cadre_path missed; ///< The name of the last asset that could not be added.
 } cadre_asset_store;
 
@@ -52,8 +55,13 @@ cadre_stored_asset *cadre_asset_store_at(cadre_asset_store *store, uint32_t inde
 cadre_stored_asset *cadre_asset_store_add(cadre_asset_store *store, const char *name,
                                           const char *path, bool is_model, cadre_error *error);
 
-/// The same for a name from a save, a replay or the network. Unless its file has been added
-/// already, it must lie within the game's folders.
+/// The same for an asset that entities or plugins use, unlike a level or a file that only has
+/// its nodes cut out. A model joins `expected`.
+cadre_stored_asset *cadre_asset_store_expect(cadre_asset_store *store, const char *name,
+                                             bool is_model, cadre_error *error);
+
+/// As cadre_asset_store_add, for a name from a save, a replay or the network. Unless its file has
+/// been added already, it must lie within the game's folders.
 cadre_stored_asset *cadre_asset_store_add_untrusted(cadre_asset_store *store, const char *name,
                                                     bool is_model, cadre_error *error);
 

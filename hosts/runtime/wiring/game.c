@@ -148,6 +148,7 @@ static bool prepare(cadre_game *game, const cadre_game_options *options, cadre_e
         return false;
     }
     cadre_asset_store *store = &game->asset_plugin->store;
+    store->draws = options->view || options->whole_models;
     game->checker =
         (cadre_name_checker){&game->files, store, &game->assets, json_object(), json_object()};
     if (!load_plugins(game, options, error) || !open_between_hooks(game, options, error) ||

@@ -34,7 +34,7 @@ static bool load_files(void *user, const cadre_definition *definition, cadre_err
         if (!model) {
             return cadre_fail(error, "model: out of memory");
         }
-        if (!cadre_asset_store_add(self->checker->store, model, NULL, true, error)) {
+        if (!cadre_asset_store_expect(self->checker->store, model, true, error)) {
             return cadre_fail(error, "model: %s", error->message);
         }
     }

@@ -43,7 +43,7 @@ static bool load_asset(void *user, const cadre_field *field, size_t offset, cadr
     if (!name) {
         return cadre_fail(error, "out of memory");
     }
-    if (cadre_asset_store_add(self->checker->store, name, NULL, false, error)) {
+    if (cadre_asset_store_expect(self->checker->store, name, false, error)) {
         return true;
     }
     if (self->required) {

@@ -150,7 +150,45 @@ START_TEST(a_wrong_file_clip_or_joint_is_refused) {
     assert_game_refused((cadre_game_options){0}, refusals[_i].words);
 }
 
+START_TEST(the_models_that_may_be_drawn_are_listed_once_each) {
+    write_model("yard.gltf", "{'mesh': 0}", "0");
+    write_model("kit.gltf", arm, "0");
+    write_model("arm.gltf", arm, "0");
+    cadre_game *game = game_with("'level': 'yard.gltf', 'prefabs': {"
+                                 "'a': {'type': 'marker', 'model': 'kit.gltf#Arm'},"
+                                 "'b': {'type': 'specimen', 'sound': 'arm.gltf'},"
+                                 "'c': {'type': 'marker', 'model': 'arm.gltf'}}");
+    const cadre_assets *assets = cadre_game_assets(game);
+    ck_assert_uint_eq(assets->loaded_model(assets->self, 0).hash,
+                      cadre_name_of("kit.gltf#Arm").hash);
+    ck_assert_uint_eq(assets->loaded_model(assets->self, 1).hash, cadre_name_of("arm.gltf").hash);
+    ck_assert_uint_eq(assets->loaded_model(assets->self, 2).hash, 0);
+    cadre_game_close(game);
+}
+
+START_TEST(a_game_without_a_view_decodes_no_pixels) {
+    write_game("'entities': [{'type': 'marker', 'model': 'sign.gltf'}]");
+    // Its picture is 5 pixels wide.
+    write_file("sign.gltf",
+               "{'asset': {'version': '2.0'}, 'textures': [{'source': 0}],"
+               " 'materials': [{'pbrMetallicRoughness': {'baseColorTexture': {'index': 0}}}],"
+               " 'images': [{'uri': 'data:image/png;base64,iVBORw0KGgoAAAANSUhEUgAAAAUAAAAB"
+               "CAAAAAAzlTsvAAAAC0lEQVR4nGNgAAEAAAYAAf6MZ8gAAAAASUVORK5CYII='}]}");
+    uint64_t hashes[2];
+    for (int whole = 0; whole < 2; whole++) {
+        cadre_game *game = open_game((cadre_game_options){.whole_models = whole});
+        const cadre_assets *assets = cadre_game_assets(game);
+        const cadre_model *sign = assets->model(assets->self, asset_named(game, "sign.gltf")->asset);
+        ck_assert_int_eq(sign->textures[0]->width == 5, whole);
+        hashes[whole] = sign->content_hash;
+        cadre_game_close(game);
+    }
+    ck_assert_uint_eq(hashes[0], hashes[1]);
+}
+
 void add_asset_tests(Suite *suite) {
+    add_test(suite, the_models_that_may_be_drawn_are_listed_once_each);
+    add_test(suite, a_game_without_a_view_decodes_no_pixels);
     add_test(suite, an_assets_name_does_not_depend_on_how_paths_are_spelled);
     add_test(suite, a_mod_and_its_base_each_keep_their_own_file_of_the_same_name);
     add_test(suite, an_initial_asset_is_loaded_and_its_content_is_hashed);

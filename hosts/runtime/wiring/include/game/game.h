@@ -28,6 +28,8 @@ typedef struct cadre_game_options {
     bool sound; ///< Loads a provider of CADRE_AUDIO, if one is wanted and installed.
     bool empty; ///< Leaves the world without entities; see cadre_game_populate.
 
+    /// Reads models' pixels and simpler meshes even without a view.
+    bool whole_models;
     /// Keeps only the level's static world, so that its entities' types need not be loaded.
     bool static_level;
     /// Refuses any plugin of the game's own, whether its files give a name or a path.

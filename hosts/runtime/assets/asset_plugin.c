@@ -96,7 +96,8 @@ static const cadre_assets assets_table = {.size = sizeof assets_table,
                                           .model = get_model,
                                           .load = load,
                                           .path = get_path,
-                                          .is_loaded = is_loaded, .loaded_model = loaded_model};
+                                          .is_loaded = is_loaded,
+                                          .loaded_model = loaded_model};
 
 static const cadre_plugin descriptor = {
     CADRE_PLUGIN_HEAD("assets", "1.0.0"),

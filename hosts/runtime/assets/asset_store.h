@@ -25,7 +25,7 @@ typedef struct cadre_stored_asset {
 typedef struct cadre_asset_store {
     const cadre_host *host;
     const cadre_path_list *folders; ///< The base game's first.
-    bool draws; ///< If not, models are read without their pixels.
+    bool draws;                     ///< If not, models are read without their pixels.
     cadre_module *module;           ///< The plugin that serves it.
     cadre_model_reader reader;      ///< Zero if no plugin provides one.
     bool is_open;
@@ -33,7 +33,7 @@ typedef struct cadre_asset_store {
     CADRE_ARRAY(cadre_stored_asset *) entries;
     bool is_sorted;
     CADRE_ARRAY(cadre_asset) expected; ///< The models that are likely to be drawn.
-    cadre_path missed; ///< The name of the last asset that could not be added.
+    cadre_path missed;                 ///< The name of the last asset that could not be added.
 } cadre_asset_store;
 
 /// Loads all that has been added so far. Close it even after a failure.

@@ -2,6 +2,8 @@
 // with spaces first, which keeps every line and position as it is in the file.
 #include "json_text.h"
 
+#include "json_values.h"
+
 #include <ctype.h>
 #include <errno.h>
 #include <float.h>
@@ -120,7 +122,7 @@ static void explain(const json_error_t *failure, const char *text, cadre_error *
     } else if (json_error_code(failure) == json_error_stack_overflow) {
         cadre_fail(error, "nested deeper than the limit of %d levels", JSON_PARSER_MAX_DEPTH);
     } else if (json_error_code(failure) == json_error_invalid_utf8) {
-        cadre_fail(error, "this is not UTF-8 or UTF-16 text; save the file as UTF-8");
+        cadre_fail(error, "this is not UTF-8 text; save the file as UTF-8");
     } else if (json_error_code(failure) == json_error_null_character ||
                json_error_code(failure) == json_error_null_byte_in_key) {
         cadre_fail(error, "a text cannot hold the character \\u0000");
@@ -138,7 +140,9 @@ json_t *cadre_json_parse(const char *text, const char *file, uint32_t line, cadr
     json_error_t failure = {0};
     errno = 0;
     json_t *value = NULL;
-    if (unclosed) {
+    // In an encoding such as Shift JIS, a character's second byte may pass for a backslash, so that
+    // a comment seems to begin inside a later string. Jansson stops at the character itself.
+    if (unclosed && cadre_utf8_end(strict) > unclosed) {
         failure.line = (int)lines_before(strict, unclosed) + 1;
         cadre_fail(error, "this comment is never closed");
     } else if (values > CADRE_MAX_JSON_VALUES) {

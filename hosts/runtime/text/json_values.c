@@ -1,6 +1,8 @@
 // Plain C values as JSON, including those that Jansson would refuse.
 #include "json_values.h"
 
+#include <cadre/utf8.h>
+
 #include <float.h>
 #include <math.h>
 #include <stdbool.h>
@@ -8,21 +10,7 @@
 #include <string.h>
 
 uint32_t cadre_utf8_length(const char *text) {
-    static const uint32_t lowest[] = {0, 0, 0x80, 0x800, 0x10000};
-    uint8_t first = (uint8_t)text[0];
-    if (first < 0xc0 || first > 0xf4) {
-        return first < 0x80;
-    }
-    uint32_t length = first < 0xe0 ? 2 : first < 0xf0 ? 3 : 4;
-    uint32_t code = first & (0x7fu >> length);
-    for (uint32_t i = 1; i < length; i++) {
-        if (((uint8_t)text[i] & 0xc0) != 0x80) {
-            return 0;
-        }
-        code = code << 6 | ((uint8_t)text[i] & 0x3f);
-    }
-    return code >= lowest[length] && code <= 0x10ffff && (code < 0xd800 || code > 0xdfff) ? length
-                                                                                          : 0;
+    return cadre_utf8_read(text, &(uint32_t){0});
 }
 
 const char *cadre_utf8_end(const char *text) {
@@ -87,10 +75,12 @@ json_t *cadre_json_append(json_t *array, json_t *item) {
 }
 
 json_t *cadre_json_set(json_t *object, const char *key, json_t *value) {
-    if (json_object_set_new(object, key, value) != 0) {
+    json_t *mended = *cadre_utf8_end(key) ? cadre_json_text(key) : NULL;
+    if (json_object_set_new(object, mended ? json_string_value(mended) : key, value) != 0) {
         json_decref(object);
-        return NULL;
+        object = NULL;
     }
+    json_decref(mended);
     return object;
 }
 

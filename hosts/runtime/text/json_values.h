@@ -19,7 +19,7 @@ json_t *cadre_json_floats(const float *values, uint32_t count);
 /// and returns null, so that a loop needs no checks.
 json_t *cadre_json_append(json_t *array, json_t *item);
 
-/// The same, for an object.
+/// The same, for an object. The key is mended as by cadre_json_text.
 json_t *cadre_json_set(json_t *object, const char *key, json_t *value);
 
 /// A value on one line, each number with just the digits that read it back exactly. The caller

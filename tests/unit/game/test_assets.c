@@ -178,7 +178,8 @@ START_TEST(a_game_without_a_view_decodes_no_pixels) {
     for (int whole = 0; whole < 2; whole++) {
         cadre_game *game = open_game((cadre_game_options){.whole_models = whole});
         const cadre_assets *assets = cadre_game_assets(game);
-        const cadre_model *sign = assets->model(assets->self, asset_named(game, "sign.gltf")->asset);
+        const cadre_model *sign =
+            assets->model(assets->self, asset_named(game, "sign.gltf")->asset);
         ck_assert_int_eq(sign->textures[0]->width == 5, whole);
         hashes[whole] = sign->content_hash;
         cadre_game_close(game);

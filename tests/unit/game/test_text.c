@@ -74,6 +74,7 @@ static const struct {
     {"{'a': 1}", "double quotes"},
     {"[\"models\\crate.glb\"]", "use / in a path"},
     {"[\"t\xfcr\"]", "save the file as UTF-8"},
+    {"[\"\x95\\\", \"a/*b\"]", "save the file as UTF-8"},
     {"[\"open\\", "f:1: "},
 };
 
@@ -112,7 +113,9 @@ START_TEST(only_a_near_word_is_suggested) {
 START_TEST(bytes_that_are_not_utf8_are_replaced_in_json) {
     json_t *value = cadre_json_text("\xc3\xbc \xfc \xc0\xaf \xed\xa0\x80");
     ck_assert_str_eq(json_string_value(value), "\u00fc \ufffd \ufffd\ufffd \ufffd\ufffd\ufffd");
-    json_decref(value);
+    json_t *object = cadre_json_set(json_object(), "t\xfcr", value);
+    ck_assert_ptr_eq(json_object_get(object, "t\ufffdr"), value);
+    json_decref(object);
 }
 
 START_TEST(every_float_reads_back_from_its_json) {

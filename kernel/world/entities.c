@@ -78,6 +78,9 @@ cadre_entity entities_spawn(const cadre_tick *tick, const cadre_spawn_desc *desc
     cadre_entity entity = add_newborn(world, prefab, desc->name, &desc->position,
                                       turned ? &desc->rotation : &prefab->transform.rotation);
     const cadre_table *newborn = &world->types[prefab->type].newborn;
+    if (prefab->link && entity.generation) {
+        prefab->link(prefab, tick, cadre_cell(newborn, CADRE_COLUMN_STATE, newborn->count - 1));
+    }
     const uint32_t settable[] = {CADRE_COLUMN_SCALE, CADRE_COLUMN_MODEL, CADRE_COLUMN_STATE};
     for (uint32_t i = 0; desc->layout && desc->values && entity.generation && i < 3; i++) {
         cadre_layout_convert(desc->layout, desc->values, newborn->columns[settable[i]].layout,

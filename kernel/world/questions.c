@@ -111,13 +111,21 @@ static bool pose_of(const cadre_tick *tick, cadre_entity entity, cadre_pose *pos
     cadre_world *world = world_of(tick);
     const slot *at = slot_of(world, entity);
     const entity_type *type = at ? &world->types[at->type] : NULL;
-    pose->layer_count = pose->turn_count = 0;
+    cadre_pose_clear(pose);
     if (type && type->vtable.pose) {
         scope call = world_scope(world, &type->callee, CADRE_PHASE_READ);
         type->vtable.pose(&call.tick, cadre_cell(table_of(world, at), CADRE_COLUMN_STATE, at->row),
                           pose);
     }
     return type && type->vtable.pose;
+}
+
+// The rest is the view's alone, and a caller that was built for ABI 1.0 has no room for it.
+static bool layers_and_turns_of(const cadre_tick *tick, cadre_entity entity, cadre_pose *pose) {
+    cadre_pose whole;
+    bool posed = pose_of(tick, entity, &whole);
+    memcpy(pose, &whole, offsetof(cadre_pose, hidden_count));
+    return posed;
 }
 
 static bool joint_of(const cadre_tick *tick, cadre_entity entity, cadre_name joint,
@@ -184,7 +192,7 @@ void questions_fill(cadre_world_api *api) {
                              search,
                              search_ray,
                              body,
-                             pose_of,
+                             layers_and_turns_of,
                              joint_of,
                              attachment_of,
                              updater_of,

@@ -2,6 +2,7 @@
 bench_families = files(
   'crowd.c',
   'kernel.c',
+  'idle.c',
   'blending.c',
   'sample.c',
   'cull.c',

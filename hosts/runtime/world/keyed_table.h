@@ -30,7 +30,8 @@ typedef struct keyed_table {
     const cadre_host *host;
     uint32_t root; // See row_tree.h.
     uint32_t page_rows;
-    uint64_t version; // Counts writes. It is no state, so a restore never takes it back.
+    uint64_t version; // `*writes` at its last write.
+    uint64_t *writes; // Counts on through restores, and from one world to the next.
     CADRE_ARRAY(page) pages;
 } keyed_table;
 
@@ -52,7 +53,8 @@ static inline void page_copy_release(const cadre_host *host, cadre_page_copy *co
 
 static inline void page_forget(keyed_table *table, page *written) {
     page_copy_release(table->host, written->copy);
-    *written = (page){.version = ++table->version};
+    table->version = ++*table->writes;
+    *written = (page){.version = table->version};
 }
 
 /// `link` is a row's number plus 1.

@@ -222,6 +222,7 @@ static const cadre_tables tables = {sizeof tables, NULL,        find,  put,    r
                                     next,          next_of_any, count, changes};
 
 const cadre_plugin cadre_tables_plugin = {CADRE_PLUGIN_HEAD("cadre.tables", "1"),
+                                          .context_size = sizeof(uint64_t),
                                           .provides = CADRE_PROVIDES({CADRE_TABLES, &tables})};
 
 // Declaring
@@ -232,7 +233,8 @@ static bool declare_table(keyed_tables *all, const cadre_module *module,
     keyed_table added = {.table = {.column_count = CADRE_KEYED_COLUMNS, .module = module},
                          .as_declared = declared,
                          .host = all->host,
-                         .version = 1};
+                         .version = ++*all->writes,
+                         .writes = all->writes};
     cadre_column *columns = added.table.columns;
     cadre_read_sized(&added.desc, sizeof added.desc, declared);
     if (!cadre_column_declare(world, &columns[1], &added.desc.row, false, error) ||
@@ -299,7 +301,9 @@ bool keyed_tables_add(cadre_world *world, cadre_error *error) {
     all->items = cadre_world_allocate(world, total * sizeof *all->items);
     all->declared = cadre_world_allocate(world, total * sizeof *all->declared);
     all->spare_row = all->host->reallocate(all->host, NULL, CADRE_MAX_RECORD_SIZE);
-    if (!all->items || !all->declared || !all->spare_row) {
+    const cadre_module *provider = cadre_registry_named(registry, cadre_tables_plugin.name);
+    all->writes = provider ? provider->context : cadre_world_allocate(world, sizeof *all->writes);
+    if (!all->writes || !all->items || !all->declared || !all->spare_row) {
         return cadre_fail(error, "out of memory");
     }
     const cadre_module *module;

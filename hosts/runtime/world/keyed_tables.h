@@ -11,7 +11,8 @@ typedef struct keyed_tables {
     keyed_table *items;                // By name.
     const cadre_table_desc **declared; // Each one's `as_declared`, side by side for a quick search.
     uint32_t count;
-    void *spare_row; // Holds any record. It takes the writes to a row that could not be added.
+    uint64_t *writes; // See keyed_table.
+    void *spare_row;  // Holds any record. It takes the writes to a row that could not be added.
 } keyed_tables;
 
 /// Adds the tables of the registry's open plugins to a new world.

@@ -59,6 +59,10 @@ typedef struct cadre_prefab {
     cadre_asset model;
     const void *state;
     cadre_name name; ///< Its entities' `spawned_as`. Set by cadre_world_add_prefab.
+    /// Optional. Fills in the references to named entities, in the state of one that a plugin
+    /// spawns.
+    void (*link)(const struct cadre_prefab *prefab, const cadre_tick *tick, void *state);
+    void *user;
 } cadre_prefab;
 
 /// Every type is also a prefab, with its initial values.

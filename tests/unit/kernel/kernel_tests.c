@@ -49,5 +49,9 @@ void add_tests(Suite *suite) {
     add_search_tests(suite);
     add_state_tests(suite);
     add_representation_tests(suite);
+    add_family_tests(suite);
+    add_table_tests(suite);
+    add_shared_field_tests(suite);
+    add_piece_tests(suite);
     add_job_tests(suite);
 }

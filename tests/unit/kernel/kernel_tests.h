@@ -37,3 +37,7 @@ void add_controller_tests(Suite *suite);
 void add_search_tests(Suite *suite);
 void add_state_tests(Suite *suite);
 void add_representation_tests(Suite *suite);
+void add_family_tests(Suite *suite);
+void add_table_tests(Suite *suite);
+void add_shared_field_tests(Suite *suite);
+void add_piece_tests(Suite *suite);

@@ -189,7 +189,22 @@ START_TEST(a_moved_box_is_the_box_of_its_moved_corners) {
     }
 }
 
+START_TEST(powers_and_logarithms_are_within_1e_7) {
+    double worst = 0;
+    for (int i = 1; i < 20000; i++) {
+        float base = (float)i * 0.013f;
+        float power = (float)(i % 211 - 105) * 0.1f;
+        worst = fmax(worst, fabs(cadre_pow(base, power) / pow((double)base, (double)power) - 1));
+        worst = fmax(worst, fabs(cadre_exp(power * 8) / exp((double)(power * 8)) - 1));
+        worst = fmax(worst, fabs(cadre_log(base) / log((double)base) - 1));
+    }
+    ck_assert_double_lt(worst, 1e-7);
+    ck_assert(cadre_pow(-2, 3) == -8 && cadre_pow(0, 2) == 0 && cadre_pow(0, 0) == 1);
+    ck_assert(isnan(cadre_pow(-2, 0.5f)) && isinf(cadre_exp(100)) && cadre_exp(-200) == 0);
+}
+
 void add_tests(Suite *suite) {
+    add_test(suite, powers_and_logarithms_are_within_1e_7);
     add_test(suite, sine_and_cosine_are_within_1e_7);
     add_test(suite, the_arctangent_is_within_2e_7);
     add_test(suite, arcsine_and_arccosine_are_within_3e_7);

@@ -1,107 +1,149 @@
 // cadre dump: a save as text. It prints a row at a time, so a large save needs no more memory.
+#include "dump_values.h"
 #include "output.h"
 
-#include <game/fields.h>
-#include <game/json_values.h>
-#include <game/save.h>
+#include <game/save_file.h>
 
 #include <inttypes.h>
-#include <stdlib.h>
 
 /// A longer struct or list is spread over a line for each member.
 #define LONGEST_VALUE 100
 
 typedef struct dumper {
     const cadre_image *image;
+    const cadre_host *host;
     bool as_json;
+    cadre_bytes text; ///< What is to be printed next.
     bool out_of_memory;
 } dumper;
 
-/// Releases the value.
-static void print_json(dumper *self, const char *before, json_t *value) {
-    char *text = cadre_json_exact_text(value);
-    self->out_of_memory |= !text;
-    fputs(before, stdout);
-    cli_put_json(text ? text : "");
-    free(text);
-    json_decref(value);
+/// The result lasts until more is written.
+static const char *take_text(dumper *self) {
+    cadre_put(&self->text, "", 1);
+    self->out_of_memory |= self->text.failed;
+    cadre_bytes_clear(&self->text);
+    return self->out_of_memory ? "" : (const char *)self->text.data;
 }
 
-/// `path` is empty for an entity's fields as a whole.
-static void print_lines(dumper *self, const char *path, json_t *value) {
-    char *text = cadre_json_exact_text(value);
-    self->out_of_memory |= !text;
-    bool has_members = json_is_object(value) || json_is_array(value);
-    bool fits = text && *path && (!has_members || strlen(text) <= LONGEST_VALUE);
-    if (fits) {
-        cli_print("  %s: %s", path, text);
+/// An entity's id and name are printed apart from its fields.
+static bool is_listed(const cadre_table *table, uint32_t column, const cadre_field *field) {
+    if (!cadre_table_has_entities(table)) {
+        return true;
     }
-    free(text);
-    cadre_label inner;
-    const char *name;
-    size_t index;
-    json_t *member;
-    json_t *spread = fits ? NULL : value;
-    json_object_foreach (spread, name, member) {
-        snprintf(inner.text, sizeof inner.text, "%s%s%s", path, *path ? "." : "", name);
-        print_lines(self, inner.text, member);
+    return column != CADRE_COLUMN_ID &&
+           (column != CADRE_COLUMN_IDENTITY || strcmp(field->name, "name") != 0);
+}
+
+// Lines
+
+/// Prints the value that is in `text`, unless it is too long and can be spread.
+static bool print_if_short(dumper *self, const char *path, bool can_be_spread) {
+    const char *value = take_text(self);
+    if (can_be_spread && strlen(value) > LONGEST_VALUE) {
+        return false;
     }
-    json_array_foreach (spread, index, member) {
-        snprintf(inner.text, sizeof inner.text, "%s[%zu]", path, index);
-        print_lines(self, inner.text, member);
+    cli_print("  %s: %s", path, value);
+    return true;
+}
+
+static void print_field(dumper *self, const char *path, const cadre_field *field,
+                        const uint8_t *record);
+
+static void print_members(dumper *self, const char *path, const cadre_layout *layout,
+                          const uint8_t *record) {
+    for (uint32_t i = 0; i < layout->field_count; i++) {
+        cadre_label inner;
+        snprintf(inner.text, sizeof inner.text, "%s.%s", path, layout->fields[i].name);
+        print_field(self, inner.text, &layout->fields[i], record);
     }
 }
 
-/// An entity's id and name are not among them.
-static json_t *fields_of(const dumper *self, const cadre_table *table, uint32_t row) {
-    bool is_entity = cadre_table_has_entities(table);
-    json_t *fields = json_object();
-    for (uint32_t k = is_entity ? CADRE_COLUMN_ID + 1 : 0; k < table->column_count; k++) {
+static void print_field(dumper *self, const char *path, const cadre_field *field,
+                        const uint8_t *record) {
+    dump_put_field(&self->text, self->host, field, record);
+    if (print_if_short(self, path, field->capacity || field->layout)) {
+        return;
+    }
+    if (!field->capacity) {
+        print_members(self, path, field->layout, record + field->offset);
+        return;
+    }
+    for (uint32_t i = 0; i < cadre_field_length(field, record); i++) {
+        const uint8_t *element = record + cadre_field_offset(field, i);
+        cadre_label inner;
+        snprintf(inner.text, sizeof inner.text, "%s[%u]", path, i);
+        dump_put_element(&self->text, self->host, field, element);
+        if (!print_if_short(self, inner.text, field->layout != NULL)) {
+            print_members(self, inner.text, field->layout, element);
+        }
+    }
+}
+
+static void print_row_as_lines(dumper *self, const cadre_table *table, uint32_t row) {
+    cli_print("%s", cadre_table_label(table, row, self->host).text);
+    for (uint32_t k = 0; k < table->column_count; k++) {
         const cadre_layout *layout = table->columns[k].layout;
         for (uint32_t i = 0; i < layout->field_count; i++) {
             const cadre_field *field = &layout->fields[i];
-            if (k != CADRE_COLUMN_IDENTITY || strcmp(field->name, "name") != 0) {
-                fields = cadre_json_set(fields, field->name,
-                                        cadre_field_write(cadre_image_host(self->image), field,
-                                                          cadre_table_cell(table, k, row)));
+            if (is_listed(table, k, field)) {
+                print_field(self, field->name, field, cadre_table_cell(table, k, row));
             }
         }
     }
-    return fields;
 }
 
-static json_t *own_field(const dumper *self, const cadre_table *table, uint32_t column,
-                         uint32_t row, const char *name) {
-    return cadre_field_write(cadre_image_host(self->image),
-                             cadre_layout_field(table->columns[column].layout, name),
-                             cadre_table_cell(table, column, row));
+// JSON
+
+static void put_fields(dumper *self, const cadre_table *table, uint32_t row) {
+    const char *separator = "";
+    dump_put(&self->text, "{");
+    for (uint32_t k = 0; k < table->column_count; k++) {
+        const cadre_layout *layout = table->columns[k].layout;
+        for (uint32_t i = 0; i < layout->field_count; i++) {
+            if (is_listed(table, k, &layout->fields[i])) {
+                dump_put(&self->text, separator);
+                dump_put_member(&self->text, self->host, &layout->fields[i],
+                                cadre_table_cell(table, k, row));
+                separator = ", ";
+            }
+        }
+    }
+    dump_put(&self->text, "}");
 }
 
-static json_t *entity_json(const dumper *self, const cadre_table *table, uint32_t row) {
-    json_t *entity = json_object();
-    entity = cadre_json_set(entity, "id", own_field(self, table, CADRE_COLUMN_ID, row, "id"));
-    entity =
-        cadre_json_set(entity, "name", own_field(self, table, CADRE_COLUMN_IDENTITY, row, "name"));
-    entity = cadre_json_set(entity, "type", cadre_json_text(table->name));
-    return cadre_json_set(entity, "fields", fields_of(self, table, row));
+static void put_own_field(dumper *self, const cadre_table *table, uint32_t column, uint32_t row,
+                          const char *name) {
+    dump_put_member(&self->text, self->host,
+                    cadre_layout_field(table->columns[column].layout, name),
+                    cadre_table_cell(table, column, row));
+    dump_put(&self->text, ", ");
 }
 
-static bool can_go_on(const dumper *self) {
-    return !self->out_of_memory && !ferror(stdout);
+static void print_row_as_json(dumper *self, const cadre_table *table, uint32_t row) {
+    bool is_entity = cadre_table_has_entities(table);
+    if (is_entity) {
+        dump_put(&self->text, "{");
+        put_own_field(self, table, CADRE_COLUMN_ID, row, "id");
+        put_own_field(self, table, CADRE_COLUMN_IDENTITY, row, "name");
+        dump_put(&self->text, "\"type\": ");
+        dump_put_string(&self->text, table->name);
+        dump_put(&self->text, ", \"fields\": ");
+    }
+    put_fields(self, table, row);
+    dump_put(&self->text, is_entity ? "}" : "");
+    cli_put_json(take_text(self));
 }
+
+// Tables
 
 /// `printed` counts the rows of the JSON array that these go in.
 static void print_rows(dumper *self, const cadre_table *table, uint64_t *printed) {
-    for (uint32_t row = 0; row < table->count && can_go_on(self); row++) {
-        if (!self->as_json) {
-            cli_print("%s", cadre_table_label(table, row, cadre_image_host(self->image)).text);
-            json_t *fields = fields_of(self, table, row);
-            print_lines(self, "", fields);
-            json_decref(fields);
+    for (uint32_t row = 0; row < table->count && !self->out_of_memory && !ferror(stdout); row++) {
+        if (self->as_json) {
+            fputs((*printed)++ ? ",\n    " : "\n    ", stdout);
+            print_row_as_json(self, table, row);
         } else {
-            print_json(self, (*printed)++ ? ",\n    " : "\n    ",
-                       cadre_table_has_entities(table) ? entity_json(self, table, row)
-                                                       : fields_of(self, table, row));
+            print_row_as_lines(self, table, row);
         }
     }
 }
@@ -124,7 +166,9 @@ static void print_own_tables(dumper *self) {
             continue;
         }
         if (self->as_json) {
-            print_json(self, separator, cadre_json_text(table->name));
+            fputs(separator, stdout);
+            dump_put_string(&self->text, table->name);
+            cli_put_json(take_text(self));
             fputs(": [", stdout);
         }
         print_rows(self, table, &(uint64_t){0});
@@ -138,7 +182,7 @@ static cli_status dump(const cli_arguments *arguments, cadre_error *error) {
     if (!image) {
         return CLI_REFUSED;
     }
-    dumper self = {.image = image, .as_json = cli_has(arguments, "--json")};
+    dumper self = {image, cadre_image_host(image), .as_json = cli_has(arguments, "--json")};
     printf(self.as_json ? "{\"tick\": %" PRIu64 ", \"hash\": \"%016" PRIx64 "\",\n \"entities\": ["
                         : "tick %" PRIu64 ", hash %016" PRIx64 "\n",
            cadre_image_tick(image), cadre_image_hash(image));
@@ -147,9 +191,9 @@ static cli_status dump(const cli_arguments *arguments, cadre_error *error) {
     print_own_tables(&self);
     fputs(self.as_json ? "}}\n" : "", stdout);
     cadre_image_free(image);
+    cadre_bytes_free(&self.text);
     if (self.out_of_memory) {
-        cadre_fail(error, "%s: out of memory, or a field's name is not text",
-                   cli_operand(arguments, 0));
+        cadre_fail(error, "%s: out of memory", cli_operand(arguments, 0));
         return CLI_REFUSED;
     }
     return CLI_DONE;

@@ -8,6 +8,7 @@ cli_sources = files(
   'divergence.c',
   'doctor.c',
   'dump.c',
+  'dump_values.c',
   'inspect.c',
   'installed.c',
   'join.c',

@@ -4,6 +4,7 @@ import random
 import shutil
 import signal
 import stat
+import struct
 import subprocess
 
 from host import SOURCE, HostTest
@@ -124,6 +125,21 @@ class Dump(WalkerTest):
         text = self.succeed("dump", "a.save")
         self.assertIn('f: [0.1, -0.0, 3.4028234663852886e38, "Infinity"]\n', text)
         self.assertIn("d: [0.1, 0.30000000000000004, 0.3333333333333333]\n", text)
+
+    def test_floats_of_every_size_have_the_fewest_digits_that_read_them_back(self):
+        def as_float(number):
+            return struct.unpack("f", struct.pack("f", number))[0]
+
+        pick = random.Random(1)
+        numbers = [as_float(round(pick.uniform(-1, 1), pick.randint(1, 9)) * 10**power)
+                   for power in range(-6, 7) for _ in range(150)]
+        self.play(self.walker_game(
+            {"type": "walker", "f": numbers}, MEMBERS=f"int32_t steps; float f[{len(numbers)}];",
+            FIELDS="F(steps), CADRE_ARRAY_FIELD(walker, f)"), 0, "--save", "a.save")
+        shortest = [next(short for digits in range(1, 10)
+                         if as_float(short := float(f"{number:.{digits}g}")) == number)
+                    for number in numbers]
+        self.assertEqual(self.ask("dump", "a.save")["entities"][1]["fields"]["f"], shortest)
 
     def test_a_long_list_is_printed_whole(self):
         game = self.walker_game(MEMBERS="int32_t steps, seen[5000];", STEP="self->seen[4999] = 7",

@@ -136,6 +136,17 @@ bool cadre_output_check(const char *path, cadre_error *error) {
     return has_room;
 }
 
+bool cadre_output_is_same(const char *a, const char *b) {
+    if (cadre_path_exists(a)) {
+        return cadre_path_is_file(a) && cadre_path_is_same_file(a, b);
+    }
+    cadre_path first = follow_links(a);
+    cadre_path second = follow_links(b);
+    return strcmp(cadre_path_name(first.text), cadre_path_name(second.text)) == 0 &&
+           cadre_path_is_same_file(cadre_path_folder(first.text).text,
+                                   cadre_path_folder(second.text).text);
+}
+
 /// The shell has chosen such a file, which is usually named as /dev/stdout.
 static bool is_standard_stream(const struct stat *file) {
     for (int stream = STDOUT_FILENO; stream <= STDERR_FILENO; stream++) {

@@ -1,16 +1,28 @@
-// Compares each output with the other outputs, the inputs and the game's own files.
+// Compares each output with the other outputs, the inputs, the game's own files and whatever it
+// would replace.
 #include "overwrites.h"
+#include "state/state_file.h"
+#include "wiring/game_parts.h"
 
-#include <elf.h>
-#include <limits.h>
-#include <stdlib.h>
-#include <sys/stat.h>
-#include <unistd.h>
+#include <os/output_file.h>
+#include <os/paths.h>
+
+// A screenshot is told from a texture by the way in which our encoder begins each format.
+static const cadre_file_kind png = {"a screenshot",
+                                    "\x89PNG\r\n\x1a\n????IHDR?????????????????????IDAT\x78\x5e"};
+static const cadre_file_kind jpeg = {"a screenshot",
+                                     "\xff\xd8\xff\xe0??JFIF?\x01\x01??\x01?\x01??\xff\xdb?\x84"};
+static const cadre_file_kind trace = {"a trace", "{\"frame\""};
+static const cadre_file_kind profile = {
+    "a profile", "[{\"ph\":\"M\",\"pid\":1,\"name\":\"process_name\",\"args\":{\"name\":\"cadre\""};
+static const cadre_file_kind junit = {
+    "a report", "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"cadre"};
 
 typedef struct file_flag {
     const char *name;
-    bool is_output;
-    bool is_save; ///< One save may replace another.
+    const cadre_file_kind *writes;  ///< Null for an input.
+    const cadre_file_kind *or_else; ///< Another format of the same output.
+    bool is_save;                   ///< One save may replace another.
 } file_flag;
 
 /// Every flag of any command that may name a file, the inputs first.
@@ -22,106 +34,89 @@ static const file_flag files[] = {
     {.name = "--level"},
     {.name = "--renderer"},
     {.name = "--spatial"},
-    {.name = "--save", .is_output = true, .is_save = true},
-    {.name = "--quick-save", .is_output = true, .is_save = true},
-    {.name = "--record", .is_output = true},
-    {.name = "--screenshot", .is_output = true},
-    {.name = "--trace", .is_output = true},
-    {.name = "--profile", .is_output = true},
-    {.name = "--junit", .is_output = true},
+    {.name = "--save", .writes = &cadre_save_format.kind, .is_save = true},
+    {.name = "--quick-save", .writes = &cadre_save_format.kind, .is_save = true},
+    {.name = "--record", .writes = &cadre_replay_format.kind},
+    {.name = "--screenshot", .writes = &png, .or_else = &jpeg},
+    {.name = "--trace", .writes = &trace},
+    {.name = "--profile", .writes = &profile},
+    {.name = "--junit", .writes = &junit},
 };
 
-/// A file that is yet to be made is known by its folder and its name.
-static bool identify(const char *path, struct stat *status, const char **name) {
-    *name = "";
-    if (stat(path, status) == 0) {
-        return S_ISREG(status->st_mode); // A device or a pipe may take several outputs.
+/// A device or a pipe may take several outputs.
+static bool is_existing_file(const char *path, const char *other) {
+    return other && cadre_path_is_file(path) && cadre_path_is_same_file(path, other);
+}
+
+static bool is_model_part(const cadre_stored_asset *asset, const char *path) {
+    const cadre_model_file *file = asset->whole ? asset->whole->files : NULL;
+    while (file && !is_existing_file(path, file->path)) {
+        file = file->next;
     }
-    *name = basename(path);
-    char folder[PATH_MAX];
-    snprintf(folder, sizeof folder, "%.*s.", (int)(*name - path), path);
-    return stat(folder, status) == 0;
+    return file != NULL;
 }
 
-static bool are_one_file(const char *a, const char *b) {
-    struct stat first, second;
-    const char *first_name, *second_name;
-    return a && b && identify(a, &first, &first_name) && identify(b, &second, &second_name) &&
-           first.st_dev == second.st_dev && first.st_ino == second.st_ino &&
-           strcmp(first_name, second_name) == 0;
-}
-
-static bool is_read_by(const cadre_game *game, const char *path) {
+static bool is_read_by(cadre_game *game, const char *path) {
     bool found = false;
     const char *file;
     for (uint32_t i = 0; (file = cadre_game_file_at(game, i)); i++) {
-        found |= are_one_file(path, file);
+        found |= is_existing_file(path, file);
     }
     const cadre_game_asset *asset;
     for (uint32_t i = 0; (asset = cadre_game_asset_at(game, i)); i++) {
-        found |= are_one_file(path, asset->path);
-    }
-    const cadre_module *module;
-    for (uint32_t i = 0; (module = cadre_registry_module(cadre_game_registry(game), i)); i++) {
-        found |= are_one_file(path, module->path);
+        found |=
+            is_existing_file(path, asset->path) ||
+            is_model_part(cadre_asset_store_find(cadre_game_asset_store(game), asset->asset), path);
     }
     return found;
-}
-
-/// This also covers the plugins that are loaded later, or only by a child process.
-static bool is_machine_code(const char *path) {
-    struct stat status;
-    FILE *file = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? fopen(path, "rb") : NULL;
-    if (!file) {
-        return false;
-    }
-    char magic[SELFMAG];
-    bool found = fread(magic, SELFMAG, 1, file) == 1 && memcmp(magic, ELFMAG, SELFMAG) == 0;
-    fclose(file);
-    return found;
-}
-
-static const char *path_of(const cli_arguments *arguments, const char *flag) {
-    const char *path = cli_text(arguments, flag);
-    bool has_default = strcmp(flag, "--quick-save") == 0 && cli_takes(arguments, flag);
-    return !path && has_default ? CLI_DEFAULT_QUICK_SAVE : path;
 }
 
 /// A game may be named by its folder.
 static bool is_named_by(const char *word, const char *path) {
-    char game_file[PATH_MAX];
-    snprintf(game_file, sizeof game_file, "%s/game.json", word);
-    return (access(word, F_OK) == 0 && are_one_file(path, word)) ||
-           (access(game_file, F_OK) == 0 && are_one_file(path, game_file));
+    return is_existing_file(path, word) ||
+           is_existing_file(path, cadre_path_join(word, "game.json").text);
 }
 
-static const char *other_use(const cli_arguments *arguments, const cadre_game *game,
+static const char *other_use(const cli_arguments *arguments, cadre_game *game,
                              const file_flag *output, const char *path) {
     for (const file_flag *other = files; other < output; other++) {
-        const char *named = path_of(arguments, other->name);
-        if (named && !(output->is_save && other->is_save) &&
-            (other->is_output ? are_one_file(path, named) : is_named_by(named, path))) {
+        const char *named = cli_text(arguments, other->name);
+        if (!named || (output->is_save && other->is_save)) {
+            continue;
+        }
+        if (other->writes ? cadre_output_is_same(path, named) : is_named_by(named, path)) {
             return other->name;
         }
-    }
-    if (is_machine_code(path)) {
-        return "a plugin or a program";
     }
     for (uint32_t i = 0; cli_operand(arguments, i); i++) {
         if (is_named_by(cli_operand(arguments, i), path)) {
             return "a file that the command reads";
         }
     }
-    return game && is_read_by(game, path) ? "a file that the game reads" : NULL;
+    if (game && cadre_path_is_file(path) && is_read_by(game, path)) {
+        return "a file that the game reads";
+    }
+    return NULL;
 }
 
-bool cli_check_overwrites(const cli_arguments *arguments, const cadre_game *game,
-                          cadre_error *error) {
+static bool check_output(const cli_arguments *arguments, cadre_game *game, const file_flag *flag,
+                         const char *path, cadre_error *error) {
+    const char *use = other_use(arguments, game, flag, path);
+    if (use) {
+        return cadre_fail(error, "%s: it cannot be both %s and %s", path, use, flag->name);
+    }
+    if (cadre_output_is_own(path, flag->writes) ||
+        (flag->or_else && cadre_output_is_own(path, flag->or_else))) {
+        return true;
+    }
+    return cadre_output_check_kind(path, flag->writes, error);
+}
+
+bool cli_check_overwrites(const cli_arguments *arguments, cadre_game *game, cadre_error *error) {
     for (const file_flag *flag = files; flag < files + CADRE_COUNT(files); flag++) {
-        const char *path = flag->is_output ? path_of(arguments, flag->name) : NULL;
-        const char *use = path ? other_use(arguments, game, flag, path) : NULL;
-        if (use) {
-            return cadre_fail(error, "%s: it cannot be both %s and %s", path, use, flag->name);
+        const char *path = flag->writes ? cli_text(arguments, flag->name) : NULL;
+        if (path && !check_output(arguments, game, flag, path, error)) {
+            return false;
         }
     }
     return true;

@@ -37,6 +37,19 @@ bool cli_reloading_start(cli_reloading *reloading, cadre_error *error) {
     return reloading->reloader != NULL;
 }
 
+bool cli_reloading_run(cli_reloading *reloading, cadre_error *error) {
+    cadre_play *play = reloading->playing->play;
+    if (!reloading->reloader) {
+        return cadre_play_run(play, error);
+    }
+    while (!cadre_play_is_over(play)) {
+        if (!cadre_reloader_play_frame(reloading->reloader, error)) {
+            return false;
+        }
+    }
+    return cadre_play_finish(play, error);
+}
+
 void cli_reloading_end(cli_reloading *reloading) {
     cadre_reloader_close(reloading->reloader);
     cadre_rewind_close(reloading->rewind);

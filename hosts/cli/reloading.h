@@ -1,4 +1,4 @@
-// The flags for changing a game while it is played: hot reload and rewind.
+// The flags for hot reload and rewind.
 // Each step goes after the step of saving.h that has a like name, except the last.
 #pragma once
 
@@ -20,6 +20,9 @@ bool cli_reloading_prepare(cli_reloading *reloading, cadre_error *error);
 
 /// Adds the drivers.
 bool cli_reloading_start(cli_reloading *reloading, cadre_error *error);
+
+/// As cadre_play_run, but under --watch it survives new code that fails.
+bool cli_reloading_run(cli_reloading *reloading, cadre_error *error);
 
 /// Call it before the game is closed.
 void cli_reloading_end(cli_reloading *reloading);

@@ -1,10 +1,9 @@
 // cadre replay: plays a recording, or checks that it still gives the same ticks.
 #include "divergence.h"
 #include "output.h"
-#include "playing.h"
+#include "saving.h"
 
 #include <game/playback.h>
-#include <game/save.h>
 #include <os/output_file.h>
 
 #include <inttypes.h>
@@ -15,7 +14,8 @@ static const cli_flag replay_flags[] = {
     {"--ticks", CLI_INTEGER, "N", .help = "stop after N updates"},
     {"--game", CLI_TEXT, "GAME", .help = "instead of the shipped one or the current folder's"},
     {"--level", CLI_TEXT, "FILE", .help = "the level, if it is not part of the game"},
-    {"--set", CLI_TEXTS, "NAME.FIELD=JSON", .help = "change a prefab, after the recorded changes"},
+    {"--set", CLI_TEXTS, "NAME.FIELD=JSON",
+     .help = "change a prefab or entity, after the recorded changes"},
     {"--players", CLI_INTEGER, "N", "show these players' views (as recorded); 0 only watches",
      .max = CADRE_MAX_GAME_VIEWS},
     {"--save", CLI_TEXT, "FILE", .help = "save at the end"},
@@ -26,7 +26,6 @@ typedef struct replaying {
     cli_playing playing;
     cadre_playback playback;
     cadre_path_list game; ///< The one path that the replay leads to.
-    cadre_path_list sets;
 } replaying;
 
 static void warn_of_ending(const cadre_replay *replay) {
@@ -42,36 +41,24 @@ static void warn_of_ending(const cadre_replay *replay) {
     }
 }
 
-static void log_warning(const cadre_host *host, uint32_t severity, const char *text) {
-    (void)host;
-    cli_log(NULL, NULL, severity, text);
-}
-
-static bool list_sets(replaying *self, const cli_arguments *arguments, cadre_error *error) {
-    const cadre_replay *replay = self->playback.replay;
-    cadre_report report = {.host = &(cadre_host){.log = log_warning},
-                           .subject = cadre_replay_path(replay)};
-    bool listed = cadre_replay_list_sets(replay, &self->sets, &report, error);
-    for (const char *const *set = cli_texts(arguments, "--set"); listed && *set; set++) {
-        listed = cadre_path_list_add(&self->sets, *set, error);
-    }
-    return listed;
-}
-
 static bool open_game(replaying *self, const cli_arguments *arguments, cadre_error *error) {
-    const char *game = cli_text(arguments, "--game");
-    if ((!game && !cadre_replay_find_game(self->playback.replay, &self->game, error)) ||
-        !list_sets(self, arguments, error)) {
-        return false;
-    }
     cadre_game_options *options = &self->playing.game_options;
-    options->game = game ? game : self->game.items[0];
+    options->game = cli_text(arguments, "--game");
+    if (!options->game) {
+        if (!cadre_replay_find_game(self->playback.replay, &self->game, error)) {
+            return cadre_fail(error, "%s; say where it is with --game", error->message);
+        }
+        cli_choose_stored_game(options, self->game.items[0]);
+    }
     options->level = cli_text(arguments, "--level");
-    options->sets = (const char *const *)self->sets.items;
+    options->sets = cli_texts(arguments, "--set");
     options->empty = true;
     options->sound &= !self->playback.verifies || cli_has(arguments, "--sound");
     bool opened = cli_playing_open_game(&self->playing, error);
     self->playback.game = self->playing.game;
+    if (!self->playing.game && options->installed_plugins_only) {
+        cli_explain_stored_game(options, "with --game", error);
+    }
     return opened;
 }
 
@@ -89,10 +76,11 @@ static bool play(replaying *self, const cli_arguments *arguments, cadre_error *e
         return false;
     }
     cadre_playback_start(&self->playback, self->playing.play);
-    const char *save = cli_text(arguments, "--save");
-    return cadre_play_run(self->playing.play, error) &&
-           cadre_playback_finish(&self->playback, error) &&
-           (!save || cadre_save_write(self->playing.game, save, error));
+    uint64_t first_hash = cadre_world_hash(cadre_game_world(self->playing.game));
+    bool played =
+        cadre_play_run(self->playing.play, error) && cadre_playback_finish(&self->playback, error);
+    return cli_save_at_end(self->playing.game, cli_text(arguments, "--save"), first_hash, played,
+                           error);
 }
 
 static bool open_replay(replaying *self, const cli_arguments *arguments, cadre_error *error) {
@@ -121,7 +109,6 @@ static cli_status replay(const cli_arguments *arguments, cadre_error *error) {
     cadre_playback_close(&self.playback);
     cadre_replay_close(self.playback.replay);
     cadre_path_list_free(&self.game);
-    cadre_path_list_free(&self.sets);
     return differs ? cli_print_divergence(&self.playback.divergence, "the recording and this run",
                                           cli_has(arguments, "--json"), error)
                    : status;

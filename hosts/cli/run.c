@@ -3,8 +3,7 @@
 #include "saving.h"
 
 #include <cadre/spatial.h>
-
-#include <limits.h>
+#include <os/paths.h>
 
 static const cli_flag run_flags[] = {
     {"--ticks", CLI_INTEGER, "N", .help = "stop after N updates"},
@@ -20,16 +19,15 @@ static const cli_flag run_flags[] = {
 
 static bool open_game(cli_playing *playing, const cli_arguments *arguments, cadre_error *error) {
     const char *spatial = cli_text(arguments, "--spatial");
-    char provider[PATH_MAX + 32];
+    cadre_path provider;
     if (spatial) {
         bool ours = strcmp(spatial, "bvh") == 0 || strcmp(spatial, "grid") == 0;
-        snprintf(provider, sizeof provider, CADRE_SPATIAL "=%s%s", ours ? "spatial_" : "", spatial);
+        provider = cadre_path_format(CADRE_SPATIAL "=%s%s", ours ? "spatial_" : "", spatial);
     }
-    const char *providers[] = {spatial ? provider : NULL, NULL};
+    const char *providers[] = {spatial ? provider.text : NULL, NULL};
     uint64_t seed = cli_integer(arguments, "--seed", 0);
 
     cadre_game_options *options = &playing->game_options;
-    options->game = cli_operand(arguments, 0) ? cli_operand(arguments, 0) : "skirmish";
     playing->play_options.title = options->game;
     options->seed = cli_has(arguments, "--seed") ? &seed : NULL;
     options->level = cli_text(arguments, "--level");
@@ -53,7 +51,7 @@ static cli_status run(const cli_arguments *arguments, cadre_error *error) {
     bool played = prepared && open_game(&playing, arguments, error) &&
                   cli_saving_load(&saving, error) && cli_playing_start(&playing, error) &&
                   cli_saving_start(&saving, error) && cli_reloading_start(&reloading, error) &&
-                  cadre_play_run(playing.play, error);
+                  cli_reloading_run(&reloading, error);
     cli_reloading_end(&reloading);
     return cli_saving_end(&saving, played, error);
 }

@@ -3,8 +3,9 @@
 
 #include "crash.h"
 #include "divergence.h"
+#include "drivers/save_slots.h"
+#include "files/game_files.h"
 #include "output.h"
-#include "overwrites.h"
 
 #include <os/output_file.h>
 
@@ -13,12 +14,46 @@
 const cli_flag cli_saving_flags[] = {
     {"--load", CLI_TEXT, "FILE", .help = "start from a save"},
     {"--save", CLI_TEXT, "FILE", .help = "save at the end"},
-    {"--quick-save", CLI_TEXT, "FILE", .help = "what F5 saves and F9 loads (quick.save)"},
+    {"--quick-save", CLI_TEXT, "FILE",
+     .help = "what F5 saves and F9 loads (in the game's folder of saves)"},
     {"--record", CLI_TEXT, "FILE", .help = "write a replay"},
     {"--record-states", CLI_SWITCH, .help = "keep every tick's state in it, for diff to name"},
     {"--synctest", CLI_SWITCH, .help = "run each tick again, and name any field that differs"},
     {.name = NULL},
 };
+
+void cli_choose_stored_game(cadre_game_options *options, const char *found) {
+    options->game = found;
+    // A shipped game's path has a folder. The current folder's own game is the user's choice too.
+    options->installed_plugins_only = !strchr(found, '/') && strcmp(found, "game.json") != 0;
+}
+
+void cli_explain_stored_game(const cadre_game_options *options, const char *where,
+                             cadre_error *error) {
+    cadre_fail(error,
+               "%s; a save or a replay cannot choose plugins that are not installed, so if you "
+               "trust %s, name it %s",
+               error->message, options->game, where);
+}
+
+/// The save is read again when it is loaded, which a pipe would not allow.
+static bool find_game(cli_saving *saving, cadre_error *error) {
+    const cli_arguments *arguments = saving->playing->arguments;
+    cadre_game_options *options = &saving->playing->game_options;
+    const char *save = cli_text(arguments, "--load");
+    options->game = cli_operand(arguments, 0);
+    if (options->game) {
+        return true;
+    }
+    if (save && cadre_path_is_file(save) && !cadre_save_find_game(save, &saving->found, error)) {
+        return false;
+    }
+    options->game = CADRE_DEFAULT_GAME;
+    if (saving->found.count > 0) {
+        cli_choose_stored_game(options, saving->found.items[0]);
+    }
+    return true;
+}
 
 bool cli_saving_prepare(cli_saving *saving, cadre_error *error) {
     cli_playing *playing = saving->playing;
@@ -29,18 +64,28 @@ bool cli_saving_prepare(cli_saving *saving, cadre_error *error) {
     }
     const char *save = cli_text(arguments, "--save");
     const char *recording = cli_text(arguments, "--record");
-    return cadre_output_check(save, error) && cadre_output_check(recording, error);
+    return cadre_output_check(save, error) && cadre_output_check(recording, error) &&
+           find_game(saving, error);
 }
 
 bool cli_saving_load(cli_saving *saving, cadre_error *error) {
     cadre_game *game = saving->playing->game;
     const char *path = cli_text(saving->playing->arguments, "--load");
     cadre_report report = {.host = cadre_registry_host(cadre_game_registry(game)), .subject = path};
-    if (path && !cadre_save_load(game, path, &report, error)) {
+    if (!path) {
+        return true;
+    }
+    bool may_be_replaced = false;
+    for (const char *const *flag = CADRE_NAMES("--save", "--quick-save"); *flag; flag++) {
+        const char *output = cli_text(saving->playing->arguments, *flag);
+        may_be_replaced |= output && cadre_output_is_same(path, output);
+    }
+    if (!(may_be_replaced ? cadre_save_load_and_keep : cadre_save_load)(game, path, &report,
+                                                                        error)) {
         return false;
     }
     uint64_t seed = cadre_world_header_of(cadre_game_world(game))->seed;
-    if (path && cli_integer(saving->playing->arguments, "--seed", seed) != seed) {
+    if (cli_integer(saving->playing->arguments, "--seed", seed) != seed) {
         cadre_report_add(&report, "it keeps its seed of %" PRIu64 ", so --seed does nothing", seed);
     }
     return true;
@@ -48,6 +93,8 @@ bool cli_saving_load(cli_saving *saving, cadre_error *error) {
 
 bool cli_saving_record(cli_saving *saving, cadre_error *error) {
     cli_playing *playing = saving->playing;
+    saving->has_started = true;
+    saving->first_hash = cadre_world_hash(cadre_game_world(playing->game));
     const char *recording = cli_text(playing->arguments, "--record");
     if (!recording) {
         return true;
@@ -72,22 +119,61 @@ bool cli_saving_start(cli_saving *saving, cadre_error *error) {
     if (saving->recorder) {
         cadre_play_add_driver(playing->play, cadre_recorder_driver(saving->recorder));
     }
-    const char *quick = cli_text(playing->arguments, "--quick-save");
     cadre_quick_save_start(&saving->quick_save, playing->play,
-                           quick ? quick : CLI_DEFAULT_QUICK_SAVE);
+                           cli_text(playing->arguments, "--quick-save"));
     return true;
+}
+
+/// If the file cannot be written after all, the game is kept among its slots.
+static bool write_or_rescue(const cadre_game *game, const char *path, cadre_error *error) {
+    if (cadre_save_write(game, path, error)) {
+        return true;
+    }
+    cadre_path slot =
+        cadre_path_format("rescued-%016" PRIx64, cadre_world_hash(cadre_game_world(game)));
+    cadre_path rescue;
+    cadre_error ignored;
+    if (cadre_slot_prepare(game, slot.text, &rescue, &ignored) &&
+        cadre_save_write(game, rescue.text, &ignored)) {
+        cadre_fail(error, "%s; the game is saved as %s instead", error->message, rescue.text);
+    }
+    return false;
+}
+
+bool cli_save_at_end(const cadre_game *game, const char *path, uint64_t first_hash, bool succeeded,
+                     cadre_error *error) {
+    if (!path) {
+        return succeeded;
+    }
+    if (succeeded) {
+        return write_or_rescue(game, path, error);
+    }
+    const cadre_world *world = cadre_game_world(game);
+    cadre_error cause;
+    if (!world || cadre_world_tick_failed(world)) {
+        cli_report("%s: not written, since the game itself has failed", path);
+    } else if (cadre_world_hash(world) != first_hash && !write_or_rescue(game, path, &cause)) {
+        cli_report("%s", cause.message);
+    }
+    return false;
 }
 
 cli_status cli_saving_end(cli_saving *saving, bool succeeded, cadre_error *error) {
     cli_playing *playing = saving->playing;
-    const char *save = saving->skips_save ? NULL : cli_text(playing->arguments, "--save");
-    succeeded = succeeded && cadre_synctest_finish(&saving->synctest, error) &&
-                (!save || cadre_save_write(playing->game, save, error));
+    succeeded = succeeded && cadre_synctest_finish(&saving->synctest, error);
+    if (saving->has_started && !saving->skips_save && !saving->synctest.divergence.found) {
+        succeeded = cli_save_at_end(playing->game, cli_text(playing->arguments, "--save"),
+                                    saving->first_hash, succeeded, error);
+    }
     cadre_error later;
     cli_crash_set_recording(NULL, NULL);
     succeeded &= cadre_recorder_close(saving->recorder, succeeded ? error : &later);
     cadre_synctest_close(&saving->synctest);
+    if (!playing->game && playing->game_options.installed_plugins_only) {
+        cli_explain_stored_game(&playing->game_options, "before --load", error);
+    }
     cli_status status = cli_playing_end(playing, succeeded, error);
+    cadre_path_list_free(&saving->found);
     const cadre_divergence *divergence = &saving->synctest.divergence;
     if (!divergence->found) {
         return status;

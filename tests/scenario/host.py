@@ -1,4 +1,5 @@
 """The base of tests that drive the built host as a user does, each in a folder of its own."""
+import atexit
 import json
 import os
 import subprocess
@@ -10,6 +11,11 @@ SOURCE = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("CADRE_BUILD", SOURCE / "build"))
 DATA = Path(os.environ["CADRE_TEST_DATA"]).resolve() if os.environ.get("CADRE_TEST_DATA") else None
 needs_data = unittest.skipUnless(DATA, "CADRE_TEST_DATA is not set")
+
+# No test may touch the save slots of whoever runs it.
+USER_DATA = tempfile.TemporaryDirectory(prefix="cadre-data-")
+atexit.register(USER_DATA.cleanup)
+os.environ["XDG_DATA_HOME"] = USER_DATA.name
 
 
 def needs_plugins(*names):

@@ -42,7 +42,7 @@ class AsDocumented(PilotTest, WalkerTest):
         kinds, (game, jump, *ticks, keyframe, _) = zip(*records)
         self.assertEqual(kinds, (formats.GAME, formats.JUMP, *(formats.INPUTS, formats.HASH) * 3,
                                  formats.KEYFRAME, formats.END))
-        self.assertEqual(game, b"\1\0game.json\0\0")
+        self.assertEqual(game, b"\1\0game.json\0\0\1game.json\0")
         # Player 0 joins. Then fire (slot 0) goes up by 32767, and move (slot 2) down.
         steps = formats.number(2 * 32767) + formats.number(2 * 32767 - 1)
         self.assertEqual(ticks[::2], [b"\1\1", b"\1\7\5" + steps + b"\1\1", b"\0"])

@@ -173,13 +173,36 @@ class GameFiles(ContentTest):
         last = [line for line in self.heard if "sees" in line][-1]
         self.assertEqual(last.split("holds")[1], first.split("holds")[1])
 
-    def test_a_plugin_can_be_added_and_a_new_entity_waits_for_the_next_start(self):
+    def test_a_plugin_and_an_entity_can_be_added(self):
         self.write("skin.so", self.build("-DSKIN=2", source=SPY))
         self.start()
         self.edit(plugins=["basics", "unit", "skin"],
                   entities=[*self.content["entities"], {"type": "unit", "name": "new"}])
-        self.expect("sees 2 of")
-        self.assertNotIn("new", self.finish())
+        self.expect("sees 4 of")
+        units = self.finish()
+        self.assertEqual(units["a"]["age"], self.tick)
+        self.assertLess(units["new"]["age"], self.tick)
+
+    def test_entities_follow_their_removal_their_count_and_their_place(self):
+        def crowd(count, x):
+            return ({"type": "unit", "hp": 1, "count": count},
+                    {"type": "unit", "hp": 2, "position": [x, 0, 0]})
+
+        self.start(entities=[{"type": "unit", "name": "old"}, *crowd(2, 5)])
+        self.edit(entities=[*self.content["entities"][:2], *crowd(3, 6)])
+        self.expect(": reloaded")
+        self.assertNotIn("old", self.finish())
+        self.assertEqual(sorted((fields["hp"], fields["position"][0], fields["age"] == self.tick)
+                                for fields in self.entities if "hp" in fields),
+                         [(1, 0, False), (1, 0, True), (1, 0, True), (2, 6, False), (100, 0, True)])
+
+    def test_an_unnamed_entity_that_has_moved_is_not_doubled_by_an_edit(self):
+        self.start(entities=[{"type": "prop", "velocity": [1, 0, 0]}])
+        self.expect("build 1 ticks")
+        self.edit(entities=[*self.content["entities"][:2], {"type": "prop", "velocity": [2, 0, 0]}])
+        self.expect("an edit waits for the next start")
+        self.finish()
+        self.assertEqual(sum("velocity" in fields for fields in self.entities), 1)
 
 
 class Representations(ContentTest):

@@ -122,6 +122,14 @@ class Interrupted(WalkerTest):
         content[len(content) // 2] ^= 4
         self.refuse("replay", self.write("bad", content), "--verify", saying="damaged at byte")
 
+    def test_a_kill_does_not_hide_earlier_damage(self):
+        self.play(self.walker_game(), 300, "--record", "a.replay")
+        killed = (self.folder / "a.replay").read_bytes()[:-10]
+        # These cover every byte of a tick's records: kinds, sizes, contents and checksums.
+        for at in range(len(killed) // 2, len(killed) // 2 + 21):
+            damaged = killed[:at] + bytes([killed[at] ^ 0x84]) + killed[at + 1:]
+            self.refuse("replay", self.write("bad", damaged), "--verify", saying="damaged at byte")
+
     def test_a_recording_that_cannot_be_written_ends_the_game(self):
         self.refuse("run", self.walker_game(), "--headless", "--record", "/dev/full",
                     saying="/dev/full: cannot be written: No space left")

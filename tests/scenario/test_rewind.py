@@ -71,7 +71,8 @@ class Rewind(WindowTest, LibraryBuilder):
         self.assertEqual(self.close()["counters"]["falls"], 0)
 
     def test_a_rebuilt_plugin_replays_the_rewound_seconds_and_the_bug_does_not_happen(self):
-        self.start_runner("--watch", "--record", "a.replay", "--save", "end.save")
+        self.start_runner("--watch", "--record", "a.replay", "--save", "end.save",
+                          "--quick-save", "quick.save")
         standing, fallen = self.fall()
         self.x.do("key", "F5")
         self.until(lambda frame: (self.folder / "quick.save").exists())

@@ -5,10 +5,12 @@ from window import WindowTest
 
 class QuickSave(WindowTest):
     def test_f9_goes_back_to_f5_and_a_recording_follows(self):
-        self.start("run", self.pilot_game(), "--renderer", "null", "--record", "a.replay")
+        self.start("run", self.pilot_game(), "--renderer", "null", "--record", "a.replay",
+                   XDG_DATA_HOME=self.folder)
         self.x.do("key", "F5")
-        self.until(lambda frame: (self.folder / "quick.save").exists())
-        saved = self.ask("dump", "quick.save")["tick"]
+        slot = "cadre/saves/*/quick.save"
+        self.until(lambda frame: any(self.folder.glob(slot)))
+        saved = self.ask("dump", *self.folder.glob(slot))["tick"]
         self.x.do("keydown", "d")
         self.until(lambda frame: position(frame)[0] > 0.2)
         self.x.do("keyup", "d")

@@ -2,12 +2,14 @@
 // all is made again from the state. To undo that is to do it a second time.
 #include "hot_swap.h"
 
+#include <os/fault_guard.h>
+
 typedef struct swapper {
     cadre_play *play;
     cadre_game *game;
     revision *revisions;
     uint32_t count;
-    const reload_state *state;
+    const reload_state *state, *otherwise;
 
     uint32_t plugin_count; ///< Before any that the revisions bring in.
     bool *concerned;       ///< For each of those plugins.
@@ -115,11 +117,34 @@ static bool reset_settings(const swapper *self, cadre_error *error) {
     return true;
 }
 
+static bool restore(const swapper *self, cadre_report *report, cadre_error *error) {
+    if (reload_state_restore(self->state, self->game, report, error)) {
+        return true;
+    }
+    if (!self->otherwise) {
+        return false;
+    }
+    cadre_report_add(report, "the game goes on from tick %llu, since %s",
+                     (unsigned long long)cadre_image_tick(self->otherwise->image), error->message);
+    return reload_state_restore(self->otherwise, self->game, report, error);
+}
+
 static bool start(const swapper *self, cadre_report *report, cadre_error *error) {
     return reset_settings(self, error) && cadre_game_make_world(self->game, error) &&
-           reload_state_restore(self->state, self->game, report, error) &&
-           cadre_play_reconnect(self->play, error) &&
+           restore(self, report, error) && cadre_play_reconnect(self->play, error) &&
            (!self->renderer || cadre_play_use_renderer(self->play, self->renderer, error));
+}
+
+typedef struct first_start {
+    const swapper *self;
+    cadre_report *report;
+    cadre_error *error;
+    bool succeeded;
+} first_start;
+
+static void run_first_start(void *data) {
+    first_start *call = data;
+    call->succeeded = start(call->self, call->report, call->error);
 }
 
 static bool go_forward(swapper *self, cadre_report *report, cadre_error *error) {
@@ -129,8 +154,12 @@ static bool go_forward(swapper *self, cadre_report *report, cadre_error *error) 
             return false;
         }
     }
-    return cadre_game_load_new_plugins(self->game, self->plugin_count, error) &&
-           start(self, report, error);
+    if (!cadre_game_load_new_plugins(self->game, self->plugin_count, error)) {
+        return false;
+    }
+    first_start call = {self, report, .error = error};
+    const char *fault = cadre_guard_call(run_first_start, &call, (cadre_guard_limit){0});
+    return fault ? cadre_fail(error, "%s, as it started", fault) : call.succeeded;
 }
 
 static bool go_back(swapper *self, cadre_error *error) {
@@ -143,9 +172,10 @@ static bool go_back(swapper *self, cadre_error *error) {
     return start(self, NULL, error);
 }
 
-swap_result hot_swap(cadre_play *play, revision *revisions, uint32_t count,
-                     const reload_state *state, cadre_report *report, cadre_error *error) {
-    swapper self = {play, cadre_play_game(play), revisions, count, .state = state};
+swap_result hot_swap(cadre_play *play, swap_request request, cadre_report *report,
+                     cadre_error *error) {
+    swapper self = {play,          cadre_play_game(play), request.revisions,
+                    request.count, request.state,         .otherwise = request.otherwise};
     const cadre_clock before = *cadre_play_clock(play);
     swap_result result = SWAP_REFUSED;
     cadre_error again;
@@ -154,6 +184,7 @@ swap_result hot_swap(cadre_play *play, revision *revisions, uint32_t count,
             result = SWAP_DONE;
         } else if (!go_back(&self, &again)) {
             result = SWAP_FAILED;
+            cadre_game_drop_world(self.game); // It may be empty, and must not replace a save.
             cadre_fail(error, "%s; nor could the old version go on: %s", error->message,
                        again.message);
         }

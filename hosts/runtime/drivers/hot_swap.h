@@ -12,6 +12,13 @@ typedef enum swap_result {
     SWAP_FAILED,  ///< Not even the old versions could be started again.
 } swap_result;
 
-/// `state` is the game's present one. What it loses in the change goes in the report.
-swap_result hot_swap(cadre_play *play, revision *revisions, uint32_t count,
-                     const reload_state *state, cadre_report *report, cadre_error *error);
+typedef struct swap_request {
+    revision *revisions;
+    uint32_t count;
+    const reload_state *state;     ///< The game's present one.
+    const reload_state *otherwise; ///< If not null, for revisions that cannot take that.
+} swap_request;
+
+/// What the state loses in the change goes in the report. After SWAP_FAILED there is no world.
+swap_result hot_swap(cadre_play *play, swap_request request, cadre_report *report,
+                     cadre_error *error);

@@ -1,5 +1,6 @@
 // Steps a game through a replay: its updates, its jumps, seeking, and the check of every tick.
 #include "state/fingerprint.h"
+#include "state/stored_sets.h"
 #include "wiring/game_parts.h"
 #include <game/playback.h>
 
@@ -22,6 +23,12 @@ static cadre_report warnings_of(const cadre_playback *self) {
 
 static bool refuse(const cadre_playback *self, cadre_error *error) {
     return cadre_fail(error, "%s: %s", cadre_replay_path(self->replay), error->message);
+}
+
+static bool bring_sets(const cadre_playback *self, const cadre_image *image, cadre_report *report,
+                       cadre_error *error) {
+    return cadre_sets_bring(image, cadre_replay_game_reference(self->replay), self->game, report,
+                            error);
 }
 
 // Checking
@@ -95,7 +102,8 @@ static bool check_fingerprint(const cadre_playback *self, cadre_error *error) {
     cadre_reader fingerprint = cadre_image_fingerprint(image);
     cadre_report changes = warnings_of(self);
     cadre_report assets = self->verifies ? (cadre_report){0} : changes;
-    bool checked = cadre_fingerprint_check(self->game, fingerprint, CADRE_FINGERPRINT_ASSETS,
+    bool checked = bring_sets(self, image, NULL, error) &&
+                   cadre_fingerprint_check(self->game, fingerprint, CADRE_FINGERPRINT_ASSETS,
                                            &assets, error) &&
                    (!self->verifies || assets.count == 0 ||
                     cadre_fail(error, "it cannot be verified, since %s", assets.first.message)) &&
@@ -118,9 +126,12 @@ static bool restore(cadre_playback *self, size_t index, cadre_error *error) {
     cadre_image_free(self->keyframe);
     self->keyframe = image;
     cadre_report report = warnings_of(self);
-    if (!cadre_image_restore(image, self->game, is_news ? &report : NULL, error)) {
+    cadre_report *news = is_news ? &report : NULL;
+    if (!bring_sets(self, image, news, error) ||
+        !cadre_image_restore(image, self->game, news, error)) {
         return refuse(self, error);
     }
+    cadre_world_renew_representations(cadre_game_world(self->game));
     self->migrated = cadre_image_needs_migration(image, self->game);
     uint64_t hash;
     self->trusts_hashes = hash_as_recorded(self, &hash) && hash == cadre_image_hash(image);
@@ -129,6 +140,9 @@ static bool restore(cadre_playback *self, size_t index, cadre_error *error) {
             &report,
             "its hashes cover more than the state now holds, so only the ticks whose states "
             "were recorded can be checked");
+    }
+    if (!cadre_sets_apply_given(self->game, news, error)) {
+        return refuse(self, error);
     }
     self->step = self->wanted_step = index;
     self->agreed_tick = cadre_image_tick(image);

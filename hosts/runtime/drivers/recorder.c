@@ -221,7 +221,8 @@ cadre_recorder *cadre_recorder_open(const char *path, const cadre_game *game,
         .records_states = options.states,
         .file = -1,
     };
-    if (!cadre_output_check(path, error) || !begin_file(self, options.viewers, error)) {
+    if (!cadre_output_check_kind(path, &cadre_replay_format.kind, error) ||
+        !begin_file(self, options.viewers, error)) {
         recorder_withdraw(self);
         cadre_recorder_close(self, &(cadre_error){{0}});
         return NULL;

@@ -28,6 +28,7 @@ struct cadre_rewind {
     rewind_mode mode;
     uint64_t mark;      ///< The tick that was last scrubbed to, from which a replay starts.
     bool expects_jumps; ///< They are its own or a reload's, so the history still holds.
+    bool moved_for_reload;
 
     bool scrubbing, shifted[2], wants_replay;
     double held_seconds;
@@ -188,22 +189,24 @@ static void jumped(cadre_driver *driver, cadre_play *play) {
 // Reloads
 
 bool rewind_before_reload(cadre_rewind *rewind, cadre_error *error) {
-    bool moves = rewind->mode != MODE_LIVE && present_tick(rewind) != rewind->mark;
-    bool sound = (!moves || (rewind_buffer_seek(&rewind->past, rewind->mark, error) &&
-                             enter(rewind, MODE_REWOUND, error))) &&
-                 rewind_buffer_prepare_reload(&rewind->past, error);
     rewind->expects_jumps = true;
-    return sound;
+    rewind->moved_for_reload = rewind->mode != MODE_LIVE && present_tick(rewind) != rewind->mark;
+    if (rewind->moved_for_reload && !rewind_buffer_seek(&rewind->past, rewind->mark, error)) {
+        return false;
+    }
+    return rewind_buffer_prepare_reload(&rewind->past, error);
 }
 
-void rewind_after_reload(cadre_rewind *rewind, const cadre_image *before) {
+bool rewind_after_reload(cadre_rewind *rewind, const cadre_image *before, cadre_error *error) {
     rewind->expects_jumps = false;
-    if (before) {
-        rewind_buffer_follow_reload(&rewind->past, before);
+    if (!before) {
+        return !rewind->moved_for_reload || enter(rewind, MODE_REWOUND, error);
     }
-    if (before && rewind->mode != MODE_LIVE) {
+    rewind_buffer_follow_reload(&rewind->past, before);
+    if (rewind->mode != MODE_LIVE) {
         set_mode(rewind, MODE_REPLAYING);
     }
+    return true;
 }
 
 // Opening and closing

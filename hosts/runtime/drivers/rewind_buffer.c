@@ -49,7 +49,7 @@ uint64_t rewind_buffer_bytes(const rewind_buffer *self) {
     uint64_t bytes = ring_size(self) * sizeof *self->inputs;
     for (uint32_t i = 0; i < self->count; i++) {
         const keyframe *frame = &self->keyframes[i];
-        bytes += frame->snapshot.capacity + frame->reloadable.definitions.capacity +
+        bytes += frame->snapshot.capacity + frame->reloadable.definitions.values.capacity +
                  (frame->reloadable.image ? cadre_image_size(frame->reloadable.image) : 0);
     }
     return bytes;

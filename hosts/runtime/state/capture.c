@@ -1,4 +1,5 @@
 // Writes a world as an image: its field tables, its rows, and the texts of the names in them.
+#include "game_reference.h"
 #include "image_parts.h"
 #include "wiring/game_parts.h"
 
@@ -160,6 +161,10 @@ static bool put_image(cadre_bytes *bytes, const cadre_game *game, cadre_error *e
 
     start = begin_section(bytes, SECTION_FINGERPRINT);
     bool written = cadre_fingerprint_write(game, bytes, error);
+    end_section(bytes, start);
+
+    start = begin_section(bytes, SECTION_GAME);
+    cadre_put_game_reference(bytes, game);
     end_section(bytes, start);
     return written && (bytes->size <= CADRE_MAX_IMAGE_SIZE ||
                        cadre_fail(error, "the state is larger than the limit of %zu MiB",

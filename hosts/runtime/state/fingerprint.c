@@ -12,6 +12,8 @@ enum {
     MAX_ENTRIES = 1 << 16
 };
 
+#define SETS_ENTRY "what --set changes"
+
 typedef struct entry {
     uint32_t part;
     const char *name; ///< An asset's own, or else a phrase such as "the plugin soldier".
@@ -64,7 +66,7 @@ static void put_game(writer *self, const cadre_game *game) {
         end_entry(self, CADRE_FINGERPRINT_GAME, cadre_path_format("the game's \"%s\"", keys[i]));
     }
     put_json(&self->content, cadre_game_sets(game));
-    end_entry(self, CADRE_FINGERPRINT_GAME, cadre_path_format("what --set changes"));
+    end_entry(self, CADRE_FINGERPRINT_GAME, cadre_path_format(SETS_ENTRY));
 }
 
 /// Only those that declare something count: others may be the view's, which a server lacks.
@@ -142,6 +144,16 @@ static bool find_entry(cadre_reader fingerprint, entry wanted, uint64_t *hash) {
         }
     }
     return false;
+}
+
+bool cadre_fingerprint_has_sets(cadre_reader fingerprint, const json_t *sets) {
+    cadre_bytes text = {0};
+    put_json(&text, sets);
+    uint64_t hash;
+    bool has = find_entry(fingerprint, (entry){CADRE_FINGERPRINT_GAME, SETS_ENTRY, 0}, &hash) &&
+               hash == XXH3_64bits(text.data, text.size);
+    cadre_bytes_free(&text);
+    return has;
 }
 
 static void check_asset(cadre_game *game, entry theirs, cadre_report *report) {

@@ -22,3 +22,6 @@ bool cadre_fingerprint_write(const cadre_game *game, cadre_bytes *bytes, cadre_e
 /// fingerprint is damaged or there is no memory.
 bool cadre_fingerprint_check(cadre_game *game, cadre_reader fingerprint, uint32_t parts,
                              cadre_report *report, cadre_error *error);
+
+/// Whether its game had exactly this list of --set values.
+bool cadre_fingerprint_has_sets(cadre_reader fingerprint, const json_t *sets);

@@ -113,8 +113,9 @@ static bool refuse(const char *part, cadre_error *error) {
     return cadre_fail(error, "its %s are damaged, or past a limit or the memory", part);
 }
 
-/// `sections` has a place for each kind.
-static bool split(cadre_reader reader, cadre_reader *sections, cadre_error *error) {
+/// `sections` has a place for each kind that every image has.
+static bool split(cadre_image *image, cadre_reader *sections, cadre_error *error) {
+    cadre_reader reader = cadre_reader_of(&image->bytes);
     uint32_t expected = SECTION_TABLES;
     while (reader.size > 0) {
         uint32_t kind = (uint32_t)cadre_take_number(&reader, UINT32_MAX);
@@ -124,6 +125,8 @@ static bool split(cadre_reader reader, cadre_reader *sections, cadre_error *erro
         }
         if (kind <= SECTION_FINGERPRINT) {
             sections[expected++] = content;
+        } else if (kind == SECTION_GAME) {
+            image->game_reference = content;
         } else if (!may_skip_kind(kind, error)) {
             return false;
         }
@@ -133,7 +136,7 @@ static bool split(cadre_reader reader, cadre_reader *sections, cadre_error *erro
 
 static bool parse(cadre_image *image, cadre_error *error) {
     cadre_reader sections[SECTION_FINGERPRINT + 1] = {0};
-    if (!split(cadre_reader_of(&image->bytes), sections, error)) {
+    if (!split(image, sections, error)) {
         return false;
     }
     cadre_reader *tables = &sections[SECTION_TABLES];

@@ -12,6 +12,7 @@ typedef enum section_kind {
     SECTION_ROWS,
     SECTION_NAMES,
     SECTION_FINGERPRINT,
+    SECTION_GAME = 64, ///< Release 1.0 wrote none.
 } section_kind;
 
 typedef struct image_name {
@@ -38,6 +39,7 @@ struct cadre_image {
     image_name *names; ///< In the order of their hashes.
     uint32_t name_count;
     cadre_reader fingerprint;
+    cadre_reader game_reference; ///< Empty if it has none.
 };
 
 /// Checks untrusted bytes, and takes them over in any case. Null on failure.

@@ -2,6 +2,7 @@
 #include "game_reference.h"
 #include "records.h"
 #include "state_file.h"
+#include "stored_sets.h"
 
 #include "inputs.h"
 #include <game/replay.h>
@@ -108,7 +109,22 @@ static bool ends_properly(cadre_reader body) {
     return record_take(&body, &kind, &content) && (kind == RECORD_CRASH || kind == RECORD_END);
 }
 
-/// A recording that was interrupted may end with anything. In any other, a bad record is damage.
+/// Every tick writes short records, which can be found even where the sizes before them are wrong.
+static bool has_intact_record(cadre_reader rest) {
+    const uint8_t longest = 0x7f; // Its size takes one byte.
+    for (; rest.size >= EMPTY_RECORD_SIZE; cadre_take(&rest, 1)) {
+        bool is_of_a_tick = rest.data[0] == RECORD_INPUTS || rest.data[0] == RECORD_HASH;
+        cadre_reader candidate = rest;
+        uint32_t kind;
+        cadre_reader content;
+        if (is_of_a_tick && rest.data[1] <= longest && record_take(&candidate, &kind, &content)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/// An interruption can spoil only the end of a recording. A bad record anywhere else is damage.
 static bool list_steps(cadre_replay *self, cadre_reader body, cadre_error *error) {
     bool was_interrupted = !ends_properly(body);
     uint32_t kind;
@@ -121,8 +137,9 @@ static bool list_steps(cadre_replay *self, cadre_reader body, cadre_error *error
     self->ending = CADRE_REPLAY_CUT_SHORT;
     while (body.size > 0 && self->ending == CADRE_REPLAY_CUT_SHORT) {
         size_t offset = self->file.size - body.size;
+        cadre_reader rest = body;
         bool intact = record_take(&body, &kind, &content);
-        if (!intact && was_interrupted) {
+        if (!intact && was_interrupted && !has_intact_record(rest)) {
             break;
         }
         if (intact && kind >= RECORD_FIRST_UNKNOWN) {
@@ -195,8 +212,20 @@ bool cadre_replay_find_game(const cadre_replay *replay, cadre_path_list *found,
 
 bool cadre_replay_list_sets(const cadre_replay *replay, cadre_path_list *sets, cadre_report *report,
                             cadre_error *error) {
-    return cadre_reference_list_sets(replay->game_reference, sets, report, error) ||
-           cadre_fail(error, "%s: %s", replay->path, error->message);
+    json_t *recorded = cadre_reference_read_sets(replay->game_reference, NULL, report, error);
+    bool listed = recorded != NULL;
+    for (size_t i = 0; listed && i < json_array_size(recorded); i++) {
+        json_t *text = cadre_set_text(json_array_get(recorded, i));
+        listed = text ? cadre_path_list_add(sets, json_string_value(text), error)
+                      : cadre_fail(error, "out of memory");
+        json_decref(text);
+    }
+    json_decref(recorded);
+    return listed || cadre_fail(error, "%s: %s", replay->path, error->message);
+}
+
+cadre_reader cadre_replay_game_reference(const cadre_replay *replay) {
+    return replay->game_reference;
 }
 
 const cadre_replay_step *cadre_replay_step_at(const cadre_replay *replay, size_t index) {

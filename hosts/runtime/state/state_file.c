@@ -11,16 +11,17 @@
 #define MAX_FILE_SIZE ((size_t)4 << 30)
 #define READ_SIZE ((size_t)1 << 20)
 
-const state_format cadre_save_format = {"CADRESAV", "save", 1};
-const state_format cadre_replay_format = {"CADREREP", "replay", 1};
+const state_format cadre_save_format = {{"a save", "CADRESAV"}, 1};
+const state_format cadre_replay_format = {{"a replay", "CADREREP"}, 1};
 
 void state_file_put_head(cadre_bytes *bytes, const state_format *format) {
-    cadre_put(bytes, format->magic, MAGIC_SIZE);
+    cadre_put(bytes, format->kind.beginning, MAGIC_SIZE);
     cadre_put_number(bytes, format->version);
 }
 
 static bool has_magic(const cadre_bytes *bytes, const state_format *format) {
-    return bytes->size >= MAGIC_SIZE && memcmp(bytes->data, format->magic, MAGIC_SIZE) == 0;
+    return bytes->size >= MAGIC_SIZE &&
+           memcmp(bytes->data, format->kind.beginning, MAGIC_SIZE) == 0;
 }
 
 static bool read_more(FILE *file, cadre_bytes *bytes, size_t size) {
@@ -50,9 +51,9 @@ static bool read_all(FILE *file, uint64_t size, const state_format *format, cadr
         const state_format *other =
             format == &cadre_save_format ? &cadre_replay_format : &cadre_save_format;
         return has_magic(bytes, other)
-                   ? cadre_fail(error, "it is a %s, not a %s", other->noun, format->noun)
-                   : cadre_fail(error, "it is %s, not a %s of Cadre's",
-                                bytes->size ? "some other file" : "empty", format->noun);
+                   ? cadre_fail(error, "it is %s, not %s", other->kind.noun, format->kind.noun)
+                   : cadre_fail(error, "it is %s, not %s of Cadre's",
+                                bytes->size ? "some other file" : "empty", format->kind.noun);
     }
     bool fits = size <= MAX_FILE_SIZE;
     while (read && fits && !feof(file)) {
@@ -83,6 +84,6 @@ bool state_file_read(const char *path, const state_format *format, cadre_bytes *
         return cadre_fail(error, "it is damaged or cut short");
     }
     return version == format->version ||
-           cadre_fail(error, "it is a %s of format %u, and this version of Cadre reads format %u",
-                      format->noun, version, format->version);
+           cadre_fail(error, "it is %s of format %u, and this version of Cadre reads format %u",
+                      format->kind.noun, version, format->version);
 }

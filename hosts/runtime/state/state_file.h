@@ -2,10 +2,10 @@
 #pragma once
 
 #include <game/bytes.h>
+#include <os/output_file.h>
 
 typedef struct state_format {
-    char magic[9];
-    const char *noun;
+    cadre_file_kind kind;
     uint32_t version;
 } state_format;
 

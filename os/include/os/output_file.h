@@ -8,6 +8,9 @@
 /// exists as it is, and creates none. Null is ignored.
 bool cadre_output_check(const char *path, cadre_error *error);
 
+/// Whether two outputs would end up in one regular file, which need not exist yet.
+bool cadre_output_is_same(const char *a, const char *b);
+
 /// A kind of file, known by its first bytes.
 typedef struct cadre_file_kind {
     const char *noun;      ///< "a save"

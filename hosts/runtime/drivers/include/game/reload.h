@@ -8,8 +8,13 @@
 typedef struct cadre_reloader cadre_reloader;
 
 /// Adds the driver. The game must have been opened with `private_copies`. `rewind` is the play's,
-/// or null if it has none. Null on failure.
+/// or null if it has none. Until it is closed, it handles the signals of a crash, and passes on
+/// those that it cannot recover from. Null on failure.
 cadre_reloader *cadre_reloader_start(cadre_play *play, cadre_rewind *rewind, cadre_error *error);
+
+/// Use it in place of cadre_play_frame, and the game survives new code that fails, crashes or
+/// hangs: the last reload is undone, and play goes on from the last good tick.
+bool cadre_reloader_play_frame(cadre_reloader *reloader, cadre_error *error);
 
 /// Call it after the last frame. Null is ignored.
 void cadre_reloader_close(cadre_reloader *reloader);

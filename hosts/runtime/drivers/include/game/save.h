@@ -11,7 +11,9 @@ typedef struct cadre_quick_save {
     const char *path;
     bool wants_save, wants_load; ///< Set by the keys or a menu, and done before the next frame.
     char save_slot[CADRE_MAX_SLOT], load_slot[CADRE_MAX_SLOT]; ///< Empty for `path` itself.
+    const cadre_game *game;
 } cadre_quick_save;
 
-/// It and the path must live as long as frames are played.
+/// It and the path must live as long as frames are played. With a null path the saves go in the
+/// game's own folder among the user's data.
 void cadre_quick_save_start(cadre_quick_save *quick, cadre_play *play, const char *path);

@@ -42,9 +42,13 @@ uint32_t cadre_replay_viewers(const cadre_replay *replay);
 /// Adds the path of its game's file to a list: a shipped game's, or one in the current folder.
 bool cadre_replay_find_game(const cadre_replay *replay, cadre_path_list *found, cadre_error *error);
 
-/// Adds what --set was given. One that could name a file outside the game is reported instead.
+/// Adds what --set was given. One that could name a file outside the game is reported instead. A
+/// playback applies them by itself.
 bool cadre_replay_list_sets(const cadre_replay *replay, cadre_path_list *sets, cadre_report *report,
                             cadre_error *error);
+
+/// The game record's bytes after the number of views, as docs/formats.md describes them.
+cadre_reader cadre_replay_game_reference(const cadre_replay *replay);
 
 /// Null past the end.
 const cadre_replay_step *cadre_replay_step_at(const cadre_replay *replay, size_t index);

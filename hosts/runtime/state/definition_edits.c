@@ -1,5 +1,6 @@
 // Notes what the definitions were, and later applies their edits to the living entities.
-#include "reload_state.h"
+#include "definition_edits.h"
+#include "entity_edits.h"
 
 #include "image_parts.h"
 #include "wiring/game_parts.h"
@@ -53,25 +54,26 @@ static void put_list(cadre_bytes *bytes, const cadre_game *game,
     }
 }
 
-bool reload_state_take(reload_state *state, const cadre_game *game, cadre_error *error) {
-    *state = (reload_state){.image = cadre_image_capture(game, error)};
+bool past_definitions_take(past_definitions *past, const cadre_game *game, cadre_error *error) {
+    *past = (past_definitions){.entities = entity_edits_take_census(game)};
     const cadre_type_info *type;
     for (uint32_t i = 0; (type = cadre_world_type(cadre_game_world(game), i)); i++) {
         const char *name = type->state->name;
         if (!cadre_definition_list_find(cadre_game_prefabs(game), name)) {
-            put_definition(&state->definitions, game, false, name,
+            put_definition(&past->values, game, false, name,
                            cadre_world_prefab(cadre_game_world(game), cadre_name_of(name)));
         }
     }
-    put_list(&state->definitions, game, cadre_game_prefabs(game));
-    put_list(&state->definitions, game, cadre_game_entities(game));
-    return state->image && cadre_bytes_are_sound(&state->definitions, error);
+    put_list(&past->values, game, cadre_game_prefabs(game));
+    put_list(&past->values, game, cadre_game_entities(game));
+    past->values.failed |= !past->entities;
+    return cadre_bytes_are_sound(&past->values, error);
 }
 
-void reload_state_free(reload_state *state) {
-    cadre_image_free(state->image);
-    cadre_bytes_free(&state->definitions);
-    *state = (reload_state){0};
+void past_definitions_free(past_definitions *past) {
+    cadre_bytes_free(&past->values);
+    json_decref(past->entities);
+    *past = (past_definitions){0};
 }
 
 // Following edits
@@ -119,11 +121,10 @@ static void follow(edit *self, uint32_t column, size_t offset, size_t size, cons
     }
 }
 
-/// In a definition such a field has a placeholder, not an id.
-static bool holds_entities(const cadre_field *field) {
+bool cadre_field_holds_entities(const cadre_field *field) {
     bool holds = field->kind == CADRE_KIND_ENTITY;
     for (uint32_t i = 0; field->layout && i < field->layout->field_count; i++) {
-        holds |= holds_entities(&field->layout->fields[i]);
+        holds |= cadre_field_holds_entities(&field->layout->fields[i]);
     }
     return holds;
 }
@@ -138,7 +139,7 @@ static void follow_fields(edit *self, const cadre_layout *layout, size_t start) 
                                  memcmp(self->is + at, self->is_initial + at, size) == 0;
         if (field->layout && !field->capacity) {
             follow_fields(self, field->layout, at);
-        } else if (!is_left_to_plugin && !holds_entities(field)) {
+        } else if (!is_left_to_plugin && !cadre_field_holds_entities(field)) {
             follow(self, CADRE_COLUMN_STATE, at, size, self->was + at, self->is + at);
         }
     }
@@ -175,8 +176,8 @@ static bool follow_definition(const cadre_game *game, const cadre_image *image,
     }
     const cadre_table *table = cadre_world_table(cadre_game_world(game), now->type);
     const cadre_layout *layout = table->columns[CADRE_COLUMN_STATE].layout;
-    const cadre_layout *old_layout =
-        cadre_image_table_named(image, past->type)->columns[CADRE_COLUMN_STATE].layout;
+    const cadre_table *old_table = image ? cadre_image_table_named(image, past->type) : table;
+    const cadre_layout *old_layout = old_table->columns[CADRE_COLUMN_STATE].layout;
     size_t size = layout->size + sizeof(cadre_transform); // Room for a cell of any column.
     uint8_t *records = malloc(5 * size);
     if (!records) {
@@ -205,13 +206,17 @@ static bool follow_definition(const cadre_game *game, const cadre_image *image,
     return true;
 }
 
-bool reload_state_restore(const reload_state *state, cadre_game *game, cadre_report *report,
-                          cadre_error *error) {
-    bool sound = cadre_image_restore(state->image, game, report, error);
+bool past_definitions_apply_edits(const past_definitions *past, const cadre_image *image,
+                                  cadre_game *game, cadre_report *report, cadre_error *error) {
     bool changed_any = false;
-    for (cadre_reader reader = cadre_reader_of(&state->definitions); sound && reader.size > 0;) {
-        past_definition past = take_definition(&reader);
-        sound = follow_definition(game, state->image, &past, &changed_any, error);
+    for (cadre_reader reader = cadre_reader_of(&past->values); reader.size > 0;) {
+        past_definition definition = take_definition(&reader);
+        if (!follow_definition(game, image, &definition, &changed_any, error)) {
+            return false;
+        }
     }
-    return sound && (!changed_any || cadre_world_adopt(cadre_game_world(game), error));
+    if (changed_any && !cadre_world_adopt(cadre_game_world(game), error)) {
+        return false;
+    }
+    return entity_edits_apply(past->entities, game, report, error);
 }

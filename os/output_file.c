@@ -205,6 +205,23 @@ static int write_in_place(const char *path, const void *bytes, size_t size) {
     return -1;
 }
 
+/// As with a mount point or another user's file, and not with a disk that is full or failing.
+static bool allows_only_overwriting(int cause) {
+    return cause == EBUSY || cause == EXDEV || cause == EPERM || cause == EACCES || cause == EINVAL;
+}
+
+static int overwrite(const char *path, const char *draft, const void *bytes, size_t size,
+                     cadre_error *error) {
+    int file = write_in_place(path, bytes, size);
+    if (file < 0) {
+        refuse(path, errno, error);
+        cadre_fail(error, "%s; it is kept as %s", error->message, draft);
+        return -1;
+    }
+    unlink(draft);
+    return file;
+}
+
 int cadre_output_begin(const char *path, const void *bytes, size_t size, cadre_error *error) {
     if (!may_be_written(path, error)) {
         return -1;
@@ -219,24 +236,18 @@ int cadre_output_begin(const char *path, const void *bytes, size_t size, cadre_e
     if (file < 0 || special) {
         return file;
     }
-    if (!cadre_output_write(file, bytes, size) || !reaches_disk(file)) {
-        refuse(path, errno, error);
-        close(file);
-        unlink(draft.text);
-        return -1;
-    }
-    if (inherit_rights(file, target.text) && rename(draft.text, target.text) == 0) {
+    bool is_whole = cadre_output_write(file, bytes, size) && reaches_disk(file);
+    if (is_whole && inherit_rights(file, target.text) && rename(draft.text, target.text) == 0) {
         return file;
     }
+    int cause = errno;
     close(file);
-    file = write_in_place(path, bytes, size);
-    if (file < 0) {
-        refuse(path, errno, error);
-        cadre_fail(error, "%s; it is kept as %s", error->message, draft.text);
-        return -1;
+    if (is_whole && allows_only_overwriting(cause)) {
+        return overwrite(path, draft.text, bytes, size, error);
     }
+    refuse(path, cause, error);
     unlink(draft.text);
-    return file;
+    return -1;
 }
 
 bool cadre_output_replace(const char *path, const void *bytes, size_t size, cadre_error *error) {

@@ -200,7 +200,7 @@ class Engine(WatchTest):
         self.write("unit.so", self.build())
         self.game({"type": "unit"}, plugins=["unit"], extends="skirmish")
         flags = "--players", 0, "--fps", 50, "--threads", 1
-        self.watch("--headless", *flags)
+        self.watch("--headless", *flags, env={**os.environ, "CADRE_PLUGIN_PATH": str(self.folder)})
         self.expect("build 1 ticks")
         for name in names:
             self.replace(f"{name}.so", (self.folder / f"{name}.so").read_bytes() + b"another build")

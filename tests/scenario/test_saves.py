@@ -1,4 +1,5 @@
 """--save, --load and dump: going on from a save, and never losing one."""
+import errno
 import os
 import random
 import shutil
@@ -31,7 +32,7 @@ static int fails(const char *call) {
     if (strcmp(getenv("KILL_AT"), call) == 0) {
         raise(SIGKILL);
     }
-    errno = ENOSPC;
+    errno = atoi(getenv("FAIL_WITH"));
     return strcmp(getenv("FAIL_AT"), call) == 0;
 }
 
@@ -167,13 +168,13 @@ class Writing(HostTest):
         self.old = self.slot.read_bytes()
         self.save_again = "run", "game.json", "--headless", "--ticks", 2, "--save", self.slot
 
-    def save_on_a_faulty_disk(self, kill_at="", fail_at=""):
+    def save_on_a_faulty_disk(self, kill_at="", fail_at="", fail_with=errno.ENOSPC):
         if not (self.folder / "disk.so").exists():
             self.compile_plugin("disk", FAULTY_DISK)
         sanitizer = os.environ.get("ASAN_OPTIONS", "") + ":verify_asan_link_order=0"
         return self.call(*self.save_again, env={
             **os.environ, "LD_PRELOAD": str(self.folder / "disk.so"), "KILL_AT": kill_at,
-            "FAIL_AT": fail_at, "ASAN_OPTIONS": sanitizer})
+            "FAIL_AT": fail_at, "FAIL_WITH": str(fail_with), "ASAN_OPTIONS": sanitizer})
 
     def test_the_file_reaches_the_disk_before_its_name_does(self):
         self.assertEqual(self.save_on_a_faulty_disk().stderr,
@@ -195,6 +196,12 @@ class Writing(HostTest):
                 self.assertIn("slot.save: cannot be written: No space left", done.stderr)
                 self.assertEqual(list(self.slot.parent.iterdir()), [self.slot])
                 self.assertEqual(self.slot.read_bytes(), self.old)
+
+    def test_a_mount_point_is_overwritten(self):
+        done = self.save_on_a_faulty_disk(fail_at="rename", fail_with=errno.EBUSY)
+        self.assertEqual(done.returncode, 0, done.stderr)
+        self.assertEqual(list(self.slot.parent.iterdir()), [self.slot])
+        self.assertEqual(self.ask("dump", self.slot)["tick"], 2)
 
     def test_a_link_and_the_permissions_are_kept(self):
         self.slot.chmod(0o600)

@@ -5,6 +5,7 @@
 #include <game/save_file.h>
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 /// A longer struct or list is spread over a line for each member.
 #define LONGEST_VALUE 100
@@ -81,7 +82,8 @@ static void print_field(dumper *self, const char *path, const cadre_field *field
 
 static void print_row_as_lines(dumper *self, const cadre_table *table, uint32_t row) {
     cli_print("%s", cadre_table_label(table, row, self->host).text);
-    for (uint32_t k = 0; k < table->column_count; k++) {
+    // A keyed row's label has its owner and key.
+    for (uint32_t k = cadre_table_is_keyed(table) ? 1 : 0; k < table->column_count; k++) {
         const cadre_layout *layout = table->columns[k].layout;
         for (uint32_t i = 0; i < layout->field_count; i++) {
             const cadre_field *field = &layout->fields[i];
@@ -138,7 +140,10 @@ static void print_row_as_json(dumper *self, const cadre_table *table, uint32_t r
 
 /// `printed` counts the rows of the JSON array that these go in.
 static void print_rows(dumper *self, const cadre_table *table, uint64_t *printed) {
-    for (uint32_t row = 0; row < table->count && !self->out_of_memory && !ferror(stdout); row++) {
+    cadre_row_id *order = cadre_table_is_keyed(table) ? cadre_table_sorted_ids(table) : NULL;
+    self->out_of_memory |= cadre_table_is_keyed(table) && !order;
+    for (uint32_t i = 0; i < table->count && !self->out_of_memory && !ferror(stdout); i++) {
+        uint32_t row = order ? order[i].row : i;
         if (self->as_json) {
             fputs((*printed)++ ? ",\n    " : "\n    ", stdout);
             print_row_as_json(self, table, row);
@@ -146,6 +151,7 @@ static void print_rows(dumper *self, const cadre_table *table, uint64_t *printed
             print_row_as_lines(self, table, row);
         }
     }
+    free(order);
 }
 
 static void print_entities(dumper *self) {
@@ -158,7 +164,7 @@ static void print_entities(dumper *self) {
     }
 }
 
-static void print_own_tables(dumper *self) {
+static void print_other_tables(dumper *self) {
     const char *separator = "\n  ";
     const cadre_table *table;
     for (uint32_t i = 0; (table = cadre_image_table(self->image, i)); i++) {
@@ -188,7 +194,7 @@ static cli_status dump(const cli_arguments *arguments, cadre_error *error) {
            cadre_image_tick(image), cadre_image_hash(image));
     print_entities(&self);
     fputs(self.as_json ? "],\n \"tables\": {" : "", stdout);
-    print_own_tables(&self);
+    print_other_tables(&self);
     fputs(self.as_json ? "}}\n" : "", stdout);
     cadre_image_free(image);
     cadre_bytes_free(&self.text);
@@ -205,8 +211,8 @@ const cli_command cli_dump_command = {
     .min_operands = 1,
     .max_operands = 1,
     .summary =
-        "Prints every entity and field in a save. It needs neither the game nor its plugins.",
-    .example = "cadre dump quick.save --json",
+        "Prints every entity, row and field in a save. It needs neither the game nor its plugins.",
+    .example = "cadre dump match.save --json",
     .flags = CLI_FLAG_TABLES(CLI_FLAGS({"--json", CLI_SWITCH, .help = "print it as JSON"})),
     .run = dump,
 };

@@ -14,6 +14,7 @@ foreach name : [
   'inspect',
   'install',
   'jeep',
+  'keeping_work',
   'languages',
   'layout',
   'level_change',
@@ -30,6 +31,7 @@ foreach name : [
   'released',
   'reload',
   'reload_content',
+  'reload_faults',
   'renderers',
   'replays',
   'rewind',
@@ -41,6 +43,7 @@ foreach name : [
   'spellings',
   'state_keys',
   'stopping',
+  'tables',
   'towers',
   'window',
 ]

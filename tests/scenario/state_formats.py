@@ -1,10 +1,11 @@
 """Reads and writes saves and replays as docs/formats.md describes them, with none of our code."""
 import ctypes
 import io
+import math
 import struct
 
 GAME, JUMP, INPUTS, HASH, KEYFRAME, DELTA, CRASH, END, SAVED = range(1, 10)
-TABLES, ROWS, NAMES, FINGERPRINT = range(1, 5)
+TABLES, ROWS, NAMES, FINGERPRINT, KEYED = range(1, 6)
 STRUCT = 20
 
 xxhash = ctypes.CDLL("libxxhash.so.0")
@@ -119,12 +120,34 @@ def read_tables(sections):
     return tables, rows.u64()
 
 
+def hash_of_columns(columns, result):
+    for layout, rows in columns:
+        piece = max(16384 // layout["size"], 1) * layout["size"] if rows else 1
+        for start in range(0, len(rows), piece):
+            result = xxh3(rows[start:start + piece], result)
+    return result
+
+
+def mix(bits):
+    bits = (bits + 0x9e3779b97f4a7c15) % 2**64
+    bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9 % 2**64
+    bits = (bits ^ bits >> 27) * 0x94d049bb133111eb % 2**64
+    return bits ^ bits >> 31
+
+
+def hash_of_pages(columns, result):
+    sizes = [layout["size"] for layout, _ in columns]
+    step = math.ceil(16384 / sum(sizes))
+    for first in range(0, len(columns[0][1]) // sizes[0], step):
+        page = [(layout, rows[first * size:(first + step) * size])
+                for (layout, rows), size in zip(columns, sizes)]
+        result = mix(mix(hash_of_columns(page, 0)) ^ result)
+    return result
+
+
 def hash_of(tables):
     result = 0
     for name, columns in tables.items():
         result = xxh3(name.encode(), result) if columns[0][1] else result
-        for layout, rows in columns:
-            piece = max(16384 // layout["size"], 1) * layout["size"] if rows else 1
-            for start in range(0, len(rows), piece):
-                result = xxh3(rows[start:start + piece], result)
+        result = (hash_of_pages if len(columns) == 2 else hash_of_columns)(columns, result)
     return result

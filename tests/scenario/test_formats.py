@@ -9,7 +9,7 @@ from pilot import PilotTest, action
 from state_formats import Reader, read_file, read_state, write_file, write_state
 from walker import WalkerTest
 
-LATER = (64, b"from a later version")
+LATER = (100, b"from a later version")
 NEEDED = (63, b"from a later version")
 
 

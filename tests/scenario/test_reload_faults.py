@@ -50,7 +50,7 @@ class Faults(WatchTest):
         self.start()
         self.replace("unit.so", self.build("-DSULKY", source=UNIT.replace(
             'return cadre_fail(error, "not today")', SEGFAULT)))
-        self.expect("not reloaded", "a bad memory access, as it started")
+        self.expect("not reloaded", "a bad memory access", "as it started")
         self.expect("build 1 ticks")
         self.assert_no_tick_was_lost(1)
 

@@ -50,9 +50,10 @@ static bool compare_with_recorded(cadre_playback *self, cadre_error *error) {
 }
 
 /// The world's hash as the recording's build would have taken it; false if that cannot be told.
-static bool hash_as_recorded(const cadre_playback *self, uint64_t *hash) {
-    if (!self->migrated) {
-        *hash = cadre_world_hash(cadre_game_world(self->game));
+static bool hash_as_recorded(const cadre_playback *self, uint64_t expected, uint64_t *hash) {
+    *hash = cadre_world_hash(cadre_game_world(self->game));
+    // A change to tables that are empty leaves the hash as it was.
+    if (!self->migrated || *hash == expected) {
         return true;
     }
     cadre_error ignored;
@@ -67,7 +68,7 @@ static bool check_step(cadre_playback *self, cadre_error *error) {
     cadre_divergence *divergence = &self->divergence;
     uint64_t hash;
     if (!divergence->found && self->trusts_hashes && step->has_hash &&
-        hash_as_recorded(self, &hash)) {
+        hash_as_recorded(self, step->hash, &hash)) {
         if (hash == step->hash) {
             self->agreed_tick = step->tick;
             return true;
@@ -107,8 +108,7 @@ static bool check_fingerprint(const cadre_playback *self, cadre_error *error) {
                                            &assets, error) &&
                    (!self->verifies || assets.count == 0 ||
                     cadre_fail(error, "it cannot be verified, since %s", assets.first.message)) &&
-                   cadre_fingerprint_check(self->game, fingerprint,
-                                           CADRE_FINGERPRINT_GAME | CADRE_FINGERPRINT_PLUGINS,
+                   cadre_fingerprint_check(self->game, fingerprint, cadre_image_rule_parts(image),
                                            &changes, error);
     cadre_image_free(image);
     return checked || refuse(self, error);
@@ -134,7 +134,8 @@ static bool restore(cadre_playback *self, size_t index, cadre_error *error) {
     cadre_world_renew_representations(cadre_game_world(self->game));
     self->migrated = cadre_image_needs_migration(image, self->game);
     uint64_t hash;
-    self->trusts_hashes = hash_as_recorded(self, &hash) && hash == cadre_image_hash(image);
+    self->trusts_hashes =
+        hash_as_recorded(self, cadre_image_hash(image), &hash) && hash == cadre_image_hash(image);
     if (!self->trusts_hashes && is_news) {
         cadre_report_add(
             &report,

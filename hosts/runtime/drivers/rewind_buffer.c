@@ -29,6 +29,17 @@ static void free_keyframe(keyframe *frame) {
     reload_state_free(&frame->reloadable);
 }
 
+static void weigh_keyframe(rewind_buffer *self, uint32_t index) {
+    keyframe *frame = &self->keyframes[index];
+    const reload_state *state = &frame->reloadable;
+    if (state->image) {
+        frame->bytes = cadre_image_size(state->image) + state->definitions.values.capacity;
+    } else {
+        frame->bytes =
+            cadre_snapshot_bytes(&frame->snapshot, index > 0 ? &frame[-1].snapshot : NULL);
+    }
+}
+
 static void drop_keyframes(rewind_buffer *self, uint32_t first, uint32_t count) {
     for (uint32_t i = first; i < first + count; i++) {
         free_keyframe(&self->keyframes[i]);
@@ -36,6 +47,9 @@ static void drop_keyframes(rewind_buffer *self, uint32_t first, uint32_t count) 
     self->count -= count;
     for (uint32_t i = first; i < self->count; i++) {
         self->keyframes[i] = self->keyframes[i + count];
+    }
+    if (first < self->count) {
+        weigh_keyframe(self, first);
     }
 }
 
@@ -45,14 +59,16 @@ static void drop_keyframes_from(rewind_buffer *self, uint64_t tick) {
     }
 }
 
-uint64_t rewind_buffer_bytes(const rewind_buffer *self) {
+static uint64_t bytes_from(const rewind_buffer *self, uint32_t first) {
     uint64_t bytes = ring_size(self) * sizeof *self->inputs;
-    for (uint32_t i = 0; i < self->count; i++) {
-        const keyframe *frame = &self->keyframes[i];
-        bytes += frame->snapshot.capacity + frame->reloadable.definitions.values.capacity +
-                 (frame->reloadable.image ? cadre_image_size(frame->reloadable.image) : 0);
+    for (uint32_t i = first; i < self->count; i++) {
+        bytes += self->keyframes[i].bytes;
     }
     return bytes;
+}
+
+uint64_t rewind_buffer_bytes(const rewind_buffer *self) {
+    return bytes_from(self, 0);
 }
 
 static void keep_within_limit(rewind_buffer *self) {
@@ -84,6 +100,7 @@ static void add_keyframe(rewind_buffer *self) {
         cadre_reserve(host_of(self), &self->keyframes, &self->capacity, self->count + 1,
                       sizeof frame)) {
         self->keyframes[self->count++] = frame;
+        weigh_keyframe(self, self->count - 1);
     } else {
         free_keyframe(&frame);
     }
@@ -199,21 +216,32 @@ bool rewind_buffer_seek(rewind_buffer *self, uint64_t tick, cadre_error *error) 
 
 // Reloads
 
+/// Images share nothing, so they are made from the newest on, and only while they fit the limit.
+static bool turn_into_images(rewind_buffer *self, cadre_error *error) {
+    for (uint32_t i = self->count; i-- > 0;) {
+        keyframe *frame = &self->keyframes[i];
+        if (!frame->reloadable.image) {
+            if (!cadre_world_restore(world_of(self), &frame->snapshot, error) ||
+                !reload_state_take(&frame->reloadable, self->game, error)) {
+                return false;
+            }
+            cadre_snapshot_free(&frame->snapshot);
+            weigh_keyframe(self, i);
+        }
+        if (bytes_from(self, i) > self->most_bytes) {
+            drop_keyframes(self, 0, i + 1);
+            break;
+        }
+    }
+    return true;
+}
+
 bool rewind_buffer_prepare_reload(rewind_buffer *self, cadre_error *error) {
     cadre_world *world = world_of(self);
     cadre_snapshot present = {0};
-    bool sound = cadre_world_snapshot(world, &present, error);
-    for (uint32_t i = 0; sound && i < self->count; i++) {
-        keyframe *frame = &self->keyframes[i];
-        if (!frame->reloadable.image) {
-            sound = cadre_world_restore(world, &frame->snapshot, error) &&
-                    reload_state_take(&frame->reloadable, self->game, error);
-            cadre_snapshot_free(&frame->snapshot);
-        }
-    }
-    sound = sound && cadre_world_restore(world, &present, error);
+    bool sound = cadre_world_snapshot(world, &present, error) && turn_into_images(self, error) &&
+                 cadre_world_restore(world, &present, error);
     cadre_snapshot_free(&present);
-    keep_within_limit(self);
     return sound;
 }
 

@@ -1,8 +1,8 @@
 // The last seconds of a game: each tick's inputs, and a keyframe of the state once a second. Any
 // tick is reached by running on from the keyframe before it.
 //
-// A keyframe is a snapshot, which costs a copy and reuses the memory of the oldest. Only when the
-// world is about to be replaced does it become a reload_state.
+// A keyframe is a snapshot, which reuses the memory of the oldest and shares unchanged pages with
+// its neighbours. Only when the world is about to be replaced does it become a reload_state.
 #pragma once
 
 #include "state/reload_state.h"
@@ -13,6 +13,7 @@ typedef struct keyframe {
     uint64_t tick;
     cadre_snapshot snapshot;
     reload_state reloadable; ///< Instead, if it has an image.
+    uint64_t bytes;          ///< Without the pages that it shares with the keyframe before it.
 } keyframe;
 
 typedef struct local_inputs {

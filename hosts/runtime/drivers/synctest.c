@@ -56,9 +56,12 @@ static void copy_declared(const cadre_layout *layout, const uint8_t *source, uin
 
 bool cadre_fill_unused(cadre_world *world, uint8_t filler, cadre_bytes *record,
                        cadre_error *error) {
-    for (uint32_t i = 0; cadre_world_type(world, i); i++) {
-        const cadre_table *table = cadre_world_table(world, i);
-        const cadre_column *states = &table->columns[CADRE_COLUMN_STATE];
+    const cadre_table *table;
+    for (uint32_t i = 0; (table = cadre_world_table(world, i)); i++) {
+        if (!table->module) {
+            continue;
+        }
+        const cadre_column *states = &table->columns[table->column_count - 1];
         size_t size = states->layout->size;
         cadre_bytes_clear(record);
         uint8_t *copy = cadre_bytes_extend(record, size);
@@ -93,10 +96,22 @@ static bool run_again(cadre_synctest *self, const past_tick *tick, uint8_t fille
     return ran;
 }
 
+/// A restore skips the pages that the kernel has seen no write to, unless their table is empty.
+static bool restore_every_page(cadre_world *world, const cadre_snapshot *snapshot,
+                               cadre_error *error) {
+    const cadre_table *table;
+    for (uint32_t i = 0; (table = cadre_world_table(world, i)); i++) {
+        if (cadre_table_is_keyed(table) && !cadre_world_reset_table(world, i, 0, error)) {
+            return false;
+        }
+    }
+    return cadre_world_restore(world, snapshot, error);
+}
+
 /// Compares the world with how an earlier run of the same tick left it.
 static bool compare_runs(cadre_synctest *self, const cadre_snapshot *earlier, cadre_error *error) {
     cadre_image *second = cadre_image_capture(self->game, error);
-    bool restored = second && cadre_world_restore(world_of(self), earlier, error);
+    bool restored = second && restore_every_page(world_of(self), earlier, error);
     cadre_image *first = restored ? cadre_image_capture(self->game, error) : NULL;
     bool compared = first && cadre_image_compare(first, second, CADRE_COMPARE_ALL_FIELDS,
                                                  &self->divergence.comparison, error);
@@ -132,6 +147,39 @@ static bool diagnose(cadre_synctest *self, const past_tick *tick, uint64_t first
                 "out, padding, or a list's items past its count";
     }
     return fail_at(self, number, cause, error);
+}
+
+static bool has_keyed_rows(const cadre_world *world) {
+    const cadre_table *table;
+    for (uint32_t i = 0; (table = cadre_world_table(world, i)); i++) {
+        if (cadre_table_is_keyed(table) && table->count > 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/// The world's hash and its snapshots miss such a write, so the rows are hashed afresh.
+static bool check_for_unseen_writes(cadre_synctest *self, cadre_error *error) {
+    if (!has_keyed_rows(world_of(self))) {
+        return true;
+    }
+    cadre_image *image = cadre_image_capture(self->game, error);
+    if (!image) {
+        return false;
+    }
+    uint64_t hash = 0;
+    for (uint32_t i = 0; cadre_image_table(image, i); i++) {
+        hash = cadre_table_hash(cadre_image_table(image, i), hash);
+    }
+    bool all_were_seen = hash == cadre_image_hash(image);
+    uint64_t tick = cadre_image_tick(image);
+    cadre_image_free(image);
+    if (all_were_seen) {
+        return true;
+    }
+    return compare_runs(self, &self->after, error) &&
+           fail_at(self, tick, "a plugin writes to a row that it did not get from put", error);
 }
 
 static bool is_not_nan(void *record, const cadre_field *field, size_t offset, cadre_error *error) {
@@ -235,8 +283,8 @@ static past_tick *remember(cadre_synctest *self, const cadre_input *inputs, cadr
     if (!cadre_world_snapshot(world_of(self), &tick->before, error)) {
         return NULL;
     }
-    self->stretch_length++;
-    self->stretch_bytes += tick->before.size;
+    const cadre_snapshot *previous = self->stretch_length++ > 0 ? &tick[-1].before : NULL;
+    self->stretch_bytes += cadre_snapshot_bytes(&tick->before, previous);
     return tick;
 }
 
@@ -246,7 +294,8 @@ static bool run_twice(cadre_synctest *self, cadre_play *play, past_tick *tick, c
     cadre_world *world = world_of(self);
     if (!fill_unused(self, junk_for(cadre_world_header_of(world)->tick), error) ||
         !cadre_world_update(world, tick->inputs, error) ||
-        !cadre_world_snapshot(world, &self->after, error)) {
+        !cadre_world_snapshot(world, &self->after, error) ||
+        !check_for_unseen_writes(self, error)) {
         return false;
     }
     uint64_t first_hash = cadre_world_hash(world);

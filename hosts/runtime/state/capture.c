@@ -86,9 +86,8 @@ static void put_field_tables(cadre_bytes *bytes, const cadre_world *world) {
     cadre_put_number(bytes, tables);
     for (uint32_t i = 0; i < tables; i++) {
         const cadre_table *table = cadre_world_table(world, i);
-        const cadre_type_info *type = cadre_world_type(world, i);
         cadre_put_text(bytes, table->name);
-        cadre_put_text(bytes, type ? type->module->library.plugin.name : NULL);
+        cadre_put_text(bytes, table->module ? table->module->library.plugin.name : NULL);
         cadre_put_number(bytes, table->column_count);
         for (uint32_t k = 0; k < table->column_count; k++) {
             cadre_put_layout(bytes, table->columns[k].layout);
@@ -143,6 +142,15 @@ static void end_section(cadre_bytes *bytes, size_t start) {
     }
 }
 
+/// They come last.
+static bool has_keyed_tables(const cadre_world *world) {
+    uint32_t last = 0;
+    while (cadre_world_table(world, last + 1)) {
+        last++;
+    }
+    return cadre_table_is_keyed(cadre_world_table(world, last));
+}
+
 static bool put_image(cadre_bytes *bytes, const cadre_game *game, cadre_error *error) {
     const cadre_world *world = cadre_game_world(game);
     name_census census = {.host = cadre_game_host(game)};
@@ -162,6 +170,10 @@ static bool put_image(cadre_bytes *bytes, const cadre_game *game, cadre_error *e
     start = begin_section(bytes, SECTION_FINGERPRINT);
     bool written = cadre_fingerprint_write(game, bytes, error);
     end_section(bytes, start);
+
+    if (has_keyed_tables(world)) {
+        begin_section(bytes, SECTION_KEYED);
+    }
 
     start = begin_section(bytes, SECTION_GAME);
     cadre_put_game_reference(bytes, game);

@@ -16,11 +16,6 @@ typedef struct field_path {
     uint32_t index; ///< NO_ROW for the field as a whole.
 } field_path;
 
-typedef struct placed_id {
-    uint64_t id;
-    uint32_t row;
-} placed_id;
-
 typedef struct comparer {
     const cadre_image *images[2];
     cadre_comparing which;
@@ -58,12 +53,10 @@ static cadre_difference *add_difference(comparer *self, const field_path *path) 
     const cadre_table *table = self->tables[side];
     cadre_difference *difference = &result->items[result->count++];
     *difference = (cadre_difference){
+        .entity = cadre_table_row_id(table, self->rows[side]).entity,
         .owner = cadre_table_label(table, self->rows[side], &self->images[side]->host),
         .field = spell_path(path),
     };
-    if (cadre_table_has_entities(table)) {
-        difference->entity = cadre_table_id(table, self->rows[side]);
-    }
     return difference;
 }
 
@@ -191,40 +184,27 @@ static void compare_rows(comparer *self, const bool *alike) {
     }
 }
 
-static uint64_t key_of(const cadre_table *table, uint32_t row) {
-    cadre_entity id = cadre_table_id(table, row);
-    return (uint64_t)id.index << 32 | id.generation;
-}
-
-static int compare_ids(const void *left, const void *right) {
-    const placed_id *a = left;
-    const placed_id *b = right;
-    return (a->id > b->id) - (a->id < b->id);
-}
-
-/// The row on the other side with the same entity, or the same place in one of the kernel's tables.
-/// `sorted` is made the first time that an entity is not in the same row.
-static uint32_t find_partner(comparer *self, uint32_t side, uint32_t row, placed_id **sorted) {
+/// The row on the other side that has the same key. `sorted` is made the first time that a key is
+/// not in the same row.
+static uint32_t find_partner(comparer *self, uint32_t side, uint32_t row, cadre_row_id **sorted) {
     const cadre_table *other = self->tables[!side];
-    if (!other || !cadre_table_has_entities(other)) {
-        return other && row < other->count ? row : NO_ROW;
+    if (!other) {
+        return NO_ROW;
     }
-    placed_id wanted = {key_of(self->tables[side], row), row};
-    if (row < other->count && key_of(other, row) == wanted.id) {
-        return row;
+    cadre_row_id wanted = cadre_table_row_id(self->tables[side], row);
+    if (row < other->count) {
+        cadre_row_id beside = cadre_table_row_id(other, row);
+        if (cadre_row_ids_compare(&wanted, &beside) == 0) {
+            return row;
+        }
     }
+    *sorted = *sorted ? *sorted : cadre_table_sorted_ids(other);
     if (!*sorted) {
-        *sorted = calloc(other->count + 1, sizeof wanted);
-        if (!*sorted) {
-            self->out_of_memory = true;
-            return NO_ROW;
-        }
-        for (uint32_t i = 0; i < other->count; i++) {
-            (*sorted)[i] = (placed_id){key_of(other, i), i};
-        }
-        qsort(*sorted, other->count, sizeof wanted, compare_ids);
+        self->out_of_memory = true;
+        return NO_ROW;
     }
-    const placed_id *found = bsearch(&wanted, *sorted, other->count, sizeof wanted, compare_ids);
+    const cadre_row_id *found =
+        bsearch(&wanted, *sorted, other->count, sizeof wanted, cadre_row_ids_compare);
     return found ? found->row : NO_ROW;
 }
 
@@ -232,7 +212,7 @@ static uint32_t find_partner(comparer *self, uint32_t side, uint32_t row, placed
 /// differ.
 static void compare_side(comparer *self, uint32_t side, const bool *alike, uint32_t moved[2]) {
     const cadre_table *table = self->tables[side];
-    placed_id *sorted = NULL;
+    cadre_row_id *sorted = NULL;
     for (uint32_t row = 0; table && row < table->count && !is_done(self); row++) {
         self->rows[side] = row;
         self->rows[!side] = find_partner(self, side, row, &sorted);
@@ -249,26 +229,26 @@ static void compare_side(comparer *self, uint32_t side, const bool *alike, uint3
 }
 
 static void compare_tables(comparer *self, const cadre_table *a, const cadre_table *b) {
+    bool is_shared = a && b;
+    if (!is_shared && self->which == CADRE_COMPARE_SHARED_FIELDS &&
+        cadre_table_is_keyed(a ? a : b)) {
+        return;
+    }
     self->tables[0] = a;
     self->tables[1] = b;
     bool alike[CADRE_COLUMN_COUNT] = {0};
-    for (uint32_t k = 0; a && b && k < a->column_count; k++) {
+    for (uint32_t k = 0; is_shared && k < a->column_count; k++) {
         alike[k] = cadre_layouts_match(a->columns[k].layout, b->columns[k].layout);
     }
     uint32_t found_before = self->result->count;
     uint32_t moved[2] = {0};
     compare_side(self, 0, alike, moved);
     compare_side(self, 1, alike, moved);
-    // The order of the rows is the order of the update, so it matters when nothing else differs.
+    // The hash and the update follow the order of the rows, so it matters if nothing else differs.
     if (moved[0] != moved[1] && self->result->count == found_before) {
         memcpy(self->rows, moved, sizeof moved);
         add_numbers(self, NULL, "row %u", moved);
     }
-}
-
-static const cadre_table *find_twin(const cadre_image *image, const cadre_table *table) {
-    const cadre_table *twin = cadre_image_table_named(image, table->name);
-    return twin && twin->column_count == table->column_count ? twin : NULL;
 }
 
 bool cadre_image_compare(const cadre_image *a, const cadre_image *b, cadre_comparing which,
@@ -277,10 +257,10 @@ bool cadre_image_compare(const cadre_image *a, const cadre_image *b, cadre_compa
     comparison->more = false;
     comparer self = {.images = {a, b}, .which = which, .result = comparison};
     for (uint32_t i = 0; i < a->table_count; i++) {
-        compare_tables(&self, &a->tables[i], find_twin(b, &a->tables[i]));
+        compare_tables(&self, &a->tables[i], cadre_image_twin(b, &a->tables[i]));
     }
     for (uint32_t i = 0; i < b->table_count; i++) {
-        if (!find_twin(a, &b->tables[i])) {
+        if (!cadre_image_twin(a, &b->tables[i])) {
             compare_tables(&self, NULL, &b->tables[i]);
         }
     }

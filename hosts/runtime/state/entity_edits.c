@@ -5,7 +5,7 @@
 #include "wiring/game_parts.h"
 
 #include <game/json_values.h>
-#include <kernel/state.h>
+#include <game/world.h>
 
 #include <inttypes.h>
 #include <xxhash.h>

@@ -69,12 +69,19 @@ static void put_game(writer *self, const cadre_game *game) {
     end_entry(self, CADRE_FINGERPRINT_GAME, cadre_path_format(SETS_ENTRY));
 }
 
-/// Only those that declare something count: others may be the view's, which a server lacks.
+/// 0 for a plugin that has no part in the tick. It may be the view's, which a server lacks.
+static uint32_t part_of(const cadre_plugin *plugin) {
+    if (plugin->entity_types || plugin->actions || plugin->commands) {
+        return CADRE_FINGERPRINT_PLUGINS;
+    }
+    return plugin->tables || plugin->step ? CADRE_FINGERPRINT_TABLES : 0;
+}
+
 static void put_plugins(writer *self, const cadre_game *game) {
     const cadre_module *module;
     for (uint32_t i = 0; (module = cadre_registry_module(cadre_game_registry(game), i)); i++) {
         const cadre_plugin *plugin = &module->library.plugin;
-        if (!module->open || !(plugin->entity_types || plugin->actions || plugin->commands)) {
+        if (!module->open || !part_of(plugin)) {
             continue;
         }
         cadre_put_text(&self->content, plugin->version);
@@ -82,22 +89,29 @@ static void put_plugins(writer *self, const cadre_game *game) {
             cadre_put_text(&self->content, action->name);
             cadre_put_number(&self->content, action->kind);
         }
-        end_entry(self, CADRE_FINGERPRINT_PLUGINS,
-                  cadre_path_format("the plugin %s", plugin->name));
+        end_entry(self, part_of(plugin), cadre_path_format("the plugin %s", plugin->name));
     }
 }
 
+static void put_declared_table(writer *self, const cadre_table *table) {
+    const cadre_column *own = &table->columns[table->column_count - 1];
+    cadre_put_layout(&self->content, own->layout);
+    uint8_t *initial = cadre_bytes_extend(&self->content, own->layout->size);
+    if (initial) {
+        cadre_layout_canonicalise(own->layout, own->initial, initial, 1);
+    }
+    bool is_keyed = table->column_count == CADRE_KEYED_COLUMNS;
+    end_entry(self, is_keyed ? CADRE_FINGERPRINT_TABLES : CADRE_FINGERPRINT_PLUGINS,
+              cadre_path_format("the %s %s of the plugin %s", is_keyed ? "table" : "type",
+                                table->name, table->module->library.plugin.name));
+}
+
 static void put_field_tables(writer *self, const cadre_game *game) {
-    const cadre_type_info *type;
-    for (uint32_t i = 0; (type = cadre_world_type(cadre_game_world(game), i)); i++) {
-        cadre_put_layout(&self->content, type->state);
-        uint8_t *initial = cadre_bytes_extend(&self->content, type->state->size);
-        if (initial) {
-            cadre_layout_canonicalise(type->state, cadre_game_initial_state(game, i), initial, 1);
+    const cadre_table *table;
+    for (uint32_t i = 0; (table = cadre_world_table(cadre_game_world(game), i)); i++) {
+        if (table->module) {
+            put_declared_table(self, table);
         }
-        end_entry(self, CADRE_FINGERPRINT_PLUGINS,
-                  cadre_path_format("the type %s of the plugin %s", type->state->name,
-                                    type->module->library.plugin.name));
     }
     const cadre_layout *command;
     for (uint32_t i = 0; (command = cadre_world_command(cadre_game_world(game), i)); i++) {

@@ -10,7 +10,9 @@ typedef enum cadre_fingerprint_part {
     CADRE_FINGERPRINT_GAME = 1 << 0,    ///< The keys of its files, and what --set changed.
     CADRE_FINGERPRINT_PLUGINS = 1 << 1, ///< Versions, field tables, actions and commands.
     CADRE_FINGERPRINT_ASSETS = 1 << 2,  ///< The content of all but sounds and pictures.
-    CADRE_FINGERPRINT_ALL = 7,
+    /// Keyed tables, and plugins that have only those or a step. Release 1.0 noted none.
+    CADRE_FINGERPRINT_TABLES = 1 << 3,
+    CADRE_FINGERPRINT_ALL = 15,
 } cadre_fingerprint_part;
 
 /// Appends it to `bytes`.

@@ -1,4 +1,5 @@
 // Reads an image from its bytes, checking every length, and answers questions about it.
+#include "fingerprint.h"
 #include "image_parts.h"
 #include "records.h"
 
@@ -8,7 +9,7 @@
 #include <xxhash.h>
 
 enum {
-    MAX_TABLES = 4096 + 64, ///< The most types, and room for the kernel's own.
+    MAX_TABLES = CADRE_MAX_TYPES + CADRE_MAX_TABLES + 64, ///< With room for the kernel's own.
 };
 
 static int compare_names(const void *name, const void *item) {
@@ -24,18 +25,23 @@ static const char *spell(const cadre_host *host, cadre_name name) {
     return found ? found->text : NULL;
 }
 
-static bool begins_with(const cadre_layout *layout, const char *name, cadre_kind kind) {
-    const cadre_field *field = cadre_layout_field(layout, name);
-    return field && field->kind == kind && !field->capacity && field->offset == 0;
+static bool has_field(const cadre_column *column, const char *name, cadre_kind kind,
+                      size_t offset) {
+    const cadre_field *field = cadre_layout_field(column->layout, name);
+    return field && field->kind == kind && !field->capacity && field->offset == offset;
 }
 
 static bool has_usable_columns(const cadre_table *table) {
+    if (cadre_table_is_keyed(table)) {
+        return has_field(&table->columns[0], "owner", CADRE_KIND_ENTITY, 0) &&
+               has_field(&table->columns[0], "key", CADRE_KIND_U64, sizeof(cadre_entity));
+    }
     if (!cadre_table_has_entities(table)) {
         return table->column_count && table->column_count <= CADRE_KEYED_COLUMNS &&
                table->columns[0].layout->size > 0;
     }
-    return begins_with(table->columns[CADRE_COLUMN_ID].layout, "id", CADRE_KIND_ENTITY) &&
-           begins_with(table->columns[CADRE_COLUMN_IDENTITY].layout, "name", CADRE_KIND_NAME);
+    return has_field(&table->columns[CADRE_COLUMN_ID], "id", CADRE_KIND_ENTITY, 0) &&
+           has_field(&table->columns[CADRE_COLUMN_IDENTITY], "name", CADRE_KIND_NAME, 0);
 }
 
 static void take_tables(cadre_image *image, cadre_reader *reader) {
@@ -127,7 +133,7 @@ static bool split(cadre_image *image, cadre_reader *sections, cadre_error *error
             sections[expected++] = content;
         } else if (kind == SECTION_GAME) {
             image->game_reference = content;
-        } else if (!may_skip_kind(kind, error)) {
+        } else if (kind != SECTION_KEYED && !may_skip_kind(kind, error)) {
             return false;
         }
     }
@@ -212,6 +218,11 @@ const cadre_table *cadre_image_table_named(const cadre_image *image, const char 
     return NULL;
 }
 
+const cadre_table *cadre_image_twin(const cadre_image *image, const cadre_table *table) {
+    const cadre_table *twin = cadre_image_table_named(image, table->name);
+    return twin && twin->column_count == table->column_count ? twin : NULL;
+}
+
 const cadre_layout *cadre_image_command(const cadre_image *image, cadre_name name) {
     for (uint32_t i = 0; i < image->command_count; i++) {
         if (cadre_name_is(name, image->commands[i]->name)) {
@@ -233,30 +244,7 @@ cadre_reader cadre_image_fingerprint(const cadre_image *image) {
     return image->fingerprint;
 }
 
-cadre_entity cadre_table_id(const cadre_table *table, uint32_t row) {
-    cadre_entity id;
-    memcpy(&id, cadre_table_cell(table, CADRE_COLUMN_ID, row), sizeof id);
-    return id;
-}
-
-const char *cadre_table_entity_name(const cadre_table *table, uint32_t row,
-                                    const cadre_host *host) {
-    cadre_name name;
-    memcpy(&name, cadre_table_cell(table, CADRE_COLUMN_IDENTITY, row), sizeof name);
-    return name.hash ? host->spell(host, name) : NULL;
-}
-
-cadre_label cadre_table_label(const cadre_table *table, uint32_t row, const cadre_host *host) {
-    cadre_label label;
-    if (cadre_table_has_entities(table)) {
-        const char *name = cadre_table_entity_name(table, row, host);
-        cadre_entity id = cadre_table_id(table, row);
-        snprintf(label.text, sizeof label.text, "%.64s%s%.96s%s (%u:%u)", table->name,
-                 name ? " \"" : "", name ? name : "", name ? "\"" : "", id.index, id.generation);
-    } else if (strcmp(table->name, "cadre.world") == 0) {
-        snprintf(label.text, sizeof label.text, "%s", table->name);
-    } else {
-        snprintf(label.text, sizeof label.text, "%s[%u]", table->name, row);
-    }
-    return label;
+uint32_t cadre_image_rule_parts(const cadre_image *image) {
+    uint32_t parts = CADRE_FINGERPRINT_GAME | CADRE_FINGERPRINT_PLUGINS;
+    return image->game_reference.size > 0 ? parts | CADRE_FINGERPRINT_TABLES : parts;
 }

@@ -5,13 +5,14 @@
 
 #include <game/image.h>
 
-/// An image is these, in this order. A later version may put others among them, and may add to the
-/// end of any but the fingerprint.
+/// Every image has the first four, in this order. A later version may put others among them, and
+/// may add to the end of any but the fingerprint.
 typedef enum section_kind {
     SECTION_TABLES = 1,
     SECTION_ROWS,
     SECTION_NAMES,
     SECTION_FINGERPRINT,
+    SECTION_KEYED,     ///< Empty. It makes release 1.0 say that keyed tables need a later version.
     SECTION_GAME = 64, ///< Release 1.0 wrote none.
 } section_kind;
 
@@ -48,3 +49,6 @@ cadre_image *cadre_image_of_bytes(cadre_bytes bytes, cadre_error *error);
 /// Each is null if there is none.
 const cadre_table *cadre_image_table_named(const cadre_image *image, const char *name);
 const cadre_layout *cadre_image_command(const cadre_image *image, cadre_name name);
+
+/// The image's table of the same name and kind as another's; null if it has none.
+const cadre_table *cadre_image_twin(const cadre_image *image, const cadre_table *table);

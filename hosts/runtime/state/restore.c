@@ -20,23 +20,33 @@ typedef struct restoration {
     uint32_t plan_count;
 } restoration;
 
-static const cadre_table *find_table(const cadre_world *world, const char *name, uint32_t *index) {
+/// The world's table of the same name and kind; null if it has none.
+static const cadre_table *find_twin(const cadre_world *world, const cadre_table *source,
+                                    uint32_t *index) {
     const cadre_table *table;
     for (*index = 0; (table = cadre_world_table(world, *index)); ++*index) {
-        if (strcmp(table->name, name) == 0) {
+        if (table->column_count == source->column_count && strcmp(table->name, source->name) == 0) {
             break;
         }
     }
     return table;
 }
 
-static bool refuse_missing(const restoration *self, uint32_t index, cadre_error *error) {
+/// A plugin may give up a table, as it may a field. It may not give up a type.
+static bool may_be_dropped(const restoration *self, uint32_t index, cadre_error *error) {
     const cadre_table *table = &self->image->tables[index];
     const char *plugin = self->image->plugins[index];
+    bool loaded = cadre_registry_named(cadre_game_registry(self->game), plugin);
+    if (cadre_table_is_keyed(table)) {
+        return loaded ||
+               cadre_fail(error,
+                          "it has %u %s of the table %s, but this game lacks the plugin %s that "
+                          "declares it",
+                          table->count, table->count == 1 ? "row" : "rows", table->name, plugin);
+    }
     if (!cadre_table_has_entities(table)) {
         return cadre_fail(error, "this version of the engine has no table %s", table->name);
     }
-    bool loaded = cadre_registry_named(cadre_game_registry(self->game), plugin);
     return cadre_fail(error, "it has %u %s of the type %s, but %s %s %s", table->count,
                       table->count == 1 ? "entity" : "entities", table->name,
                       loaded ? "the plugin" : "this game lacks the plugin", plugin,
@@ -50,9 +60,12 @@ static bool plan_tables(restoration *self, cadre_error *error) {
             continue;
         }
         uint32_t index;
-        const cadre_table *target = find_table(self->world, source->name, &index);
-        if (!target || target->column_count != source->column_count) {
-            return refuse_missing(self, i, error);
+        const cadre_table *target = find_twin(self->world, source, &index);
+        if (!target) {
+            if (!may_be_dropped(self, i, error)) {
+                return false;
+            }
+            continue;
         }
         self->plans[index].source = source;
         for (uint32_t k = 0; k < target->column_count; k++) {
@@ -130,6 +143,14 @@ static void report_losses(const restoration *self) {
             migration_report(&plan->columns[k], plan->source, self->image, self->report);
         }
     }
+    for (uint32_t i = 0; i < self->image->table_count; i++) {
+        const cadre_table *table = &self->image->tables[i];
+        if (table->count > 0 && !find_twin(self->world, table, &(uint32_t){0})) {
+            cadre_report_add(self->report, "the table %s is gone, and its %u %s dropped",
+                             table->name, table->count,
+                             table->count == 1 ? "row was" : "rows were");
+        }
+    }
     uint32_t rate = cadre_world_header_of(self->world)->rate;
     if (rate != cadre_game_tick_rate(self->game)) {
         cadre_report_add(self->report, "it keeps its tick rate of %u, though the game's is now %u",
@@ -161,16 +182,26 @@ bool cadre_image_restore(const cadre_image *image, cadre_game *game, cadre_repor
     return restored;
 }
 
+static bool has_new_keyed_table(const cadre_world *world, const cadre_image *image) {
+    const cadre_table *table;
+    for (uint32_t i = 0; (table = cadre_world_table(world, i)); i++) {
+        if (cadre_table_is_keyed(table) && !cadre_image_twin(image, table)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 bool cadre_image_needs_migration(const cadre_image *image, const cadre_game *game) {
     uint32_t earliest = 0; // The order of the tables is part of the hash too.
     for (uint32_t i = 0; i < image->table_count; i++) {
         const cadre_table *source = &image->tables[i];
         uint32_t index;
-        const cadre_table *target = find_table(cadre_game_world(game), source->name, &index);
-        if (!target) {
+        const cadre_table *target = find_twin(cadre_game_world(game), source, &index);
+        if (!target && !cadre_table_is_keyed(source)) {
             continue;
         }
-        bool alike = index >= earliest && target->column_count == source->column_count;
+        bool alike = target && index >= earliest;
         for (uint32_t k = 0; alike && k < source->column_count; k++) {
             alike = cadre_layouts_match(source->columns[k].layout, target->columns[k].layout);
         }
@@ -179,7 +210,7 @@ bool cadre_image_needs_migration(const cadre_image *image, const cadre_game *gam
         }
         earliest = index;
     }
-    return false;
+    return has_new_keyed_table(cadre_game_world(game), image);
 }
 
 bool cadre_image_migrate_input(const cadre_image *image, const cadre_game *game, cadre_input *input,

@@ -25,7 +25,7 @@ static bool migrate_back(const cadre_table *table, uint32_t column, const cadre_
 
 static bool hash_table(const cadre_table *table, cadre_table older, uint64_t *hash) {
     cadre_bytes columns[CADRE_COLUMN_COUNT] = {0};
-    bool migrated = table->column_count == older.column_count;
+    bool migrated = true;
     older.count = table->count;
     for (uint32_t k = 0; migrated && k < older.column_count; k++) {
         migrated = migrate_back(table, k, older.columns[k].layout, &columns[k]);
@@ -40,11 +40,15 @@ static bool hash_table(const cadre_table *table, cadre_table older, uint64_t *ha
     return migrated;
 }
 
-// An entity of a type that is new shows in the count of slots or among the free ids.
+// An entity of a type that is new shows in the count of slots or among the free ids. A keyed
+// table that is new is left out, as a new field is.
 bool cadre_image_hash_as(const cadre_image *image, const cadre_image *older, uint64_t *hash) {
     *hash = 0;
     for (uint32_t i = 0; i < older->table_count; i++) {
-        const cadre_table *table = cadre_image_table_named(image, older->tables[i].name);
+        const cadre_table *table = cadre_image_twin(image, &older->tables[i]);
+        if (!table && cadre_table_is_keyed(&older->tables[i])) {
+            return false;
+        }
         if (table && table->count && !hash_table(table, older->tables[i], hash)) {
             return false;
         }

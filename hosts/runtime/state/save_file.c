@@ -83,8 +83,7 @@ static void report_other_rules(const cadre_image *image, cadre_game *game, cadre
     cadre_error cause;
     if (!cadre_fingerprint_check(game, image->fingerprint, CADRE_FINGERPRINT_ASSETS, report,
                                  &cause) ||
-        !cadre_fingerprint_check(game, image->fingerprint,
-                                 CADRE_FINGERPRINT_GAME | CADRE_FINGERPRINT_PLUGINS, &rules,
+        !cadre_fingerprint_check(game, image->fingerprint, cadre_image_rule_parts(image), &rules,
                                  &cause)) {
         cadre_report_add(report, "its assets were not checked: %s", cause.message);
     } else if (rules.count > 0) {

@@ -2,6 +2,7 @@
 #include "harness.h"
 
 #include <cadre/stage.h>
+#include <cadre/tables.h>
 #include <game/playback.h>
 #include <game/recorder.h>
 #include <game/rewind.h>
@@ -62,9 +63,9 @@ static bool act_on_a_whim(cadre_driver *driver, cadre_play *play, const cadre_in
     return cadre_driver_update_below(driver, play, restless, error);
 }
 
-static void open_session(session *self) {
+static void open_session_of(session *self, cadre_game *game) {
     *self = (session){
-        .game = open_skirmish(),
+        .game = game,
         .witness = {.self = self, .update = witness_tick},
         .player = {.self = self, .update = act_on_a_whim},
         .whims = {1},
@@ -75,6 +76,10 @@ static void open_session(session *self) {
     assert_ok(self->play = cadre_play_open(self->game, &options, &error));
     self->hashes[0] = hash_of(self->game);
     cadre_play_add_driver(self->play, &self->witness);
+}
+
+static void open_session(session *self) {
+    open_session_of(self, open_skirmish());
 }
 
 static void start_rewind(session *self, cadre_rewind_options options) {
@@ -289,6 +294,75 @@ static void measure_history(uint64_t *least, uint64_t *keyframe) {
     close_session(&self);
 }
 
+// A miner has a megabyte of rock in a table, and digs at one place.
+
+enum {
+    CHUNKS = 4096,
+    ROCK_BYTES = CHUNKS * 256,
+};
+
+typedef struct chunk {
+    uint8_t voxels[256];
+} chunk;
+
+static const cadre_field chunk_fields[] = {CADRE_ARRAY_FIELD(chunk, voxels)};
+static const cadre_table_desc rock = {CADRE_TABLE("rock", chunk, chunk_fields)};
+
+typedef struct miner {
+    uint32_t blows;
+} miner;
+
+typedef struct mining {
+    cadre_tables tables;
+} mining;
+
+static void dig(const cadre_tick *tick, const cadre_batch *batch) {
+    const cadre_tables *tables = &((const mining *)tick->self)->tables;
+    for (uint32_t key = tables->count(tick, &rock); key < CHUNKS; key++) {
+        tables->put(tick, &rock, CADRE_NO_OWNER, key);
+    }
+    uint32_t blows = ++((miner *)batch->states)->blows;
+    ((chunk *)tables->put(tick, &rock, CADRE_NO_OWNER, 7))->voxels[blows % 256]++;
+}
+
+static const cadre_field miner_fields[] = {CADRE_FIELD(miner, blows)};
+static const cadre_entity_vtable miner_type = {CADRE_ENTITY_TYPE(miner, miner_fields),
+                                               .update = dig};
+static const cadre_plugin mine = {
+    CADRE_PLUGIN_HEAD("mine", "1.0.0"), .context_size = sizeof(mining),
+    .needs = CADRE_NEEDS(CADRE_NEED(mining, tables, CADRE_TABLES)),
+    .entity_types = CADRE_LIST(&miner_type), .tables = CADRE_LIST(&rock)};
+
+static bool add_mine(void *user, cadre_registry *registry, cadre_error *error) {
+    (void)user;
+    return cadre_registry_add(registry, &mine, error) != NULL;
+}
+
+START_TEST(rows_that_did_not_change_are_counted_once) {
+    test_path home = build_path("");
+    cadre_game_options options = {.game = "mine",
+                                  .text = "{\"entities\": [{\"type\": \"miner\"}]}",
+                                  .players = 1,
+                                  .view = true,
+                                  .home = home.text,
+                                  .registry.threads = 1,
+                                  .before_opening = add_mine};
+    cadre_game *game = NULL;
+    assert_ok(game = cadre_game_open(&options, &error));
+    session self;
+    open_session_of(&self, game);
+    start_rewind(&self, (cadre_rewind_options){.seconds = 5, .most_bytes = 2 * ROCK_BYTES});
+    play_ticks(&self, 12 * RATE); // The keyframe that first held the rock has gone by then.
+    ck_assert_uint_gt(cadre_rewind_reach_of(self.rewind).bytes, ROCK_BYTES);
+    ck_assert_uint_le(cadre_rewind_reach_of(self.rewind).bytes, 2 * ROCK_BYTES);
+    tap(&self, CADRE_KEY_BACKSPACE, 20);
+    assert_paused_as_played(&self, 12 * RATE - 20);
+    tap(&self, CADRE_KEY_BACKSPACE, 99);
+    assert_paused_as_played(&self, 7 * RATE);
+    close_session(&self);
+}
+END_TEST
+
 START_TEST(a_cap_on_the_bytes_shortens_the_history) {
     uint64_t least, keyframe;
     measure_history(&least, &keyframe);
@@ -377,6 +451,7 @@ void add_tests(Suite *suite) {
     add_test(suite, a_game_that_ends_during_a_replay_is_left_at_a_commit);
     add_test(suite, playing_on_replaces_what_was_rewound);
     add_test(suite, a_load_begins_another_history);
+    add_test(suite, rows_that_did_not_change_are_counted_once);
     add_test(suite, a_cap_on_the_bytes_shortens_the_history);
     add_test(suite, a_world_that_is_larger_than_the_cap_plays_on);
     add_test(suite, a_recording_holds_what_was_played_and_not_the_scrubbing);

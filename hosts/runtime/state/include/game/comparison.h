@@ -1,4 +1,5 @@
-// How two states differ, by entity and field. Entities are matched by id, and all else by name.
+// How two states differ, by entity and field. Entities are matched by id, a keyed table's rows by
+// owner and key, and all else by name.
 #pragma once
 
 #include <game/image.h>
@@ -6,7 +7,7 @@
 #define CADRE_MAX_DIFFERENCES 8
 
 typedef struct cadre_difference {
-    cadre_entity entity;   ///< Null in the kernel's own tables.
+    cadre_entity entity;   ///< Or a keyed row's owner. Null in the kernel's own tables.
     cadre_label owner;     ///< `soldier "player0" (4:1)`
     cadre_label field;     ///< `path[2].radius`; empty if it is about the whole entity.
     cadre_label values[2]; ///< Each as JSON, or "absent" and the like.
@@ -21,7 +22,7 @@ typedef struct cadre_comparison {
 
 typedef enum cadre_comparing {
     CADRE_COMPARE_ALL_FIELDS,
-    CADRE_COMPARE_SHARED_FIELDS, ///< Passes over a field that only one side declares.
+    CADRE_COMPARE_SHARED_FIELDS, ///< Passes over a field or keyed table of one side alone.
 } cadre_comparing;
 
 /// Fails only for lack of memory.

@@ -31,11 +31,12 @@ void cadre_image_free(cadre_image *image);
 bool cadre_image_restore(const cadre_image *image, cadre_game *game, cadre_report *report,
                          cadre_error *error);
 
-/// Whether any of its tables is laid out otherwise in the game, so that their hashes would differ.
+/// Whether any of its tables is laid out otherwise in the game, or a keyed table is new or gone, so
+/// that their hashes would differ.
 bool cadre_image_needs_migration(const cadre_image *image, const cadre_game *game);
 
 /// The hash that an image's state would have had in the build that `older` is from. False if that
-/// cannot be told, because a field that it needs is gone or for lack of memory.
+/// cannot be told, because a field or a table that it needs is gone, or for lack of memory.
 bool cadre_image_hash_as(const cadre_image *image, const cadre_image *older, uint64_t *hash);
 
 /// Turns an input for the image's actions and commands into one for the game's.
@@ -79,18 +80,39 @@ const cadre_host *cadre_image_host(const cadre_image *image);
 /// Of the game that it was captured from; see fingerprint.h.
 cadre_reader cadre_image_fingerprint(const cadre_image *image);
 
+/// The parts of that fingerprint, other than the assets, that the image's writer knew of.
+uint32_t cadre_image_rule_parts(const cadre_image *image);
+
 static inline bool cadre_table_has_entities(const cadre_table *table) {
     return table->column_count == CADRE_COLUMN_COUNT;
 }
 
-static inline const uint8_t *cadre_table_cell(const cadre_table *table, uint32_t column,
-                                              uint32_t row) {
-    const cadre_column *of = &table->columns[column];
-    return (const uint8_t *)of->rows + (size_t)row * of->layout->size;
+static inline bool cadre_table_is_keyed(const cadre_table *table) {
+    return table->column_count == CADRE_KEYED_COLUMNS;
 }
 
-/// The id in a row of an entity table.
+static inline const uint8_t *cadre_table_cell(const cadre_table *table, uint32_t column,
+                                              uint32_t row) {
+    return cadre_cell(table, column, row);
+}
+
+/// The id in a row of an entity table, or the owner in a row of a keyed one.
 cadre_entity cadre_table_id(const cadre_table *table, uint32_t row);
+
+/// What tells a row from the others. In the kernel's own tables the key is the row's number.
+typedef struct cadre_row_id {
+    cadre_entity entity;
+    uint64_t key;
+    uint32_t row;
+} cadre_row_id;
+
+cadre_row_id cadre_table_row_id(const cadre_table *table, uint32_t row);
+
+/// Orders two cadre_row_ids by entity and then by key, for qsort and bsearch.
+int cadre_row_ids_compare(const void *left, const void *right);
+
+/// The ids of all rows, in that order. Free them with `free`. Null if there is no memory.
+cadre_row_id *cadre_table_sorted_ids(const cadre_table *table);
 
 /// The name in a row of an entity table; null if it has none, or the host cannot spell it.
 const char *cadre_table_entity_name(const cadre_table *table, uint32_t row, const cadre_host *host);
@@ -99,5 +121,5 @@ typedef struct cadre_label {
     char text[192];
 } cadre_label;
 
-/// A row as messages name it: `soldier "player0" (4:1)`, `cadre.world` or `cadre.free[2]`.
+/// A row as messages name it: `soldier "player0" (4:1)`, `bag (4:1, key 7)` or `cadre.free[2]`.
 cadre_label cadre_table_label(const cadre_table *table, uint32_t row, const cadre_host *host);

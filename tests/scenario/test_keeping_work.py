@@ -7,7 +7,7 @@ import struct
 import unittest
 import zlib
 
-from host import HostTest
+from host import HostTest, needs_plugins
 from test_reload_content import SPY, corners, triangle
 from walker import WalkerTest
 
@@ -73,6 +73,11 @@ class Outputs(SaveTest):
         self.write("skin.png", png_of_one_pixel())
         self.refuse("run", self.game(), "--headless", "--ticks", 1, "--screenshot", "skin.png",
                     saying="skin.png: it is not a screenshot")
+
+    @needs_plugins("render_vulkan")
+    def test_a_screenshot_replaces_an_earlier_one(self):
+        for name in "a.png", "a.png", "a.jpg", "a.jpg":
+            self.run_once(self.game({"type": "camera"}), "--size", "16x16", "--screenshot", name)
 
     def test_a_models_buffer_is_a_file_that_the_game_reads(self):
         self.write("sail.bin", corners(1))

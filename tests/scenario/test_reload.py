@@ -84,7 +84,8 @@ class Plugins(WatchTest):
 
     def test_two_hundred_reloads_leave_no_files_or_mappings_behind(self):
         self.start()
-        self.reload(2)
+        for i in range(5):  # The last four versions stay, to go back to.
+            self.reload(2 - i % 2)
         before = self.holdings()
         for i in range(200):
             self.reload(1 + i % 2)

@@ -105,6 +105,7 @@ typedef struct editor {
     uint32_t *added; ///< Copies, for each of today's definitions.
     json_t *removed; ///< By identity.
     json_t *doomed;  ///< The same by whereabouts, until they are found.
+    json_t *spared;  ///< Unnamed ones that live on, by prefab.
     json_t *lost;    ///< Unnamed ones that were not found, by prefab.
 } editor;
 
@@ -131,7 +132,8 @@ static bool compare(editor *self) {
 }
 
 /// The last copies go first.
-static void destroy_doomed(const editor *self) {
+static bool destroy_doomed(const editor *self) {
+    bool sound = true;
     cadre_world *world = cadre_game_world(self->game);
     for (uint32_t type = 0; cadre_world_type(world, type); type++) {
         const cadre_table *table = cadre_world_table(world, type);
@@ -143,12 +145,17 @@ static void destroy_doomed(const editor *self) {
                                     positions[row]);
             if (take_from(self->doomed, found.text, 1)) {
                 cadre_destroy(cadre_world_editor(world), ids[row]);
+            } else if (!identities[row].name.hash) {
+                sound &=
+                    add_to(self->spared, key_of('f', identities[row].spawned_as.hash, 0).text, 1);
             }
         }
     }
+    return sound;
 }
 
-/// An unnamed entity that cannot be found may still be alive, so its replacement is held back.
+/// An unnamed entity that cannot be found may be any of its prefab, so its replacement is held
+/// back.
 static bool hold_back_replacements(editor *self, cadre_report *report) {
     bool sound = true;
     uint64_t total = 0;
@@ -158,7 +165,8 @@ static bool hold_back_replacements(editor *self, cadre_report *report) {
         const char *prefab = json_string_value(json_array_get(entry, 2));
         uint32_t missed = take_from(self->doomed, json_string_value(json_array_get(entry, 1)),
                                     (uint32_t)count_in(self->removed, identity));
-        if (missed > 0 && *prefab) {
+        missed = take_from(self->spared, prefab, missed);
+        if (missed > 0) {
             sound &= add_to(self->lost, prefab, missed);
             total += missed;
         }
@@ -178,15 +186,16 @@ static bool hold_back_replacements(editor *self, cadre_report *report) {
 }
 
 static bool apply(editor *self, cadre_report *report, cadre_error *error) {
-    if (!self->added || !self->removed || !self->doomed || !self->lost || !compare(self)) {
+    if (!self->added || !self->removed || !self->doomed || !self->spared || !self->lost ||
+        !compare(self)) {
         return cadre_fail(error, "out of memory");
     }
     if (json_object_size(self->doomed) > 0) {
-        destroy_doomed(self);
+        bool counted = destroy_doomed(self);
         if (!cadre_world_commit(cadre_game_world(self->game), NULL, error)) {
             return false;
         }
-        if (!hold_back_replacements(self, report)) {
+        if (!counted || !hold_back_replacements(self, report)) {
             return cadre_fail(error, "out of memory");
         }
     }
@@ -207,12 +216,14 @@ bool entity_edits_apply(json_t *census, cadre_game *game, cadre_report *report,
         .added = cadre_allocate(host, cadre_game_entities(game)->count + 1, sizeof *self.added),
         .removed = json_object(),
         .doomed = json_object(),
+        .spared = json_object(),
         .lost = json_object(),
     };
     bool applied = apply(&self, report, error);
     cadre_free(host, self.added);
     json_decref(self.removed);
     json_decref(self.doomed);
+    json_decref(self.spared);
     json_decref(self.lost);
     return applied;
 }

@@ -10,7 +10,8 @@
 #include <game/server.h>
 #include <game/world.h>
 
-#define MOST_STEPS 48
+#define MOST_STEPS 12 ///< Enough to join, play, differ and be repaired.
+#define SEED_WAIT 4   ///< An index in `waits_ms`.
 #define SENDERS 4
 
 typedef enum receiver {
@@ -234,9 +235,9 @@ static void overhear(void *self, cadre_peer peer, uint32_t delivery, const void 
                      uint32_t size) {
     cadre_bytes *seed = &overheard[self == plain_end.self], expanded = {0};
     if (convert_state((cadre_reader){message, size, false}, fuzz_put_expanded, &expanded)) {
-        put_step(seed, IS_EXPANDED | 1, expanded.data, expanded.size);
+        put_step(seed, IS_EXPANDED | SEED_WAIT, expanded.data, expanded.size);
     } else {
-        put_step(seed, 1, message, size);
+        put_step(seed, SEED_WAIT, message, size);
     }
     cadre_bytes_free(&expanded);
     plain_end.send(self, peer, delivery, message, size);
@@ -253,8 +254,8 @@ static void add_match_seeds(receiver role) {
     cadre_server *server = open_server(&listener, role == TO_PLAYER);
     cadre_client *client = open_client(&connection, role, &play);
     for (uint32_t frame = 0; frame < MOST_STEPS; frame++) {
-        link.now_ns += waits_ms[1] * UINT64_C(1000000);
-        if (frame == 24) {
+        link.now_ns += waits_ms[SEED_WAIT] * UINT64_C(1000000);
+        if (frame == 7) {
             cadre_count(cadre_world_editor(cadre_game_world(served)), "shots", 1);
         }
         fuzz_must(cadre_server_poll(server, &error) && cadre_play_frame(play, &error));
@@ -334,10 +335,25 @@ static void add_handshake_seed(receiver role) {
     cadre_bytes_free(&seed);
 }
 
+/// The game is as small as can be, so that the time goes to the packets.
+static cadre_game *open_game(bool view) {
+    fuzz_path home = fuzz_scratch_path(""), folder = fuzz_scratch_path("../../tests/unit/online");
+    cadre_game_options options = {
+        .game = "tag",
+        .text = "{\"plugins\": [\"tag\"], \"tick_rate\": 4, \"entities\":"
+                " [{\"type\": \"runner\", \"controller\": {\"players\": 1}}]}",
+        .folder = folder.text,
+        .view = view,
+        .home = home.text,
+        .registry = fuzz_registry_options()};
+    cadre_game *game;
+    fuzz_must(game = cadre_game_open(&options, &error));
+    return game;
+}
+
 void fuzz_start(void) {
-    fuzz_furnish_yard();
-    fuzz_must(served = fuzz_open_game("unclothed.json", false, &error));
-    fuzz_must(joined = fuzz_open_game("unclothed.json", true, &error));
+    served = open_game(false);
+    joined = open_game(true);
     fuzz_must(cadre_world_snapshot(cadre_game_world(served), &served_start, &error));
     fuzz_must(cadre_world_snapshot(cadre_game_world(joined), &joined_start, &error));
     const cadre_module *module;

@@ -44,29 +44,41 @@ foreach name : fuzzed_plugins
   fuzzed_libraries += plugin_libraries[name]
 endforeach
 
-fuzz_driver = static_library(
-  'fuzz_driver',
-  'driver.c',
-  'records.c',
-  'yard.c',
-  c_args: [
-    '-DBUILD_FOLDER="@0@"'.format(meson.project_build_root()),
-    '-DSOURCE_FOLDER="@0@"'.format(meson.project_source_root()),
-    '-DPLUGINS="@0@"'.format(' '.join(fuzzed_plugins)),
-  ],
-  dependencies: runtime_internals,
-  build_by_default: false,
-)
+# libFuzzer reads the counters of every loaded plugin after each input, so packets get only a few.
+packet_plugins = ['animation', 'gltf', 'net_enet', 'render_null', 'search', 'spatial_bvh', 'view']
+packet_libraries = [tag_plugin]
+foreach name : packet_plugins
+  packet_libraries += plugin_libraries[name]
+endforeach
+
+fuzz_drivers = {}
+foreach name, installed : {'files': fuzzed_plugins, 'packets': packet_plugins}
+  fuzz_drivers += {
+    name: static_library(
+      'fuzz_driver_' + name,
+      'driver.c',
+      'records.c',
+      'yard.c',
+      c_args: [
+        '-DBUILD_FOLDER="@0@"'.format(meson.project_build_root()),
+        '-DSOURCE_FOLDER="@0@"'.format(meson.project_source_root()),
+        '-DPLUGINS="@0@"'.format(' '.join(installed)),
+      ],
+      dependencies: runtime_internals,
+      build_by_default: false,
+    ),
+  }
+endforeach
 
 foreach name, sources : fuzz_targets
   program = executable(
     'fuzz_' + name,
     'fuzz_@0@.c'.format(name),
     sources,
-    link_whole: fuzz_driver,
+    link_whole: fuzz_drivers.get(name, fuzz_drivers['files']),
     link_args: '-fsanitize=fuzzer',
     dependencies: [runtime_internals, contracts, plugins['net_enet']['dependencies']],
     build_by_default: false,
   )
-  alias_target('fuzz-' + name, program, fuzzed_libraries)
+  alias_target('fuzz-' + name, program, name == 'packets' ? packet_libraries : fuzzed_libraries)
 endforeach

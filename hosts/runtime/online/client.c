@@ -27,7 +27,7 @@ struct cadre_client {
     replica match;
 
     pace pace;
-    uint64_t now_ns; ///< When the frame began.
+    uint64_t now_ns, before_ns; ///< When this frame began, and the one before it.
     uint64_t advanced_ns, next_frame_ns;
     bool waiting; ///< For the server's ticks.
     uint64_t stalls;
@@ -147,6 +147,7 @@ static const char *describe_wait(const cadre_client *client) {
 static bool begin_frame(cadre_driver *driver, cadre_play *play, cadre_error *error) {
     (void)play;
     cadre_client *client = driver->self;
+    client->before_ns = client->now_ns;
     if (!wait_for_frame(client, error) || !replica_correct(&client->match, error)) {
         return false;
     }
@@ -160,6 +161,13 @@ static bool begin_frame(cadre_driver *driver, cadre_play *play, cadre_error *err
 }
 
 // The clock
+
+/// Once in each frame, after its ticks.
+static void tell_server(cadre_client *client, uint64_t gap_ns) {
+    uint64_t waited_ns = server_link_now_ns(&client->link) - client->before_ns;
+    pace_measure_frame(&client->pace, (double)waited_ns / CADRE_NS_PER_SECOND);
+    server_link_tell(&client->link, &client->match, gap_ns);
+}
 
 static void note_waiting(cadre_client *client, bool held_back, double behind) {
     const replica *match = &client->match;
@@ -206,7 +214,7 @@ static uint32_t advance(cadre_driver *driver, cadre_play *play, uint64_t elapsed
     client->next_frame_ns = later(client->next_frame_ns + elapsed_ns, client->now_ns);
     if (due == 0) {
         bool has_intents = replica_has_player(match) && match->under_way && !client->waiting;
-        server_link_tell(&client->link, match, has_intents ? REPEAT_GAP_NS : KEEP_ALIVE_NS);
+        tell_server(client, has_intents ? REPEAT_GAP_NS : KEEP_ALIVE_NS);
     }
     return due;
 }
@@ -237,7 +245,7 @@ static bool update(cadre_driver *driver, cadre_play *play, const cadre_input *in
         return false;
     }
     if (match->prediction.present == cadre_play_clock(play)->tick) {
-        server_link_tell(&client->link, match, SHORTEST_GAP_NS);
+        tell_server(client, SHORTEST_GAP_NS);
     }
     return true;
 }
@@ -283,6 +291,7 @@ cadre_client *cadre_client_open(cadre_play *play, const cadre_transport *transpo
                                     .update = update,
                                     .jumped = jumped};
     server_link_init(&client->link, transport);
+    client->now_ns = client->link.opened_ns;
     uint32_t seat = options->player ? *options->player : SEAT_ANY;
     if (!replica_init(&client->match, play, &client->driver, players ? seat : SEAT_SPECTATOR,
                       error)) {

@@ -10,8 +10,8 @@
 typedef struct desync {
     state_request request; ///< What to ask of the server.
     uint64_t tick;
-    cadre_snapshot agreed,
-        disputed; ///< This client's snapshots of the tick before, and of that one.
+    cadre_snapshot agreed;   ///< This client's state of the tick before.
+    cadre_snapshot disputed; ///< And of that tick.
 } desync;
 
 static inline bool desync_is_pending(const desync *found) {

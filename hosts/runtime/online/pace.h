@@ -8,10 +8,11 @@
 
 /// Zero knows nothing yet.
 typedef struct pace {
-    uint32_t trips, offsets; ///< How many have been measured.
+    uint32_t trips, offsets, frames; ///< How many have been measured.
     double round_trip;
     double offset; ///< A message sent at local time t arrives at the server's game time t + offset.
     double jitter; ///< The mean deviation of that.
+    double frame, frame_jitter; ///< How long an input may wait to be sent, and its mean deviation.
     double allowance; ///< A margin for losses, which grows with each late input and then fades.
 } pace;
 
@@ -19,6 +20,9 @@ void pace_measure_trip(pace *self, double seconds);
 
 /// A message that left at a local time reached the server at a game time.
 void pace_measure_offset(pace *self, double sent, double arrived);
+
+/// Inputs have left this long after the frame before theirs began.
+void pace_measure_frame(pace *self, double seconds);
 
 void pace_note_late(pace *self);
 

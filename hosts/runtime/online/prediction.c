@@ -1,6 +1,8 @@
 // See prediction.h.
 #include "prediction.h"
 
+#include "kept_state.h"
+
 #define EVENT_TOLERANCE_SECONDS 0.3
 
 /// After this many wrong guesses in a row, as when somebody is aiming, guessed ticks will most
@@ -9,8 +11,8 @@
 
 typedef struct predicted_tick {
     tick_record record;
-    cadre_snapshot state; ///< Afterwards.
-    bool has_state;       ///< And its hash. A confirmed tick always has.
+    kept_state state; ///< Afterwards.
+    bool has_state;   ///< And its hash. A confirmed tick always has.
 } predicted_tick;
 
 bool prediction_init(prediction *self, const cadre_driver *driver, cadre_play *play,
@@ -28,7 +30,7 @@ static predicted_tick *predicted_at(const prediction *self, uint64_t tick) {
 
 void prediction_free(prediction *self) {
     for (uint32_t i = 0; i < self->ticks.length; i++) {
-        cadre_snapshot_free(&predicted_at(self, i)->state);
+        cadre_snapshot_free(&predicted_at(self, i)->state.snapshot);
     }
     tick_ring_free(&self->ticks);
     played_events_free(&self->events);
@@ -40,16 +42,46 @@ static const cadre_input *best_inputs(const prediction *self, uint64_t tick, cad
     return known_inputs_for(self->known, tick, predicted_at(self, tick - 1)->record.inputs, guess);
 }
 
+/// Whether the state of a guessed tick is worth keeping, and fits beside those of earlier guesses.
+static bool keeps_guess(const prediction *self, uint64_t tick) {
+    const predicted_tick *before = predicted_at(self, tick - 1);
+    if (self->wrong_streak >= LONG_WRONG_STREAK || !before->has_state) {
+        return false;
+    }
+    uint64_t bytes = before->state.bytes; // This one will be about as large.
+    for (uint64_t guessed = self->confirmed + 1; guessed < tick; guessed++) {
+        bytes += predicted_at(self, guessed)->state.bytes;
+    }
+    return bytes <= HISTORY_BUDGET;
+}
+
+/// States that are no longer needed stay for their memory to be used again, unless it is much.
+static void release_old_states(prediction *self, uint64_t tick) {
+    uint64_t bytes = 0;
+    for (uint32_t i = 0; i < self->ticks.length; i++) {
+        bytes += predicted_at(self, i)->state.bytes;
+    }
+    kept_state *newest = &predicted_at(self, tick)->state;
+    for (uint64_t age = 1; bytes > HISTORY_BUDGET && age < self->ticks.length; age++) {
+        predicted_tick *older = predicted_at(self, tick + self->ticks.length - age);
+        if (age > tick - self->confirmed || !older->has_state) {
+            kept_state_release(&older->state, newest);
+        }
+    }
+}
+
 static bool keep_tick(prediction *self, uint64_t tick, const cadre_input *inputs,
                       cadre_error *error) {
     predicted_tick *kept = predicted_at(self, tick);
     memcpy(kept->record.inputs, inputs, sizeof kept->record.inputs);
-    kept->has_state = tick <= self->known->received || self->wrong_streak < LONG_WRONG_STREAK;
+    kept->has_state = tick <= self->known->received || keeps_guess(self, tick);
     if (!kept->has_state) {
         return true;
     }
     kept->record.hash = (uint32_t)cadre_world_hash(self->world);
-    return cadre_world_snapshot(self->world, &kept->state, error);
+    release_old_states(self, tick);
+    const predicted_tick *before = predicted_at(self, tick + self->ticks.length - 1);
+    return kept_state_take(&kept->state, self->world, &before->state, error);
 }
 
 /// Does nothing for a tick that the server has not sent. After a desync the game goes on from the
@@ -62,7 +94,8 @@ static void confirm(prediction *self, uint64_t tick) {
     const predicted_tick *ran = predicted_at(self, tick);
     self->confirmed = tick;
     if (!desync_is_pending(&self->desync) && ran->record.hash != truth->hash) {
-        desync_begin(&self->desync, tick, &predicted_at(self, tick - 1)->state, &ran->state);
+        desync_begin(&self->desync, tick, &predicted_at(self, tick - 1)->state.snapshot,
+                     &ran->state.snapshot);
     }
 }
 
@@ -120,8 +153,12 @@ static bool run_again_after(prediction *self, uint64_t last_right, cadre_error *
     return cadre_play_correct(self->play, error);
 }
 
+/// It goes further back if that tick's state was not kept.
 static bool roll_back_to(prediction *self, uint64_t tick, cadre_error *error) {
-    return cadre_world_restore(self->world, &predicted_at(self, tick)->state, error) &&
+    while (tick > self->confirmed && !predicted_at(self, tick)->has_state) {
+        tick--;
+    }
+    return cadre_world_restore(self->world, &predicted_at(self, tick)->state.snapshot, error) &&
            run_again_after(self, tick, error);
 }
 
@@ -142,7 +179,7 @@ bool prediction_check(prediction *self, cadre_error *error) {
         if (tick <= self->known->received) {
             self->wrong_streak = right ? 0 : self->wrong_streak + 1;
         }
-        if (!right || !ran->has_state) {
+        if (!right || (tick <= self->known->received && !ran->has_state)) {
             self->rollbacks++;
             return roll_back_to(self, tick - 1, error);
         }
@@ -164,5 +201,6 @@ bool prediction_restart(prediction *self, uint64_t tick, uint64_t present, cadre
 }
 
 bool prediction_restore_confirmed(prediction *self, cadre_error *error) {
-    return cadre_world_restore(self->world, &predicted_at(self, self->confirmed)->state, error);
+    return cadre_world_restore(self->world, &predicted_at(self, self->confirmed)->state.snapshot,
+                               error);
 }

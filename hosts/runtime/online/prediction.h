@@ -1,6 +1,6 @@
 // Prediction and rollback. Every tick that is not confirmed keeps the inputs that it ran on, and
-// the state and hash that came of them. So a right guess costs nothing more, and a wrong one goes
-// back only to the tick before it.
+// within a budget the state and hash that came of them. So a right guess costs nothing more, and a
+// wrong one goes back only to the tick before it.
 #pragma once
 
 #include "desync.h"

@@ -100,12 +100,16 @@ void message_write(const any_message *said, cadre_bytes *bytes) {
     case MESSAGE_TICKS:
         put_ticks(bytes, &said->ticks);
         break;
+    case MESSAGE_PART:
+        cadre_put_number(bytes, said->part.is_last);
+        put_rest(bytes, said->part.bytes);
+        break;
     }
 }
 
 bool message_read(const uint8_t *bytes, size_t size, any_message *heard) {
     cadre_reader reader = {bytes, size, false};
-    heard->kind = (message_kind)cadre_take_number(&reader, MESSAGE_TICKS);
+    heard->kind = (message_kind)cadre_take_number(&reader, MESSAGE_PART);
     switch (heard->kind) {
     case MESSAGE_JOIN:
         heard->join = (join_message){.version = take_count(&reader)};
@@ -126,20 +130,44 @@ bool message_read(const uint8_t *bytes, size_t size, any_message *heard) {
     case MESSAGE_TICKS:
         take_ticks(&reader, &heard->ticks);
         break;
+    case MESSAGE_PART:
+        heard->part.is_last = cadre_take_number(&reader, 1);
+        heard->part.bytes = take_rest(&reader);
+        break;
     default:
         return false;
     }
     return !reader.failed && reader.size == 0;
 }
 
+static void send_in_parts(const cadre_transport *transport, cadre_peer to, cadre_reader whole) {
+    cadre_bytes written = {0};
+    while (whole.size > 0 && !written.failed) {
+        bool is_last = whole.size <= PART_SIZE;
+        part_message part = {is_last, cadre_take_part(&whole, is_last ? whole.size : PART_SIZE)};
+        message_write(&(any_message){MESSAGE_PART, .part = part}, &written);
+        if (!written.failed) {
+            transport->send(transport->self, to, CADRE_RELIABLE, written.data,
+                            (uint32_t)written.size);
+        }
+    }
+    cadre_bytes_free(&written);
+}
+
 void message_send(const cadre_transport *transport, cadre_peer to, const any_message *said,
                   cadre_bytes *scratch) {
     bool repeated = said->kind == MESSAGE_INTENTS || said->kind == MESSAGE_TICKS;
     message_write(said, scratch);
-    if (!scratch->failed) {
-        transport->send(transport->self, to, repeated ? CADRE_UNRELIABLE : CADRE_RELIABLE,
-                        scratch->data, (uint32_t)scratch->size);
+    if (scratch->failed) {
+        return;
     }
+    if (scratch->size > PART_SIZE) {
+        send_in_parts(transport, to, cadre_reader_of(scratch));
+        cadre_bytes_free(scratch);
+        return;
+    }
+    transport->send(transport->self, to, repeated ? CADRE_UNRELIABLE : CADRE_RELIABLE,
+                    scratch->data, (uint32_t)scratch->size);
 }
 
 void tick_record_put(cadre_bytes *bytes, const tick_record *before, const tick_record *record) {

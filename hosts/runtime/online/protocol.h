@@ -2,7 +2,7 @@
 //
 //     client                          server
 //     JOIN      ------------------>
-//               <------------------   STATE, or FAREWELL
+//               <------------------   STATE, in PARTs if it is large; or FAREWELL
 //     INTENTS   ------------------>   Both are unreliable. Each repeats all that the other end has
 //               <------------------   not acknowledged, so a loss costs no round trip.
 //                                     TICKS
@@ -14,7 +14,7 @@
 #include "state/inputs.h"
 #include <cadre/transport.h>
 
-#define PROTOCOL_VERSION 1
+#define PROTOCOL_VERSION 2
 
 /// The server's clock starts this long before tick 0, for the clients to get ahead of it.
 #define LEAD_IN_SECONDS 0.75
@@ -34,7 +34,12 @@
 /// How long a client may take to receive a state. The server keeps the ticks since then for it.
 #define STATE_TIME_LIMIT_SECONDS 60
 
-#define LARGEST_IMAGE ((size_t)256 << 20) ///< Before compression.
+/// The rows of a state that can be sent, and its image with their descriptions, uncompressed.
+#define LARGEST_STATE ((size_t)256 << 20)
+#define LARGEST_IMAGE (LARGEST_STATE + (32 << 20))
+
+/// A longer message travels in parts of this size.
+#define PART_SIZE ((size_t)1 << 20)
 
 /// How many ticks a client may run past the last one that it has from the server: one second.
 static inline uint32_t prediction_window(uint32_t rate) {
@@ -59,6 +64,7 @@ typedef enum message_kind {
     MESSAGE_INTENTS,
     MESSAGE_STATE,
     MESSAGE_TICKS,
+    MESSAGE_PART,
 } message_kind;
 
 typedef struct join_message {
@@ -102,6 +108,11 @@ typedef struct ticks_message {
     cadre_reader records;     ///< For tick_record_take, starting from the tick before the first.
 } ticks_message;
 
+typedef struct part_message {
+    bool is_last;
+    cadre_reader bytes;
+} part_message;
+
 typedef struct any_message {
     message_kind kind;
     union {
@@ -110,6 +121,7 @@ typedef struct any_message {
         intents_message intents;
         state_message state;
         ticks_message ticks;
+        part_message part;
     };
 } any_message;
 
@@ -119,7 +131,7 @@ void message_write(const any_message *said, cadre_bytes *bytes);
 /// The bytes are untrusted, and the result points into them. False if they are malformed.
 bool message_read(const uint8_t *bytes, size_t size, any_message *heard);
 
-/// Writes it in `scratch` first.
+/// Writes it in `scratch` first, and cuts it into parts if it is long.
 void message_send(const cadre_transport *transport, cadre_peer to, const any_message *said,
                   cadre_bytes *scratch);
 

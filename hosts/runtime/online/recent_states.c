@@ -1,20 +1,25 @@
 // See recent_states.h.
 #include "recent_states.h"
 
+#include "kept_state.h"
+
 #define RECENT_SECONDS 4
-#define RECENT_BYTES ((uint64_t)64 << 20)
+
+static kept_state *state_at(const recent_states *states, uint64_t tick) {
+    return tick_ring_place(&states->snapshots, tick);
+}
 
 bool recent_states_init(recent_states *states, cadre_game *game, cadre_error *error) {
     *states = (recent_states){.game = game};
     uint32_t rate = cadre_world_header_of(cadre_game_world(game))->rate;
     uint32_t length = RECENT_SECONDS * prediction_window(rate);
-    return tick_ring_init(&states->snapshots, length, sizeof(cadre_snapshot), error) &&
+    return tick_ring_init(&states->snapshots, length, sizeof(kept_state), error) &&
            recent_states_add(states, error);
 }
 
 void recent_states_free(recent_states *states) {
     for (uint32_t i = 0; i < states->snapshots.length; i++) {
-        cadre_snapshot_free(tick_ring_place(&states->snapshots, i));
+        cadre_snapshot_free(&state_at(states, i)->snapshot);
     }
     tick_ring_free(&states->snapshots);
     cadre_bytes_free(&states->whole);
@@ -23,15 +28,13 @@ void recent_states_free(recent_states *states) {
 }
 
 /// A large world keeps fewer ticks: the newest one takes over the memory of the oldest.
-static void keep_within_budget(recent_states *states, cadre_snapshot *newest) {
+static void keep_within_budget(recent_states *states, kept_state *newest) {
     uint64_t total = 0;
     for (uint32_t age = 1; age < states->snapshots.length && age <= states->tick; age++) {
-        cadre_snapshot *older = tick_ring_place(&states->snapshots, states->tick - age);
-        total += older->capacity;
-        if (total > RECENT_BYTES && older->bytes) {
-            cadre_snapshot_free(newest);
-            *newest = *older;
-            *older = (cadre_snapshot){0};
+        kept_state *older = state_at(states, states->tick - age);
+        total += older->bytes;
+        if (total > HISTORY_BUDGET) {
+            kept_state_release(older, newest);
         }
     }
 }
@@ -40,14 +43,15 @@ bool recent_states_add(recent_states *states, cadre_error *error) {
     cadre_world *world = cadre_game_world(states->game);
     states->tick = cadre_world_header_of(world)->tick;
     cadre_bytes_clear(&states->whole);
-    cadre_snapshot *newest = tick_ring_add(&states->snapshots, states->tick);
+    kept_state *newest = tick_ring_add(&states->snapshots, states->tick);
     keep_within_budget(states, newest);
-    return cadre_world_snapshot(world, newest, error);
+    return kept_state_take(newest, world,
+                           state_at(states, states->tick + states->snapshots.length - 1), error);
 }
 
 static const cadre_snapshot *find_snapshot(const recent_states *states, uint64_t tick) {
-    const cadre_snapshot *found = tick_ring_find(&states->snapshots, tick);
-    return found && found->bytes ? found : NULL;
+    const kept_state *found = tick_ring_find(&states->snapshots, tick);
+    return found && found->bytes ? &found->snapshot : NULL;
 }
 
 bool recent_states_can_repair(const recent_states *states, uint64_t differs_at) {

@@ -9,7 +9,7 @@
 typedef struct recent_states {
     cadre_game *game;
     uint64_t tick;       ///< The newest.
-    tick_ring snapshots; ///< Of cadre_snapshot.
+    tick_ring snapshots; ///< Of kept_state.
     cadre_bytes whole;   ///< The newest tick's image, made once for all who join in that tick.
     cadre_bytes disputed, delta; ///< The two images of the last repair.
 } recent_states;

@@ -97,42 +97,63 @@ void remote_clients_add(remote_clients *clients, cadre_peer peer, const char *ad
     snprintf(added->address, sizeof added->address, "%s", address);
 }
 
-/// Returns how many have a seat, and one of them.
-static uint32_t find_holders(remote_clients *clients, uint32_t seat, remote_client **holder) {
+static uint32_t count_holders(const remote_clients *clients, uint32_t seat) {
     uint32_t count = 0;
     for (uint32_t i = 0; i < MAX_REMOTE_CLIENTS; i++) {
-        if (clients->items[i].joined && clients->items[i].seat == seat) {
-            *holder = &clients->items[i];
-            count++;
-        }
+        count += clients->items[i].joined && clients->items[i].seat == seat;
     }
     return count;
 }
 
+/// False if there is none. SEAT_ANY becomes a player's number.
+static bool find_free_seat(const remote_clients *clients, uint32_t *wanted) {
+    if (*wanted != SEAT_ANY) {
+        uint32_t room = *wanted == SEAT_SPECTATOR ? CADRE_MAX_SPECTATORS : 1;
+        return count_holders(clients, *wanted) < room;
+    }
+    for (uint32_t seat = 0; seat < CADRE_MAX_PLAYERS; seat++) {
+        if (count_holders(clients, seat) == 0) {
+            *wanted = seat;
+            return true;
+        }
+    }
+    return false;
+}
+
+/// Of those who have such a seat, the one who has been absent longest. Null if none is absent.
+static remote_client *find_absent_holder(remote_clients *clients, uint32_t wanted) {
+    remote_client *found = NULL;
+    for (uint32_t i = 0; i < MAX_REMOTE_CLIENTS; i++) {
+        remote_client *client = &clients->items[i];
+        bool holds = wanted == SEAT_ANY ? remote_client_plays(client)
+                                        : client->joined && client->seat == wanted;
+        bool absent = clients->now_ns - client->heard_ns >= ABSENCE_SECONDS * CADRE_NS_PER_SECOND;
+        if (holds && absent && (!found || client->heard_ns < found->heard_ns)) {
+            found = client;
+        }
+    }
+    return found;
+}
+
 static bool choose_seat(remote_clients *clients, uint32_t *wanted, cadre_error *error) {
-    remote_client *holder = NULL;
-    uint32_t holders = find_holders(clients, *wanted, &holder);
+    if (find_free_seat(clients, wanted)) {
+        return true;
+    }
+    // Nobody need wait for the connection of a client that has crashed to time out.
+    remote_client *absent = find_absent_holder(clients, *wanted);
+    if (absent) {
+        *wanted = absent->seat;
+        remote_clients_dismiss(clients, absent,
+                               "it fell silent, and another connection took its seat");
+        return true;
+    }
     if (*wanted == SEAT_SPECTATOR) {
-        return holders < CADRE_MAX_SPECTATORS ||
-               cadre_fail(error, "there are %d spectators already", CADRE_MAX_SPECTATORS);
+        return cadre_fail(error, "there are %d spectators already", CADRE_MAX_SPECTATORS);
     }
     if (*wanted == SEAT_ANY) {
-        for (*wanted = 0; *wanted < CADRE_MAX_PLAYERS; ++*wanted) {
-            if (find_holders(clients, *wanted, &holder) == 0) {
-                return true;
-            }
-        }
         return cadre_fail(error, "there are %d players already", CADRE_MAX_PLAYERS);
     }
-    // Whoever comes back from a crash need not wait for the old connection to time out.
-    if (holder && clients->now_ns - holder->heard_ns < ABSENCE_SECONDS * CADRE_NS_PER_SECOND) {
-        return cadre_fail(error, "player %u is playing already", *wanted);
-    }
-    if (holder) {
-        remote_clients_dismiss(clients, holder,
-                               "it fell silent, and another connection took its seat");
-    }
-    return true;
+    return cadre_fail(error, "player %u is playing already", *wanted);
 }
 
 bool remote_clients_seat(remote_clients *clients, remote_client *client, uint32_t wanted,

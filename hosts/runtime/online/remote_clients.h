@@ -19,7 +19,7 @@ typedef struct remote_client {
     uint64_t acknowledged_tick, told_tick;
 
     uint64_t states_sent, states_taken;
-    uint64_t state_sent_ns;
+    uint64_t state_sent_ns, state_bytes; ///< Of the last one.
     state_request request;
     uint64_t differs_at;
 } remote_client;

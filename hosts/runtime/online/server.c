@@ -30,6 +30,7 @@ struct cadre_server {
     uint64_t started_ns; ///< When the lead-in began. It moves if the machine cannot keep up.
     uint64_t ended_ns;   ///< 0 until then.
 
+    bool too_large; ///< The state was, after the last tick.
     tick_log log;
     recent_states states;
     remote_clients clients;
@@ -38,6 +39,9 @@ struct cadre_server {
 
 cadre_server *cadre_server_open(cadre_game *game, const cadre_transport *transport,
                                 const cadre_server_options *options, cadre_error *error) {
+    if (!check_state_size(cadre_game_world(game), error)) {
+        return NULL;
+    }
     cadre_server *server = calloc(1, sizeof *server);
     if (!server) {
         cadre_fail(error, "out of memory");
@@ -109,6 +113,16 @@ static void gather_inputs(cadre_server *server, cadre_input *inputs) {
     }
 }
 
+static void watch_state_size(cadre_server *server) {
+    cadre_error excess;
+    bool too_large = !check_state_size(server->world, &excess);
+    if (too_large && !server->too_large) {
+        cadre_warn(server->clients.host, "from tick %" PRIu64 " nobody can join or be repaired: %s",
+                   server->clients.tick, excess.message);
+    }
+    server->too_large = too_large;
+}
+
 static bool run_tick(cadre_server *server, cadre_error *error) {
     cadre_recorder *recorder = server->recorder;
     tick_record record;
@@ -124,6 +138,7 @@ static bool run_tick(cadre_server *server, cadre_error *error) {
     }
     record.hash = (uint32_t)cadre_world_hash(server->world);
     server->clients.tick++;
+    watch_state_size(server);
     return tick_log_add(&server->log, &record, error) && recent_states_add(&server->states, error);
 }
 

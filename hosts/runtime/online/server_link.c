@@ -13,6 +13,7 @@ void server_link_init(server_link *link, const cadre_transport *transport) {
 void server_link_free(server_link *link) {
     cadre_bytes_free(&link->message_bytes);
     cadre_bytes_free(&link->record_bytes);
+    cadre_bytes_free(&link->parts);
 }
 
 uint64_t server_link_now_ns(const server_link *link) {
@@ -57,12 +58,40 @@ static bool hear_ticks(server_link *link, replica *match, pace *timing,
     return true;
 }
 
+static bool take_joined_parts(cadre_reader whole, replica *match, cadre_error *error) {
+    any_message heard;
+    if (!message_read(whole.data, whole.size, &heard) || heard.kind != MESSAGE_STATE) {
+        return cadre_fail(error, "the server sent a malformed message");
+    }
+    return replica_take_state(match, &heard.state, error);
+}
+
+static bool hear_part(server_link *link, replica *match, const part_message *part,
+                      cadre_error *error) {
+    if (link->parts.size + part->bytes.size > 2 * LARGEST_IMAGE) { // A repair has two images.
+        return cadre_fail(error, "the server sent a state that is too large");
+    }
+    cadre_put(&link->parts, part->bytes.data, part->bytes.size);
+    if (!cadre_bytes_are_sound(&link->parts, error)) {
+        return false;
+    }
+    if (!part->is_last) {
+        return true;
+    }
+    bool taken = take_joined_parts(cadre_reader_of(&link->parts), match, error);
+    cadre_bytes_free(&link->parts);
+    return taken;
+}
+
 static bool hear_message(server_link *link, replica *match, pace *timing,
                          const cadre_transport_event *event, cadre_error *error) {
     any_message heard;
     if (message_read(event->message, event->message_size, &heard)) {
         if (heard.kind == MESSAGE_STATE) {
             return replica_take_state(match, &heard.state, error);
+        }
+        if (heard.kind == MESSAGE_PART) {
+            return hear_part(link, match, &heard.part, error);
         }
         if (heard.kind == MESSAGE_FAREWELL) {
             cadre_fail(&link->loss, "the server %s: %s",

@@ -11,6 +11,7 @@ typedef struct server_link {
     uint64_t opened_ns, heard_ns, told_ns;
     uint64_t stamp_us, echo_us; ///< The newest that was sent, and the newest that came back.
     cadre_bytes message_bytes, record_bytes;
+    cadre_bytes parts; ///< Of a state that is still arriving.
 } server_link;
 
 void server_link_init(server_link *link, const cadre_transport *transport);

@@ -8,6 +8,9 @@
 
 #include <game/server.h>
 
+/// Fails, naming the largest table, if the state is too large to send.
+bool check_state_size(const cadre_world *world, cadre_error *error);
+
 /// Sends a state to the client that has waited longest for one, if any needs one. It fails only if
 /// the match cannot go on.
 bool send_next_state(remote_clients *clients, recent_states *states, const tick_log *log,

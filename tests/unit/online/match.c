@@ -3,6 +3,7 @@
 
 #include <game/world.h>
 
+#include <malloc.h>
 #include <stdlib.h>
 
 #define SERVER_POLLS_PER_FRAME 3
@@ -12,6 +13,23 @@ static void keep_log(void *user, const char *plugin, uint32_t severity, const ch
     machine *at = user;
     size_t used = strlen(at->log);
     snprintf(at->log + used, sizeof at->log - used, "%s\n", text);
+}
+
+static void *count_memory(void *user, const char *plugin, void *block, uint64_t size) {
+    (void)plugin;
+    machine *at = user;
+    void *moved = NULL;
+    if (size && posix_memalign(&moved, 64, size) != 0) {
+        return NULL;
+    }
+    size_t old_size = malloc_usable_size(block);
+    if (block && moved) {
+        memcpy(moved, block, old_size < size ? old_size : size);
+    }
+    free(block);
+    at->bytes += malloc_usable_size(moved) - old_size;
+    at->most_bytes = at->bytes > at->most_bytes ? at->bytes : at->most_bytes;
+    return moved;
 }
 
 static void open_machine(machine *at, const match_options *options, bool view) {
@@ -30,12 +48,13 @@ static void open_machine(machine *at, const match_options *options, bool view) {
              options->more_entities ? options->more_entities : "");
     test_path home = build_path("");
     test_path folder = build_path("tests/unit/online");
-    cadre_game_options game_options = {.game = "tag",
-                                       .text = text,
-                                       .folder = folder.text,
-                                       .view = view,
-                                       .home = home.text,
-                                       .registry = {.threads = 1, .user = at, .log = keep_log}};
+    cadre_game_options game_options = {
+        .game = "tag",
+        .text = text,
+        .folder = folder.text,
+        .view = view,
+        .home = home.text,
+        .registry = {.threads = 1, .user = at, .log = keep_log, .reallocate = count_memory}};
     assert_ok(at->game = cadre_game_open(&game_options, &error));
     at->world = cadre_game_world(at->game);
     at->tag = cadre_registry_named(cadre_game_registry(at->game), "tag")->context;

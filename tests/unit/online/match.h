@@ -24,6 +24,7 @@ typedef struct machine {
     cadre_world *world;
     tag_context *tag;
     char log[4096];
+    uint64_t bytes, most_bytes; ///< That its registry has allocated.
 } machine;
 
 typedef struct visitor {
@@ -84,6 +85,8 @@ float x_of(const machine *at, uint32_t runner);
     ck_assert_msg(strstr(text, words), "no \"%s\" in: %s", words, text)
 
 void add_desync_tests(Suite *suite);
+void add_event_tests(Suite *suite);
+void add_table_tests(Suite *suite);
 void add_guard_tests(Suite *suite);
 void add_mishap_tests(Suite *suite);
 void add_seat_tests(Suite *suite);

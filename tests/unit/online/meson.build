@@ -22,13 +22,15 @@ suites += {
     'sources': files(
       'match.c',
       'test_desyncs.c',
+      'test_events.c',
       'test_guards.c',
       'test_mishaps.c',
       'test_online.c',
       'test_seats.c',
+      'test_tables.c',
     ),
     'dependencies': [online_match],
-    'plugins': ['animation', 'basics', 'gltf', 'render_null', 'spatial_bvh', 'view'],
+    'plugins': ['animation', 'basics', 'gltf', 'render_null', 'search', 'spatial_bvh', 'view'],
     'depends': [tag_plugin],
   },
   'transport': {

@@ -81,8 +81,8 @@ static const struct {
 } offences[] = {
     {BYTES(""), "malformed message"},
     {BYTES("\x09"), "malformed message"},
-    {BYTES("\x01\x01\x12"), "malformed message"},
-    {BYTES("\x01\x01\x00\x00"), "malformed message"},
+    {BYTES("\x01\x02\x12"), "malformed message"},
+    {BYTES("\x01\x02\x00\x00"), "malformed message"},
     {BYTES("\x02no end"), "malformed message"},
     {BYTES("\x03\x7f\x01"), "malformed message"},
     {BYTES("\x03\x7f\x01\x00\x00\x00\xff\xff\xff\xff\xff\xff\xff\xff\xff\x01"),
@@ -90,8 +90,9 @@ static const struct {
     {BYTES("\x03\x7f\x01\x00\x00\x00\x09\x29"), "malformed input"}, // Five commands.
     {BYTES("\x03\x7f\x02\x00\x00\x00\x09"), "never sent"},
     {BYTES("\x03\x7f\x01\x7f\x00\x00\x09"), "never sent"},
-    {BYTES("\x01\x01\x00"), "twice"},
+    {BYTES("\x01\x02\x00"), "twice"},
     {BYTES("\x05\x00\x00\x00\x00\x00\x00\x00"), "only a server"},
+    {BYTES("\x06\x00part"), "only a server"},
 };
 
 START_TEST(a_client_that_sends_nonsense_is_dropped_and_told_why) {
@@ -108,7 +109,7 @@ END_TEST
 START_TEST(another_version_of_the_protocol_is_refused_by_number) {
     rogue self = connect_rogue();
     say(&self, (any_message){MESSAGE_JOIN, .join = {99, 1000}});
-    assert_holds(self.farewell.message, "protocol 1, and the client 99");
+    assert_holds(self.farewell.message, "protocol 2, and the client 99");
     expect_an_undisturbed_match(&self);
 }
 END_TEST
@@ -188,7 +189,7 @@ static const struct {
     const char *reason;
 } server_offences[] = {
     {BYTES(""), "malformed"},
-    {BYTES("\x01\x01\x00"), "malformed"},
+    {BYTES("\x01\x02\x00"), "malformed"},
     {BYTES("\x04\x10\x00\x00\x00"), "malformed"},
     {BYTES("\x04\x00\x00\x00\x7f"), "malformed"},
     {BYTES("\x04\x00\x00\x00\x01x"), "not asked for"},

@@ -197,6 +197,33 @@ START_TEST(the_clock_follows_a_changing_delay_without_a_jump) {
 }
 END_TEST
 
+/// In steps of 1/120 s, over and over.
+static const uint32_t frame_lengths[][3] = {{6, 6, 6}, {12, 12, 12}, {30, 30, 30}, {2, 3, 14}};
+
+static void play_frames(match *played, const uint32_t lengths[3], uint64_t last_tick) {
+    for (uint32_t frame = 0; tick_of(&played->at) < last_tick; frame++) {
+        for (uint32_t left = lengths[frame % 3]; left > 0; left--) {
+            played->visitors->frozen = left > 1;
+            match_step(played);
+        }
+    }
+}
+
+START_TEST(a_client_with_slow_frames_runs_further_ahead_for_as_long_as_they_last) {
+    const uint32_t quick[3] = {2, 2, 2};
+    match *played = match_open((match_options){
+        .players = 1, .ticks = 1500, .tick_rate = 60, .fps = 120, .round_trip = 0.001});
+    visitor *player = match_join(played, NULL, NULL);
+    play_frames(played, frame_lengths[_i], 180);
+    uint64_t late = cadre_server_count(played->server).late_inputs;
+    play_frames(played, frame_lengths[_i], 600);
+    ck_assert_uint_eq(cadre_server_count(played->server).late_inputs, late);
+    play_frames(played, quick, 900);
+    ck_assert_uint_le(tick_of(&player->at), tick_of(&played->at) + 4);
+    match_close(played);
+}
+END_TEST
+
 START_TEST(beyond_the_window_a_client_waits_and_says_so) {
     match *played = match_open((match_options){.players = 1, .ticks = 200, .round_trip = 0.1});
     visitor *player = match_join(played, NULL, NULL);
@@ -275,6 +302,8 @@ void add_tests(Suite *suite) {
     add_test(suite, a_spawn_and_a_death_that_were_only_guessed_leave_no_trace);
     add_loop_test(suite, each_shot_happens_once_and_is_heard_once_however_late_it_arrives, 2);
     add_test(suite, the_clock_follows_a_changing_delay_without_a_jump);
+    add_loop_test(suite, a_client_with_slow_frames_runs_further_ahead_for_as_long_as_they_last,
+                  CADRE_COUNT(frame_lengths));
     add_test(suite, beyond_the_window_a_client_waits_and_says_so);
     add_test(suite, a_menu_is_told_that_it_cannot_pause);
     add_test(suite, everyone_follows_a_change_of_level);
@@ -282,6 +311,8 @@ void add_tests(Suite *suite) {
     add_test(suite, a_fast_game_sends_more_ticks_at_once_than_one_message_holds);
     add_seat_tests(suite);
     add_desync_tests(suite);
+    add_event_tests(suite);
+    add_table_tests(suite);
     add_guard_tests(suite);
     add_mishap_tests(suite);
     add_test(suite, sixteen_players_on_a_bad_link_have_one_hash_after_ten_thousand_ticks);

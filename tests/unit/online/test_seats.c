@@ -144,7 +144,33 @@ START_TEST(the_seventeenth_player_and_spectator_are_refused) {
 }
 END_TEST
 
+START_TEST(a_newcomer_to_a_full_match_gets_the_seat_that_has_been_silent_longest) {
+    match *played = match_open((match_options){.players = !_i, .ticks = 75, .round_trip = 0.02});
+    for (int i = 0; i < 16; i++) {
+        _i ? match_watch(played) : match_join(played, idle_hands, NULL);
+    }
+    match_pass(played, 0.5);
+    played->visitors[9].frozen = true;
+    match_pass(played, 0.3);
+    played->visitors[4].frozen = true;
+    match_pass(played, 2.2);
+    visitor *newcomers[3];
+    for (int i = 0; i < 3; i++) {
+        newcomers[i] = _i ? match_watch(played) : match_join(played, idle_hands, NULL);
+        match_pass(played, 0.2);
+    }
+    assert_holds(newcomers[2]->failure.message,
+                 _i ? "16 spectators already" : "16 players already");
+    newcomers[2]->frozen = true;
+    match_finish(played);
+    ck_assert_uint_eq(cadre_client_count(newcomers[0]->client).player, _i ? CADRE_NO_PLAYER : 9);
+    ck_assert_uint_eq(cadre_client_count(newcomers[1]->client).player, _i ? CADRE_NO_PLAYER : 4);
+    match_close(played);
+}
+END_TEST
+
 void add_seat_tests(Suite *suite) {
+    add_loop_test(suite, a_newcomer_to_a_full_match_gets_the_seat_that_has_been_silent_longest, 2);
     add_test(suite, the_match_starts_when_enough_players_are_ready);
     add_test(suite, a_player_and_a_spectator_join_late);
     add_loop_test(suite, a_state_that_takes_most_of_a_minute_is_sent_once_and_its_client_catches_up,

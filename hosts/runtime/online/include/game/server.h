@@ -21,7 +21,7 @@ typedef struct cadre_server_statistics {
 } cadre_server_statistics;
 
 /// The transport must be listening. It, the game and the recorder must outlive the result. Joins
-/// and leaves go to the game's log. Null on failure.
+/// and leaves go to the game's log. Null on failure, as for a state that is too large to send.
 cadre_server *cadre_server_open(cadre_game *game, const cadre_transport *transport,
                                 const cadre_server_options *options, cadre_error *error);
 

@@ -10,8 +10,8 @@
 #include <game/server.h>
 #include <game/world.h>
 
-#define MOST_STEPS 12 ///< Enough to join, play, differ and be repaired.
-#define SEED_WAIT 4   ///< An index in `waits_ms`.
+#define MOST_STEPS 7 ///< Enough to join, play, differ and be repaired.
+#define SEED_WAIT 5  ///< An index in `waits_ms`.
 #define SENDERS 4
 
 typedef enum receiver {
@@ -255,7 +255,7 @@ static void add_match_seeds(receiver role) {
     cadre_client *client = open_client(&connection, role, &play);
     for (uint32_t frame = 0; frame < MOST_STEPS; frame++) {
         link.now_ns += waits_ms[SEED_WAIT] * UINT64_C(1000000);
-        if (frame == 7) {
+        if (frame == 3) {
             cadre_count(cadre_world_editor(cadre_game_world(served)), "shots", 1);
         }
         fuzz_must(cadre_server_poll(server, &error) && cadre_play_frame(play, &error));
@@ -340,7 +340,7 @@ static cadre_game *open_game(bool view) {
     fuzz_path home = fuzz_scratch_path(""), folder = fuzz_scratch_path("../../tests/unit/online");
     cadre_game_options options = {
         .game = "tag",
-        .text = "{\"plugins\": [\"tag\"], \"tick_rate\": 4, \"entities\":"
+        .text = "{\"plugins\": [\"tag\"], \"tick_rate\": 1, \"entities\":"
                 " [{\"type\": \"runner\", \"controller\": {\"players\": 1}}]}",
         .folder = folder.text,
         .view = view,

@@ -9,7 +9,7 @@ fuzz_targets = {
     '../../plugins/physics/navigation/navmesh.c',
     '../../plugins/physics/navigation/navmesh_file.c',
   ],
-  'packets': ['../unit/online/link.c'],
+  'packets': ['untraced_comparisons.c', '../unit/online/link.c'],
   'replay': ['binary_mutator.c'],
   'save': ['binary_mutator.c'],
 }
@@ -51,6 +51,11 @@ foreach name : packet_plugins
   packet_libraries += plugin_libraries[name]
 endforeach
 
+untraced = []
+foreach hook : ['cmp8', 'const_cmp8', 'const_cmp4', 'const_cmp1']
+  untraced += '-Wl,--wrap=__sanitizer_cov_trace_' + hook
+endforeach
+
 fuzz_drivers = {}
 foreach name, installed : {'files': fuzzed_plugins, 'packets': packet_plugins}
   fuzz_drivers += {
@@ -76,7 +81,7 @@ foreach name, sources : fuzz_targets
     'fuzz_@0@.c'.format(name),
     sources,
     link_whole: fuzz_drivers.get(name, fuzz_drivers['files']),
-    link_args: '-fsanitize=fuzzer',
+    link_args: ['-fsanitize=fuzzer', name == 'packets' ? untraced : []],
     dependencies: [runtime_internals, contracts, plugins['net_enet']['dependencies']],
     build_by_default: false,
   )

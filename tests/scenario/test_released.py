@@ -1,8 +1,10 @@
 """What was built against a release, or stored with one, works with this version."""
 import json
+import os
 import shutil
 import subprocess
 import sys
+from unittest import mock
 
 from host import BUILD, SOURCE, HostTest, needs_plugins
 
@@ -60,6 +62,9 @@ class FirstRelease(HostTest):
         subprocess.run(["cc", "-shared", "-fPIC", "-ffp-contract=off",
                         *FIRST_RELEASE.glob("jeep/*.c"), f"-I{FIRST_RELEASE}/include",
                         "-o", self.folder / "jeep.so"], check=True)
+        environment = mock.patch.dict(os.environ, CADRE_PLUGIN_PATH=str(self.folder))
+        environment.start()
+        self.addCleanup(environment.stop)
 
     def fields(self, save):
         return {(entity["type"], *entity["id"]): entity["fields"]

@@ -156,8 +156,12 @@ static bool parse_json(reader *r, bytes json) {
         return refuse(&r->root, NULL, "out of memory for its JSON");
     }
     end_step(r);
-    return r->root.json || refuse(&r->root, NULL, "JSON line %d, column %d: %s", problem.line,
-                                  problem.column, problem.text);
+    if (r->root.json) {
+        return true;
+    }
+    bool is_utf8 = json_error_code(&problem) != json_error_invalid_utf8;
+    return refuse(&r->root, NULL, "JSON line %d, column %d: %s", problem.line, problem.column,
+                  is_utf8 ? problem.text : "this is not UTF-8 text; save the file as UTF-8");
 }
 
 bool read_container(reader *r) {

@@ -116,6 +116,19 @@ void *adopt_block(const item *place, lifetime life, void *block) {
     return block;
 }
 
+void discard(reader *r, const void *block, uint64_t size) {
+    pool *blocks = &r->pools[FOR_MODEL];
+    uint32_t ahead = r->last_discarded, behind = ahead;
+    while (blocks->items[ahead] != block && blocks->items[behind] != block) {
+        ahead += ahead + 1 < blocks->count;
+        behind -= behind > 0;
+    }
+    r->last_discarded = blocks->items[ahead] == block ? ahead : behind;
+    cadre_free(r->host, blocks->items[r->last_discarded]);
+    blocks->items[r->last_discarded] = NULL;
+    r->decoded_bytes -= size;
+}
+
 const char *keep_text(const item *place, const char *text) {
     size_t size = strlen(text) + 1;
     char *copy = allocate(place, FOR_MODEL, size, 1);

@@ -54,6 +54,7 @@ struct reader {
     bool is_hashed;      ///< Every file has joined the hash, and is only read again from now on.
     uint32_t warning_count;
     pool pools[LIFETIME_COUNT];
+    uint32_t last_discarded; ///< An index into the pool of the model.
 
     item root;
     bytes binary_chunk;
@@ -98,6 +99,9 @@ void *allocate(const item *place, lifetime life, uint64_t count, uint32_t elemen
 
 /// Takes over a block of the host's, without counting it. Null, having freed it, after an error.
 void *adopt_block(const item *place, lifetime life, void *block);
+
+/// Frees a block of the model early. It is quickest for blocks in the order of their allocation.
+void discard(reader *r, const void *block, uint64_t size);
 
 const char *keep_text(const item *place, const char *text);
 void end_step(reader *r);

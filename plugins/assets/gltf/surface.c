@@ -25,7 +25,7 @@ surface surface_over(const cadre_vec3 *positions, triangle_list triangles, cadre
     for (uint32_t i = first_leaf - 1; i > 0; i--) {
         boxes[i] = cadre_box_union(boxes[2 * i], boxes[2 * i + 1]);
     }
-    return (surface){positions, triangles, boxes, first_leaf, 0, 0};
+    return (surface){positions, triangles, boxes, first_leaf, 0};
 }
 
 static float squared(cadre_vec3 v) {
@@ -38,54 +38,88 @@ static float squared_distance_to_box(cadre_box box, cadre_vec3 point) {
     return squared(cadre_vec3_max(outside, cadre_vec3_of(0, 0, 0)));
 }
 
+cadre_vec3 area_vector(const cadre_vec3 *positions, const uint32_t *corners) {
+    cadre_vec3 a = positions[corners[0]], b = positions[corners[1]], c = positions[corners[2]];
+    return cadre_scale(cadre_cross(cadre_sub(b, a), cadre_sub(c, a)), 0.5f);
+}
+
+cadre_vec3 point_on(const cadre_vec3 *positions, const uint32_t *corners, cadre_vec3 weights) {
+    cadre_vec3 sum = cadre_scale(positions[corners[0]], weights.x);
+    sum = cadre_add_scaled(sum, positions[corners[1]], weights.y);
+    return cadre_add_scaled(sum, positions[corners[2]], weights.z);
+}
+
+/// Also writes how much of each corner makes up the nearest place.
 static float squared_distance_to_triangle(const surface *searched, uint32_t triangle,
-                                          cadre_vec3 point) {
+                                          cadre_vec3 point, float weights[3]) {
     const uint32_t *indices = searched->triangles.indices + triangle * 3;
     cadre_vec3 corners[3];
     for (int i = 0; i < 3; i++) {
         corners[i] = cadre_sub(searched->positions[indices[i]], point);
     }
-    cadre_vec3 normal =
-        cadre_cross(cadre_sub(corners[1], corners[0]), cadre_sub(corners[2], corners[0]));
-    float to_edges = INFINITY;
-    bool inside = true;
+    cadre_vec3 normal = cadre_normalize(area_vector(searched->positions, indices));
+    float to_edges = INFINITY, areas[3];
     for (int i = 0; i < 3; i++) {
-        cadre_vec3 edge = cadre_sub(corners[(i + 1) % 3], corners[i]);
-        if (!(cadre_dot(cadre_cross(corners[i], edge), normal) > 0)) {
-            float along = -cadre_dot(corners[i], edge) / cadre_max(squared(edge), FLT_MIN);
-            cadre_vec3 nearest = cadre_add_scaled(corners[i], edge, cadre_clamp(along, 0, 1));
-            to_edges = cadre_min(squared(nearest), to_edges);
-            inside = false;
+        int next = (i + 1) % 3, opposite = (i + 2) % 3;
+        cadre_vec3 edge = cadre_sub(corners[next], corners[i]);
+        areas[opposite] = cadre_dot(cadre_cross(corners[i], edge), normal);
+        if (areas[opposite] > 0) {
+            continue;
+        }
+        float along = -cadre_dot(corners[i], edge) / cadre_max(squared(edge), FLT_MIN);
+        along = cadre_clamp(along, 0, 1);
+        float distance = squared(cadre_add_scaled(corners[i], edge, along));
+        if (distance < to_edges) {
+            to_edges = distance;
+            weights[i] = 1 - along;
+            weights[next] = along;
+            weights[opposite] = 0;
         }
     }
-    if (!inside) {
+    if (!(areas[0] > 0 && areas[1] > 0 && areas[2] > 0)) {
         return to_edges;
     }
-    float height = cadre_dot(corners[0], cadre_normalize(normal));
+    for (int i = 0; i < 3; i++) {
+        weights[i] = areas[i] / (areas[0] + areas[1] + areas[2]);
+    }
+    float height = cadre_dot(corners[0], normal);
     return height * height;
 }
 
 /// Distances here are squared.
 typedef struct search {
-    cadre_vec3 point;
+    const probe *sought;
     float best, near_enough;
+    uint64_t steps;
 } search;
 
+static void try_triangle(surface *searched, uint32_t triangle, search *state) {
+    const probe *sought = state->sought;
+    float weights[3] = {1, 0, 0};
+    float distance = squared_distance_to_triangle(searched, triangle, sought->point, weights);
+    if (distance < state->best && sought->judge) {
+        cadre_vec3 place = cadre_vec3_of(weights[0], weights[1], weights[2]);
+        distance = sought->judge(sought->user, triangle, place, sqrtf(distance));
+        distance *= distance;
+    }
+    if (distance < state->best) {
+        state->best = distance;
+        searched->nearest = triangle;
+    }
+}
+
 static void visit(surface *searched, uint32_t box, search *state) {
-    searched->steps++;
+    state->steps++;
     if (box >= searched->first_leaf) {
         uint32_t first = (box - searched->first_leaf) * LEAF_TRIANGLES;
         for (uint32_t i = first; i < first + LEAF_TRIANGLES && i < searched->triangles.count; i++) {
-            float distance = squared_distance_to_triangle(searched, i, state->point);
-            if (distance < state->best) {
-                state->best = distance;
-                searched->nearest = i;
-            }
+            try_triangle(searched, i, state);
         }
         return;
     }
-    float distances[2] = {squared_distance_to_box(searched->boxes[2 * box], state->point),
-                          squared_distance_to_box(searched->boxes[2 * box + 1], state->point)};
+    cadre_vec3 point = state->sought->point;
+    float distances[2] = {squared_distance_to_box(searched->boxes[2 * box], point),
+                          squared_distance_to_box(searched->boxes[2 * box + 1], point)};
     uint32_t nearer = distances[1] < distances[0];
     for (uint32_t turn = 0; turn < 2; turn++) {
         uint32_t child = nearer ^ turn;
@@ -95,11 +129,15 @@ static void visit(surface *searched, uint32_t box, search *state) {
     }
 }
 
-float distance_to_surface(surface *searched, cadre_vec3 point, float near_enough) {
-    search state = {point, squared_distance_to_triangle(searched, searched->nearest, point),
-                    near_enough * near_enough};
+float distance_to_surface(surface *searched, const probe *sought, uint64_t *steps_left) {
+    if (*steps_left == 0) {
+        return INFINITY;
+    }
+    search state = {sought, INFINITY, sought->near_enough * sought->near_enough, 0};
+    try_triangle(searched, searched->nearest, &state);
     if (state.best > state.near_enough) {
         visit(searched, 1, &state);
     }
+    *steps_left -= state.steps < *steps_left ? state.steps : *steps_left;
     return sqrtf(state.best);
 }

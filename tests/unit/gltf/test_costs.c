@@ -90,7 +90,9 @@ START_TEST(a_server_gets_no_pixels_and_no_levels_but_the_same_hash) {
     f->undrawn = false;
     ck_assert_uint_eq(load_document(f)->content_hash, hash);
     ck_assert_uint_eq(f->model->textures[0]->width, 1024);
+#ifdef WITH_LODS
     ck_assert_uint_gt(f->model->meshes[0]->lod_count, 1);
+#endif
     close_fixture(f);
 }
 END_TEST

@@ -52,6 +52,7 @@ START_TEST(what_is_no_json_and_a_huge_number_that_matters_are_still_refused) {
         {"{'extras': @,\n 'asset': 1e}", "JSON line 2"},
         {"{'extras': [@, '\\u00", "JSON line 1"},
         {"{'extras': [@, '\\", "JSON line 1"},
+        {"{'extras': [@, 'T\xfcr']}", "this is not UTF-8 text"},
     };
     fixture *f = open_fixture();
     for (uint32_t i = 0; i < CADRE_COUNT(files); i++) {

@@ -41,7 +41,7 @@ struct cadre_scene {
 
 typedef enum cadre_pick_target {
     CADRE_PICK_ENTITIES = 1 << 0, ///< Those that the game view draws, by boxes as they are posed.
-    CADRE_PICK_LEVEL = 1 << 1,    ///< Its triangles, solid or not.
+    CADRE_PICK_LEVEL = 1 << 1,    ///< Its triangles and those of pieces, solid or not.
 } cadre_pick_target;
 
 /// A model that is no entity.
@@ -72,9 +72,9 @@ typedef struct cadre_burst {
     bool glow;                     ///< Adds light instead of covering what is behind.
 } cadre_burst;
 
-/// A model or an image that a plugin makes at run time. What it points to must stay as it is until
-/// the name is defined again or the world closes. That ends the definition, as it does a
-/// presenter's state, so remember there whether it has been made.
+/// A model or an image that a plugin makes at run time. The view copies it, and keeps it until the
+/// name is defined again or the view is reopened. That also zeroes the presenters' state, so
+/// remember there whether it has been made.
 typedef struct cadre_definition {
     uint32_t size;                       ///< cadre_define sets it.
     const cadre_mesh_desc *mesh;         ///< Rigid. Null for an image.

@@ -58,7 +58,7 @@ void board_aim(const cadre_scene *scene, void *state, cadre_camera *camera) {
 
 static void mark(const cadre_scene *scene, marker which, cadre_vec3 at, float size,
                  cadre_vec4 colour) {
-    cadre_draw_model(scene, (cadre_model_draw){.model = marker_asset(scene, which),
+    cadre_draw_model(scene, (cadre_model_draw){.model = marker_asset(which),
                                                .position = {at.x, at.y + 0.04f, at.z},
                                                .scale = {size, 1, size},
                                                .tint = colour});
@@ -71,7 +71,7 @@ static void draw_route(const cadre_scene *scene, const route *way) {
         cadre_ray leg = cadre_ray_between(way->items[i - 1], way->items[i]);
         while (along < leg.length) {
             cadre_vec3 at = cadre_add_scaled(leg.origin, leg.direction, along);
-            cadre_draw_model(scene, (cadre_model_draw){.model = marker_asset(scene, MARKER_ARROW),
+            cadre_draw_model(scene, (cadre_model_draw){.model = marker_asset(MARKER_ARROW),
                                                        .position = cadre_add_scaled(at, UP, 0.05f),
                                                        .rotation = cadre_quat_facing(leg.direction),
                                                        .tint = {1, 0.85f, 0.6f, 0.4f}});

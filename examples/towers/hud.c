@@ -24,7 +24,7 @@ void hud_bar(const cadre_scene *scene, cadre_rectangle area, float share, cadre_
 static void show_amount(const cadre_scene *scene, cadre_rectangle area, icon picture,
                         uint32_t amount, cadre_vec4 colour) {
     cadre_rectangle square = cadre_ui_cut_left(&area, area.height);
-    cadre_ui_image(scene, cadre_ui_inset(square, square.height / 5), icon_asset(scene, picture),
+    cadre_ui_image(scene, cadre_ui_inset(square, square.height / 5), icon_asset(picture),
                    (cadre_vec4){1, 1, 1, 1});
     cadre_ui_label(scene, area,
                    (cadre_ui){.text = format("%u", amount).text, .colour = colour, .left = true});
@@ -57,7 +57,7 @@ static void offer(const cadre_scene *scene, screen *self, cadre_rectangle area, 
     cadre_ui look = {.text = text.text,
                      .height = 20 * u,
                      .colour = self->siege.gold < price_of(plan, 1) ? GREY : (cadre_vec4){0},
-                     .image = icon_asset(scene, id),
+                     .image = icon_asset(id),
                      .selected = chosen};
     if (cadre_ui_button(scene, area, look) || cadre_live_pressed(scene, design_names[id].name)) {
         self->tool = chosen ? TOOL_NONE : TOOL_PLACING;
@@ -75,7 +75,7 @@ static void draw_queue(const cadre_scene *scene, screen *self, cadre_rectangle a
         cadre_rectangle square = cadre_ui_inset(cadre_ui_cut_left(&area, area.height), 2 * u);
         const seen_tower *seen =
             i < self->siege.queue.count ? tower_by_id(self, self->siege.queue.items[i]) : NULL;
-        cadre_ui look = {.image = seen ? icon_asset(scene, seen->state.design) : (cadre_asset){0},
+        cadre_ui look = {.image = seen ? icon_asset(seen->state.design) : (cadre_asset){0},
                          .disabled = !seen};
         if (cadre_ui_button(scene, square, look) && seen) {
             self->tool = TOOL_SELECTED;

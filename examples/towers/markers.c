@@ -1,5 +1,4 @@
-// Meshes, a material and icons that are made at run time. The view borrows them, so they live in
-// the plugin's context.
+// Meshes, a material and icons that are made at run time.
 #include "screen.h"
 
 #define SEGMENTS 64
@@ -15,20 +14,7 @@ typedef struct decal {
     cadre_vec3 positions[MOST_VERTICES];
     cadre_vec4 colours[MOST_VERTICES];
     uint32_t indices[3 * MOST_VERTICES];
-    cadre_asset asset;
 } decal;
-
-typedef struct picture {
-    cadre_texture_desc texture;
-    uint8_t pixels[ICON_SIDE][ICON_SIDE][4];
-    cadre_asset asset;
-} picture;
-
-struct markers {
-    const cadre_host *host;
-    decal decals[MARKER_COUNT];
-    picture icons[ICON_COUNT];
-};
 
 static const cadre_material_desc paint = {.size = sizeof paint,
                                           .alpha_mode = CADRE_ALPHA_BLEND,
@@ -53,7 +39,7 @@ static const char *const glyphs[GLYPH_SIDE][ICON_COUNT] = {
 };
 // clang-format on
 
-static void paint_icon(picture *self, uint32_t which) {
+static void paint_icon(uint8_t pixels[ICON_SIDE][ICON_SIDE][4], uint32_t which) {
     static const char inks[] = "wbrgcyo";
     static const uint8_t colours[][4] = {
         {245, 245, 240, 255}, {176, 122, 66, 255}, {226, 58, 52, 255}, {132, 140, 152, 255},
@@ -62,14 +48,10 @@ static void paint_icon(picture *self, uint32_t which) {
         for (int x = 0; x < ICON_SIDE; x++) {
             const char *ink = strchr(inks, glyphs[y / MAGNIFICATION][which][x / MAGNIFICATION]);
             if (ink) {
-                memcpy(self->pixels[y][x], colours[ink - inks], 4);
+                memcpy(pixels[y][x], colours[ink - inks], 4);
             }
         }
     }
-    self->texture = (cadre_texture_desc){.size = sizeof self->texture,
-                                         .width = ICON_SIDE,
-                                         .height = ICON_SIDE,
-                                         .pixels = (const uint8_t *)self->pixels};
 }
 
 static void add_vertex(decal *self, float x, float z, float alpha) {
@@ -114,50 +96,32 @@ static void shape_decals(decal *decals) {
     }
 }
 
-bool markers_open(void *context, const cadre_host *host, cadre_error *error) {
-    struct markers *self = cadre_allocate(host, 1, sizeof *self);
-    if (!self) {
-        return cadre_fail(error, "out of memory");
-    }
-    ((towers_context *)context)->markers = self;
-    self->host = host;
-    shape_decals(self->decals);
-    for (uint32_t i = 0; i < ICON_COUNT; i++) {
-        paint_icon(&self->icons[i], i);
-    }
-    return true;
-}
-
-void markers_close(void *context) {
-    struct markers *self = ((towers_context *)context)->markers;
-    if (self) {
-        cadre_free(self->host, self);
-    }
-}
-
-static struct markers *markers_of(const cadre_scene *scene) {
-    return ((const towers_context *)scene->self)->markers;
-}
+static const char *const marker_names[MARKER_COUNT] = {"towers.ring", "towers.tile", "towers.arrow"};
+static const char *const icon_names[ICON_COUNT] = {"towers.icon0", "towers.icon1", "towers.icon2",
+                                                   "towers.coin", "towers.heart"};
 
 void markers_define(const cadre_scene *scene) {
-    struct markers *self = markers_of(scene);
-    char name[32];
+    decal decals[MARKER_COUNT] = {0};
+    shape_decals(decals);
     for (uint32_t i = 0; i < MARKER_COUNT; i++) {
-        snprintf(name, sizeof name, "towers.marker%u", i);
-        self->decals[i].asset = cadre_define(
-            scene, name, (cadre_definition){.mesh = &self->decals[i].mesh, .material = &paint});
+        cadre_define(scene, marker_names[i],
+                     (cadre_definition){.mesh = &decals[i].mesh, .material = &paint});
     }
     for (uint32_t i = 0; i < ICON_COUNT; i++) {
-        snprintf(name, sizeof name, "towers.icon%u", i);
-        self->icons[i].asset =
-            cadre_define(scene, name, (cadre_definition){.texture = &self->icons[i].texture});
+        uint8_t pixels[ICON_SIDE][ICON_SIDE][4] = {0};
+        paint_icon(pixels, i);
+        cadre_texture_desc texture = {.size = sizeof texture,
+                                      .width = ICON_SIDE,
+                                      .height = ICON_SIDE,
+                                      .pixels = (const uint8_t *)pixels};
+        cadre_define(scene, icon_names[i], (cadre_definition){.texture = &texture});
     }
 }
 
-cadre_asset marker_asset(const cadre_scene *scene, marker which) {
-    return markers_of(scene)->decals[which].asset;
+cadre_asset marker_asset(marker which) {
+    return (cadre_asset){cadre_name_of(marker_names[which]).hash};
 }
 
-cadre_asset icon_asset(const cadre_scene *scene, uint32_t which) {
-    return markers_of(scene)->icons[which % ICON_COUNT].asset;
+cadre_asset icon_asset(uint32_t which) {
+    return (cadre_asset){cadre_name_of(icon_names[which % ICON_COUNT]).hash};
 }

@@ -30,7 +30,6 @@ static const cadre_layout settings = CADRE_LAYOUT("towers", towers_settings, set
 
 // Only the view reads the actions. Declaring them lets a player bind other controls.
 CADRE_PLUGIN("towers", "1.0.0", .context_size = sizeof(towers_context), .settings = &settings,
-             .open = markers_open, .close = markers_close,
              .needs = CADRE_NEEDS(CADRE_NEED(towers_context, collision, CADRE_COLLISION),
                                   CADRE_NEED(towers_context, navigation, CADRE_NAVIGATION),
                                   CADRE_WANT(towers_context, audio, CADRE_AUDIO)),

@@ -104,8 +104,6 @@ typedef enum marker {
     MARKER_COUNT
 } marker;
 
-bool markers_open(void *context, const cadre_host *host, cadre_error *error);
-void markers_close(void *context);
 void markers_define(const cadre_scene *scene);
-cadre_asset marker_asset(const cadre_scene *scene, marker which);
-cadre_asset icon_asset(const cadre_scene *scene, uint32_t which);
+cadre_asset marker_asset(marker which);
+cadre_asset icon_asset(uint32_t which);

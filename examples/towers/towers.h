@@ -52,7 +52,6 @@ typedef struct towers_context {
     cadre_collision collision;
     cadre_navigation navigation;
     cadre_audio audio;
-    struct markers *markers; ///< The view's.
 } towers_context;
 
 // Commands

@@ -11,6 +11,7 @@ static void begin_frame(view_parts *view, const cadre_frame_request *request) {
     view->time.time += (double)view->time.dt;
     bool interpolates = !(request->options & CADRE_VIEW_NO_INTERPOLATION);
     set_blend(view, interpolates ? cadre_clamp(request->blend, 0, 1) : 1);
+    models_upload_new(&view->models);
     batches_begin(&view->batches);
     effects_begin_frame(&view->effects);
     font_begin_frame(&view->font);
@@ -155,11 +156,13 @@ static const cadre_frame *compose(void *self, const cadre_frame_request *request
 
     interpolate_seen(&view->interpolation);
     level_draw(&view->level, &view->visibility, &view->batches);
+    pieces_draw(&view->pieces, &view->visibility, &view->batches);
     effects_draw(&view->effects);
     particles_draw(&view->particles, &view->batches);
     batches_finish(&view->batches);
     overlay_cover_screen(&view->overlay, &view->views, request);
     end_frame(view, request);
+    models_report_missing(&view->models);
     if (!had_enough_memory(&view->host, error)) {
         visibility_forget(&view->visibility);
         return NULL;

@@ -40,6 +40,7 @@ typedef struct view_parts {
     cadre_spatial spatial;
     cadre_animation animation;
     cadre_assets assets;
+    cadre_pieces piece_source; ///< All zero in a game without pieces.
     watched_host host;
     cadre_renderer renderer; ///< All zero without one.
     cadre_renderer_info renderer_info;
@@ -55,6 +56,7 @@ typedef struct view_parts {
     hierarchy hierarchy;
     attachment_table attachments;
     static_world level;
+    piece_table pieces;
     custom_table custom;
     presenter_table presenters;
 

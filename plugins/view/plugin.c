@@ -48,6 +48,7 @@ static void connect_tick_parts(view_parts *view, const cadre_host *host) {
                                   .spawned = cadre_box_empty()};
     view->attachments = (attachment_table){.entities = &view->entities, .tree = &view->hierarchy};
     view->level = (static_world){.host = host, .spatial = &view->spatial};
+    view->pieces = (piece_table){.host = host, .spatial = &view->spatial, .source = &view->piece_source, .models = &view->models};
     view->custom = (custom_table){.entities = &view->entities, .services = &view->scene};
     view->presenters = (presenter_table){.services = &view->scene};
 }
@@ -81,6 +82,7 @@ static void connect_frame_parts(view_parts *view, const cadre_host *host) {
                                    .views = &view->views,
                                    .sight = &view->visibility,
                                    .level = &view->level,
+                                   .pieces = &view->pieces,
                                    .effects = &view->effects,
                                    .particles = &view->particles,
                                    .overlay = &view->overlay,
@@ -131,6 +133,7 @@ CADRE_PLUGIN("view", "1.0.0", .context_size = sizeof(view_parts), .settings = &s
              .open = open_view, .close = close_view,
              .needs = CADRE_NEEDS(CADRE_NEED(view_parts, spatial, CADRE_SPATIAL),
                                   CADRE_NEED(view_parts, animation, CADRE_ANIMATION),
-                                  CADRE_NEED(view_parts, assets, CADRE_ASSETS)),
+                                  CADRE_NEED(view_parts, assets, CADRE_ASSETS),
+                                  CADRE_WANT(view_parts, piece_source, CADRE_PIECES)),
              .provides = CADRE_PROVIDES({CADRE_VIEW, &view_frame_table},
                                         {CADRE_STAGE, &view_stage_table}))

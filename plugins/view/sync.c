@@ -26,13 +26,18 @@ static void begin_jump(view_parts *view) {
     }
 }
 
-static void sync_level(view_parts *view, cadre_asset level) {
+static void widen_world(hierarchy *tree, cadre_box box) {
+    tree->extent = cadre_box_union(tree->extent, box);
+    tree->spawned = cadre_box_union(tree->spawned, box);
+}
+
+static void sync_static_world(view_parts *view, cadre_asset level) {
     level_set(&view->level, model_at(&view->models, models_find(&view->models, level)));
     if (view->level.entry) {
-        cadre_box box = view->level.entry->bounds;
-        view->hierarchy.extent = cadre_box_union(view->hierarchy.extent, box);
-        view->hierarchy.spawned = cadre_box_union(view->hierarchy.spawned, box);
+        widen_world(&view->hierarchy, view->level.entry->bounds);
     }
+    pieces_sync(&view->pieces, view->time.jumped);
+    widen_world(&view->hierarchy, view->pieces.bounds);
 }
 
 static void begin(void *self, const cadre_tick *tick, uint32_t kind, const cadre_stage_link *links,
@@ -54,7 +59,7 @@ static void begin(void *self, const cadre_tick *tick, uint32_t kind, const cadre
     if (view->time.jumped) {
         begin_jump(view);
     }
-    sync_level(view, tick->level);
+    sync_static_world(view, tick->level);
 }
 
 static bool add(void *self, const cadre_stage_type *type, cadre_entity entity) {
@@ -266,7 +271,7 @@ static void clear(void *self) {
     custom_table_free(&view->custom);
     presenters_free(&view->presenters);
     effects_begin_tick(&view->effects);
-    models_undefine(&view->models);
+    pieces_free(&view->pieces);
     view->scene.environment = environment_of(&view->settings);
 }
 

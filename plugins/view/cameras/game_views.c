@@ -50,7 +50,7 @@ void game_views_aim(game_views *views, uint32_t index, cadre_camera camera, sunl
     views->focal_lengths[index] =
         shown->viewport.height / 2 / cadre_camera_half_height(&shown->camera);
     frustum_of(&shown->camera, aspect_of(shown), views->planes[index]);
-    frustum_of(&views->shadow_cameras[index], 1, views->planes[index + CADRE_MAX_GAME_VIEWS]);
+    caster_frustum_of(&views->shadow_cameras[index], views->planes[index + CADRE_MAX_GAME_VIEWS]);
     if (shown->viewport.width > 0 && shown->viewport.height > 0) {
         views->passes |= sun.texels && sun.distance > 0 ? passes_of(index) : SIGHT_PASS(index);
     }

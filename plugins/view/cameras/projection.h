@@ -9,6 +9,10 @@
 /// Writes the planes, which face inwards.
 void frustum_of(const cadre_camera *camera, float aspect, cadre_plane planes[FRUSTUM_PLANES]);
 
+/// The same for a shadow camera. It has no near plane: renderers flatten what is nearer the sun
+/// onto that plane, so a caster at any height casts.
+void caster_frustum_of(const cadre_camera *sun, cadre_plane planes[FRUSTUM_PLANES]);
+
 float aspect_of(const cadre_game_view *game_view);
 
 /// False for a point behind the camera.

@@ -3,8 +3,8 @@
 
 #include "cameras/projection.h"
 
-/// How far towards the sun something can be and still shade the view, in metres.
-#define LONGEST_SHADOW 200.0f
+/// How far towards the sun the shadow map tells depths apart, in metres.
+#define DEPTH_RANGE 200.0f
 
 /// Up to a power of the square root of two, so that a growing world rarely resizes its shadows.
 static float rounded_up(float size) {
@@ -42,7 +42,7 @@ cadre_camera shadow_camera_for(const cadre_game_view *game_view, cadre_vec3 to_s
         cadre_rotate(cadre_quat_inverse(rotation), shaded_centre(game_view, world, &radius));
     float texel = 2 * radius / (float)texels;
     float back = cadre_max(
-        radius, cadre_min(rounded_up(cadre_length(cadre_box_half(world))), LONGEST_SHADOW));
+        radius, cadre_min(rounded_up(cadre_length(cadre_box_half(world))), DEPTH_RANGE));
     centre = cadre_vec3_of(snapped(centre.x, texel), snapped(centre.y, texel),
                            snapped(centre.z, texel) + back);
     return (cadre_camera){.position = cadre_rotate(rotation, centre),

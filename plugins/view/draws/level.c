@@ -38,15 +38,7 @@ void level_draw(static_world *self, const visibility *sight, batches *output) {
         return;
     }
     uint32_t part_count = self->entry->model->part_count;
-    memset(self->passes.items, 0, part_count);
-    for (uint32_t pass = 0; pass < PASS_COUNT; pass++) {
-        if (sight->views->passes >> pass & 1) {
-            visibility_query(sight, self->space, pass, &self->found);
-            for (uint32_t i = 0; i < self->found.count; i++) {
-                self->passes.items[self->found.items[i]] |= 1u << pass;
-            }
-        }
-    }
+    visibility_mark(sight, self->space, self->passes.items, part_count, &self->found);
     placement placed = batches_placement(output, self->entry->index, 0);
     for (uint32_t part = 0; part < part_count; part++) {
         placed.passes = self->passes.items[part];

@@ -5,7 +5,7 @@
 /// With fewer entities, a query takes less time than waking a worker.
 #define FEWEST_TO_SHARE 4096
 
-void visibility_query(const visibility *self, const cadre_space *space, uint32_t pass,
+static void query_space(const visibility *self, const cadre_space *space, uint32_t pass,
                       index_array *keys) {
     uint32_t found = 0;
     do {
@@ -17,6 +17,19 @@ void visibility_query(const visibility *self, const cadre_space *space, uint32_t
                                                   keys->items, keys->capacity);
     } while (found > keys->capacity);
     keys->count = found;
+}
+
+void visibility_mark(const visibility *self, const cadre_space *space, uint8_t *passes,
+                     uint32_t key_count, index_array *scratch) {
+    memset(passes, 0, key_count);
+    for (uint32_t pass = 0; pass < PASS_COUNT; pass++) {
+        if (self->views->passes >> pass & 1) {
+            query_space(self, space, pass, scratch);
+            for (uint32_t i = 0; i < scratch->count; i++) {
+                passes[scratch->items[i]] |= 1u << pass;
+            }
+        }
+    }
 }
 
 /// It allocates nothing, so the count may be more than fits.
@@ -40,7 +53,7 @@ static void query_all(visibility *self, uint32_t entities) {
         bool answered =
             entities >= FEWEST_TO_SHARE && found->capacity && found->count <= found->capacity;
         if (self->views->passes >> pass & 1 && !answered) {
-            visibility_query(self, self->tree->space, pass, found);
+            query_space(self, self->tree->space, pass, found);
         }
     }
 }

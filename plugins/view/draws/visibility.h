@@ -17,9 +17,9 @@ typedef struct visibility {
 
 void visibility_cull(visibility *self);
 
-/// Replaces `keys` with those of any space whose boxes a pass sees.
-void visibility_query(const visibility *self, const cadre_space *space, uint32_t pass,
-                      index_array *keys);
+/// For another space than the entities', writes a bit for each pass that sees each of its keys.
+void visibility_mark(const visibility *self, const cadre_space *space, uint8_t *passes,
+                     uint32_t key_count, index_array *scratch);
 
 /// 0 for an entity that is gone.
 uint32_t passes_that_saw(const visibility *self, cadre_entity entity);

@@ -1,6 +1,8 @@
 // The unit cube, and the soft dot that particles and beams are made of.
 #include "models/built_in_models.h"
 
+#define SOFT_DOT_SIDE 32
+
 static const cadre_vec3 cube_corners[] = {
     {-0.5f, -0.5f, -0.5f}, {0.5f, -0.5f, -0.5f}, {-0.5f, 0.5f, -0.5f}, {0.5f, 0.5f, -0.5f},
     {-0.5f, -0.5f, 0.5f},  {0.5f, -0.5f, 0.5f},  {-0.5f, 0.5f, 0.5f},  {0.5f, 0.5f, 0.5f},
@@ -41,8 +43,9 @@ static void paint_soft_dot(uint8_t *pixels, uint32_t side) {
 }
 
 static bool define_dot(model_table *table, const char *name, uint32_t alpha_mode) {
-    cadre_texture_desc texture = {sizeof texture, SOFT_DOT_SIDE, SOFT_DOT_SIDE, table->soft_dot,
-                                  false};
+    uint8_t pixels[SOFT_DOT_SIDE * SOFT_DOT_SIDE * 4];
+    paint_soft_dot(pixels, SOFT_DOT_SIDE);
+    cadre_texture_desc texture = {.size = sizeof texture, .width = SOFT_DOT_SIDE, .height = SOFT_DOT_SIDE, .pixels = pixels};
     cadre_material_desc material = {
         .size = sizeof material,
         .alpha_mode = alpha_mode,
@@ -55,16 +58,13 @@ static bool define_dot(model_table *table, const char *name, uint32_t alpha_mode
                                         .wrap_v = CADRE_WRAP_CLAMP},
     };
     cadre_definition dot = {sizeof dot, &square, &material, &texture};
-    cadre_asset asset = {cadre_name_of(name).hash};
-    return models_find(table, asset) != MODEL_NOTHING && models_define(table, asset, &dot);
+    return models_add_built_in(table, name, &dot);
 }
 
 bool models_define_built_in(model_table *table) {
-    paint_soft_dot(table->soft_dot, SOFT_DOT_SIDE);
     cadre_definition unit_cube = {sizeof unit_cube, &cube, &grey, NULL};
-    cadre_asset asset = {cadre_name_of(CADRE_CUBE).hash};
     models_find(table, (cadre_asset){0});
-    return models_find(table, asset) == MODEL_CUBE && models_define(table, asset, &unit_cube) &&
+    return table->entries.count == MODEL_CUBE && models_add_built_in(table, CADRE_CUBE, &unit_cube) &&
            define_dot(table, "cadre.smoke", CADRE_ALPHA_BLEND) &&
            define_dot(table, "cadre.glow", CADRE_ALPHA_ADD);
 }

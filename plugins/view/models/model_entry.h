@@ -24,6 +24,12 @@ typedef struct model_entry {
     bool fits_halves;     ///< Its bones are neither too small nor too far out for 16 bits.
     bool warned_of_hiding;
 
+    // For the geometry of pieces
+    bool generated;
+    uint32_t users;
+    uint64_t content_hash;
+    struct model_entry *lender; ///< Its first part's material is used; or null.
+
     bool uploaded;
     cadre_mesh *meshes;
     cadre_material *materials;

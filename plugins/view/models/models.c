@@ -1,23 +1,10 @@
 // The table of models: those from files, and those that plugins define at run time.
 #include "models/models.h"
 
+#include "models/defined_model.h"
 #include "storage/memory.h"
 
-/// One rigid part on one node.
-typedef struct defined_model {
-    cadre_model model;
-    cadre_node node;
-    cadre_bone bone;
-    cadre_part part;
-    cadre_affine rest;
-    uint32_t node_order;
-    cadre_mesh_desc mesh;
-    cadre_material_desc material;
-    cadre_texture_desc texture;
-    const cadre_mesh_desc *meshes[1];
-    const cadre_material_desc *materials[1];
-    const cadre_texture_desc *textures[1];
-} defined_model;
+#include <inttypes.h>
 
 static bool fits_halves(const cadre_model *model, float diameter) {
     bool fits = diameter > 0.05f && diameter < 1000;
@@ -47,12 +34,9 @@ static void describe(model_entry *entry, const cadre_model *model) {
     }
 }
 
-uint32_t models_find(model_table *table, cadre_asset asset) {
-    uint32_t index = key_map_find(&table->by_asset, asset.hash);
-    if (index != NOT_FOUND) {
-        return index;
-    }
-    index = table->entries.count;
+/// MODEL_NOTHING if there is no memory.
+static uint32_t add_entry(model_table *table, cadre_asset asset, const cadre_model *model) {
+    uint32_t index = table->entries.count;
     model_entry *entry = cadre_allocate(table->host, 1, sizeof *entry);
     if (!entry || !CADRE_RESERVE(table->host, table->entries, index + 1) ||
         !key_map_add(table->host, &table->by_asset, asset.hash, index)) {
@@ -61,68 +45,50 @@ uint32_t models_find(model_table *table, cadre_asset asset) {
     }
     entry->asset = asset;
     entry->index = index;
-    describe(entry, asset.hash ? table->assets->model(table->assets->self, asset) : NULL);
+    describe(entry, model);
     table->entries.items[table->entries.count++] = entry;
     return index;
 }
 
-static void define_part(defined_model *made) {
-    cadre_box bounds = cadre_box_empty();
-    for (uint32_t i = 0; i < made->mesh.vertex_count; i++) {
-        bounds = cadre_box_including(bounds, made->mesh.positions[i]);
+uint32_t models_find(model_table *table, cadre_asset asset) {
+    uint32_t index = key_map_find(&table->by_asset, asset.hash);
+    if (index != NOT_FOUND) {
+        return index;
     }
-    made->mesh.morph_count = 0;
-    made->part.bounds = made->bone.bounds = made->model.bounds = bounds;
-    made->model.part_count = made->model.mesh_count = made->model.material_count = 1;
+    return add_entry(table, asset,
+                     asset.hash ? table->assets->model(table->assets->self, asset) : NULL);
 }
 
-/// The descriptions come from a gameplay plugin, which may have been built when they were shorter.
-static void build(defined_model *made, const cadre_definition *definition) {
-    *made = (defined_model){
-        .model = {.size = sizeof made->model,
-                  .node_count = 1,
-                  .bone_count = 1,
-                  .nodes = &made->node,
-                  .node_order = &made->node_order,
-                  .bones = &made->bone,
-                  .rest_palette = &made->rest,
-                  .parts = &made->part,
-                  .meshes = made->meshes,
-                  .materials = made->materials,
-                  .textures = made->textures},
-        .node = {.name = "",
-                 .parent = CADRE_NO_INDEX,
-                 .local = cadre_transform_identity(),
-                 .from_bone = cadre_affine_identity()},
-        .bone = {.inverse_bind = cadre_affine_identity()},
-        .rest = cadre_affine_identity(),
-        .material = {.size = sizeof made->material, .base_colour = {1, 1, 1, 1}, .roughness = 0.8f},
-        .meshes = {&made->mesh},
-        .materials = {&made->material},
-        .textures = {&made->texture},
-    };
-    if (definition->texture) {
-        cadre_read_sized(&made->texture, sizeof made->texture, definition->texture);
-        made->texture.size = sizeof made->texture;
-        made->model.texture_count = 1;
-        made->material.maps[CADRE_MAP_BASE_COLOUR].texture.id = 1;
+/// As models_find, but without making the host search its folders for a name that is no file.
+static model_entry *entry_to_define(model_table *table, cadre_asset asset) {
+    bool known = key_map_find(&table->by_asset, asset.hash) != NOT_FOUND ||
+                 table->assets->is_loaded(table->assets->self, asset);
+    return model_at(table, known ? models_find(table, asset) : add_entry(table, asset, NULL));
+}
+
+static bool set_definition(model_table *table, model_entry *entry,
+                           const cadre_definition *definition) {
+    if (!entry->defined) {
+        entry->defined = cadre_allocate(table->host, 1, sizeof *entry->defined);
+        if (!entry->defined) {
+            return false;
+        }
     }
-    if (definition->material) {
-        cadre_read_sized(&made->material, sizeof made->material, definition->material);
-        made->material.size = sizeof made->material;
-    }
-    if (definition->mesh) {
-        cadre_read_sized(&made->mesh, sizeof made->mesh, definition->mesh);
-        made->mesh.size = sizeof made->mesh;
-        define_part(made);
-    }
+    model_unload(table->host, table->renderer, entry);
+    bool made = defined_model_set(table->host, entry->defined, definition);
+    describe(entry, made ? &entry->defined->model : NULL);
+    return made;
+}
+
+bool models_add_built_in(model_table *table, const char *name, const cadre_definition *definition) {
+    uint32_t index = add_entry(table, (cadre_asset){cadre_name_of(name).hash}, NULL);
+    return index != MODEL_NOTHING && set_definition(table, model_at(table, index), definition);
 }
 
 bool models_define(model_table *table, cadre_asset asset, const cadre_definition *definition) {
-    uint32_t index = models_find(table, asset);
-    model_entry *entry = model_at(table, index);
+    model_entry *entry = entry_to_define(table, asset);
     const cadre_mesh_desc *mesh = definition->mesh;
-    if (index == MODEL_NOTHING || (entry->model && (!entry->defined || index < BUILT_IN_MODELS))) {
+    if (entry->index < BUILT_IN_MODELS || (entry->model && !entry->defined)) {
         cadre_warn(table->host, "cadre_define needs a name that no other model has");
         return false;
     }
@@ -131,18 +97,41 @@ bool models_define(model_table *table, cadre_asset asset, const cadre_definition
                                 "detail that it counts");
         return false;
     }
-    if (!entry->defined) {
-        entry->defined = cadre_allocate(table->host, 1, sizeof *entry->defined);
-        if (!entry->defined) {
-            return false;
-        }
-    }
-    model_unload(table->host, table->renderer, entry);
     cadre_box before = entry->bounds;
-    build(entry->defined, definition);
-    describe(entry, &entry->defined->model);
+    bool made = set_definition(table, entry, definition);
     table->resized |= memcmp(&before, &entry->bounds, sizeof before) != 0;
-    return true;
+    return made;
+}
+
+uint32_t models_use_generated(model_table *table, uint64_t key, const cadre_model *geometry,
+                              cadre_asset material) {
+    model_entry *entry = entry_to_define(table, (cadre_asset){key});
+    if (entry->index == MODEL_NOTHING) {
+        return MODEL_NOTHING;
+    }
+    entry->generated = true;
+    entry->users++;
+    if (entry->model && entry->content_hash == geometry->content_hash) {
+        return entry->index;
+    }
+    model_entry *lender = model_at(table, models_find(table, material));
+    entry->lender = lender->model && lender->model->part_count ? lender : NULL;
+    const cadre_model *paint = entry->lender ? lender->model : geometry;
+    cadre_definition definition = {sizeof definition, geometry->meshes[0],
+                                   paint->materials[paint->parts[0].material], NULL};
+    set_definition(table, entry, &definition);
+    entry->content_hash = geometry->content_hash;
+    return entry->index;
+}
+
+void models_release_generated(model_table *table, uint32_t index) {
+    model_entry *entry = model_at(table, index);
+    if (index != MODEL_NOTHING && --entry->users == 0) {
+        model_unload(table->host, table->renderer, entry);
+        defined_model_free(table->host, entry->defined);
+        entry->defined = NULL;
+        describe(entry, NULL);
+    }
 }
 
 const cadre_rig *model_rig(model_table *table, model_entry *entry) {
@@ -166,17 +155,38 @@ const cadre_rig *model_rig(model_table *table, model_entry *entry) {
     return rig;
 }
 
-void models_undefine(model_table *table) {
-    for (uint32_t i = BUILT_IN_MODELS; i < table->entries.count; i++) {
-        model_entry *entry = model_at(table, i);
-        if (entry->defined) {
-            model_unload(table->host, table->renderer, entry);
-            describe(entry, NULL);
+void models_upload_new(model_table *table) {
+    if (!table->renderer->create_mesh) {
+        return;
+    }
+    const cadre_assets *assets = table->assets;
+    for (cadre_asset loaded; (loaded = assets->loaded_model(assets->self, table->next_loaded)).hash;
+         table->next_loaded++) {
+        models_find(table, loaded);
+    }
+    while (table->next_upload < table->entries.count) {
+        model_upload(table->host, table->renderer, model_at(table, table->next_upload++));
+    }
+}
+
+void models_report_missing(model_table *table) {
+    while (table->next_checked < table->entries.count) {
+        const model_entry *entry = model_at(table, table->next_checked++);
+        if (entry->model || entry->defined || entry->generated || !entry->asset.hash) {
+            continue;
         }
+        const char *name = table->host->spell(table->host, (cadre_name){entry->asset.hash});
+        char hash[24];
+        snprintf(hash, sizeof hash, "#%016" PRIx64, entry->asset.hash);
+        cadre_warn(table->host,
+                   "%s is not drawn: it is neither a model file of the game nor made by "
+                   "cadre_define",
+                   name ? name : hash);
     }
 }
 
 void models_unload(model_table *table) {
+    table->next_upload = 0;
     for (uint32_t i = 0; i < table->entries.count; i++) {
         model_unload(table->host, table->renderer, model_at(table, i));
     }
@@ -187,7 +197,7 @@ void models_free(model_table *table) {
         model_entry *entry = model_at(table, i);
         model_unload(table->host, table->renderer, entry);
         cadre_free(table->host, entry->clip_motions);
-        cadre_free(table->host, entry->defined);
+        defined_model_free(table->host, entry->defined);
         cadre_free(table->host, entry);
     }
     cadre_free(table->host, table->entries.items);

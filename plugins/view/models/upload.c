@@ -1,4 +1,4 @@
-// Gives a model to the renderer when it is first seen, and again to every new renderer.
+// Gives a model to the renderer, and again to every new renderer.
 #include "models/upload.h"
 
 static void warn_refused(const cadre_host *host, const model_entry *entry, const char *what,
@@ -10,6 +10,10 @@ static void warn_refused(const cadre_host *host, const model_entry *entry, const
 
 static cadre_material upload_material(const cadre_renderer *renderer, const model_entry *entry,
                                       uint32_t index, cadre_error *error) {
+    const model_entry *lender = entry->lender;
+    if (lender) {
+        return lender->materials[lender->model->parts[0].material];
+    }
     cadre_material_desc material = *entry->model->materials[index];
     for (int slot = 0; slot < CADRE_MAP_COUNT; slot++) {
         cadre_texture *texture = &material.maps[slot].texture;
@@ -19,7 +23,16 @@ static cadre_material upload_material(const cadre_renderer *renderer, const mode
     return renderer->create_material(renderer->self, &material, error);
 }
 
-void model_upload(const cadre_host *host, const cadre_renderer *renderer, model_entry *entry) {
+static void prepare_draws(const cadre_renderer *renderer, const model_entry *entry) {
+    for (uint32_t i = 0; renderer->prepare && i < entry->model->part_count; i++) {
+        cadre_draw draw = model_part_draw(entry, &entry->model->parts[i]);
+        if (draw.mesh.id && draw.material.id) {
+            renderer->prepare(renderer->self, &draw, 1);
+        }
+    }
+}
+
+static void upload(const cadre_host *host, const cadre_renderer *renderer, model_entry *entry) {
     const cadre_model *model = entry->model;
     if (entry->uploaded || !model || !renderer->create_mesh) {
         return;
@@ -51,6 +64,16 @@ void model_upload(const cadre_host *host, const cadre_renderer *renderer, model_
             warn_refused(host, entry, "mesh", i, &error);
         }
     }
+    prepare_draws(renderer, entry);
+}
+
+void model_upload(const cadre_host *host, const cadre_renderer *renderer, model_entry *entry) {
+    if (entry->lender) {
+        upload(host, renderer, entry->lender);
+    }
+    if (!entry->lender || entry->lender->uploaded) {
+        upload(host, renderer, entry);
+    }
 }
 
 void model_unload(const cadre_host *host, const cadre_renderer *renderer, model_entry *entry) {
@@ -58,7 +81,7 @@ void model_unload(const cadre_host *host, const cadre_renderer *renderer, model_
         for (uint32_t i = 0; i < entry->model->mesh_count; i++) {
             renderer->destroy_mesh(renderer->self, entry->meshes[i]);
         }
-        for (uint32_t i = 0; i < entry->model->material_count; i++) {
+        for (uint32_t i = 0; !entry->lender && i < entry->model->material_count; i++) {
             renderer->destroy_material(renderer->self, entry->materials[i]);
         }
         for (uint32_t i = 0; i < entry->model->texture_count; i++) {

@@ -71,15 +71,15 @@ static cadre_vec3 corner_of(const cadre_mesh_desc *mesh, uint32_t index) {
     return mesh->positions[mesh->indices ? mesh->indices[index] : index];
 }
 
-static bool pick_part(const cadre_model *model, const cadre_part *part, cadre_ray *ray,
-                      cadre_hit *hit) {
+static bool pick_part(const cadre_model *model, const cadre_part *part, const cadre_affine *place,
+ cadre_ray *ray, cadre_hit *hit) {
     const cadre_mesh_desc *mesh = model->meshes[part->mesh];
-    const cadre_affine *world = &model->rest_palette[part->first_bone];
+    cadre_affine world = cadre_affine_mul(place, &model->rest_palette[part->first_bone]);
     cadre_ray local;
     float distance;
     int face;
-    if (mesh->topology != CADRE_TRIANGLES || !meets_box(*ray, part->bounds, &distance, &face) ||
-        !localise(world, *ray, &local)) {
+    if (mesh->topology != CADRE_TRIANGLES || !meets_box(*ray, cadre_affine_box(place, part->bounds), &distance, &face) ||
+        !localise(&world, *ray, &local)) {
         return false;
     }
     cadre_mesh_lod whole = {0, mesh->indices ? mesh->index_count : mesh->vertex_count, 0};
@@ -90,8 +90,8 @@ static bool pick_part(const cadre_model *model, const cadre_part *part, cadre_ra
         cadre_vec3 first = cadre_sub(corner_of(mesh, i + 1), corner);
         cadre_vec3 second = cadre_sub(corner_of(mesh, i + 2), corner);
         if (meets_triangle(local, corner, first, second, &distance)) {
-            record(ray, distance, cadre_affine_vector(world, first),
-                   cadre_affine_vector(world, second), (cadre_entity){0}, hit);
+            record(ray, distance, cadre_affine_vector(&world, first),
+                   cadre_affine_vector(&world, second), (cadre_entity){0}, hit);
             local.length = distance;
             met = true;
         }
@@ -205,10 +205,26 @@ bool pick_entities(attachment_table *attachments, const index_array *drawn, cadr
     return met;
 }
 
-bool pick_level(const cadre_model *level, cadre_ray *ray, cadre_hit *hit) {
+static bool pick_triangles(const cadre_model *model, const cadre_affine *place, cadre_ray *ray,
+                           cadre_hit *hit) {
     bool met = false;
-    for (uint32_t i = 0; i < level->part_count; i++) {
-        met |= pick_part(level, &level->parts[i], ray, hit);
+    for (uint32_t i = 0; model && i < model->part_count; i++) {
+        met |= pick_part(model, &model->parts[i], place, ray, hit);
+    }
+    return met;
+}
+
+bool pick_level(const cadre_model *level, cadre_ray *ray, cadre_hit *hit) {
+    cadre_affine origin = cadre_affine_identity();
+    return pick_triangles(level, &origin, ray, hit);
+}
+
+bool pick_pieces(piece_table *pieces, cadre_ray *ray, cadre_hit *hit) {
+    bool met = false;
+    pieces_along(pieces, ray);
+    for (uint32_t i = 0; i < pieces->found.count; i++) {
+        const shown_piece *piece = &pieces->slots.items[pieces->found.items[i]];
+        met |= pick_triangles(model_at(pieces->models, piece->model)->model, &piece->world, ray, hit);
     }
     return met;
 }

@@ -201,6 +201,9 @@ static bool pick(const cadre_scene *scene, const cadre_ray *given, uint32_t targ
     if (targets & CADRE_PICK_LEVEL && services->level->entry) {
         met |= pick_level(services->level->entry->model, &ray, hit);
     }
+    if (targets & CADRE_PICK_LEVEL) {
+        met |= pick_pieces(services->pieces, &ray, hit);
+    }
     return met;
 }
 

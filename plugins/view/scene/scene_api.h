@@ -2,6 +2,7 @@
 #pragma once
 
 #include "draws/level.h"
+#include "draws/pieces.h"
 #include "effects/effects.h"
 #include "effects/particles.h"
 #include "entities/attachments.h"
@@ -17,6 +18,7 @@ typedef struct scene_services {
     const game_views *views;
     const visibility *sight;
     const static_world *level;
+    piece_table *pieces;
     effects *effects;
     particles *particles;
     overlay *overlay;

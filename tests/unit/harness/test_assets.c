@@ -50,6 +50,15 @@ static const char *find_path(void *self, cadre_asset asset) {
     return host->spell(host, (cadre_name){asset.hash});
 }
 
+static bool is_loaded(void *self, cadre_asset asset) {
+    return find_model(self, asset) != NULL;
+}
+
+static cadre_asset loaded_model(void *self, uint32_t index) {
+    const test_assets *assets = self;
+    return index < assets->count ? assets->entries[index].asset : (cadre_asset){0};
+}
+
 static bool open_assets(void *self, const cadre_host *host, cadre_error *error) {
     (void)error;
     ((test_assets *)self)->host = host;
@@ -70,7 +79,7 @@ cadre_asset add_model(cadre_registry *registry, const char *name, const cadre_mo
 }
 
 static const cadre_assets table = {
-    .size = sizeof table, .model = find_model, .load = load, .path = find_path};
+    .size = sizeof table, .model = find_model, .load = load, .path = find_path, .is_loaded = is_loaded, .loaded_model = loaded_model};
 
 const cadre_plugin test_assets_plugin = {
     CADRE_PLUGIN_HEAD("test_assets", "1.0.0"),

@@ -13,6 +13,7 @@ void add_tests(Suite *suite) {
     add_game_view_tests(suite);
     add_rendering_tests(suite);
     add_scene_tests(suite);
+    add_piece_tests(suite);
     add_pointer_tests(suite);
     add_text_tests(suite);
 }
@@ -74,12 +75,19 @@ static cadre_mesh create_mesh(void *self, const cadre_mesh_desc *desc, cadre_err
 
 static cadre_texture create_texture(void *self, const cadre_texture_desc *desc,
                                     cadre_error *error) {
+    ((fixture *)self)->last_red = desc->pixels[0];
     return (cadre_texture){cadre_check_texture(desc, error) ? ++((fixture *)self)->textures : 0};
 }
 
 static cadre_material create_material(void *self, const cadre_material_desc *desc,
                                       cadre_error *error) {
     return (cadre_material){cadre_check_material(desc, error) ? ++((fixture *)self)->materials : 0};
+}
+
+static void prepare(void *self, const cadre_draw *draws, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) {
+        ((fixture *)self)->prepared_skins += draws[i].flags == CADRE_DRAW_SKINNED;
+    }
 }
 
 static void destroy_mesh(void *self, cadre_mesh mesh) {
@@ -146,7 +154,7 @@ fixture *fixture_open(fixture_options options) {
                                    .user = self,
                                    .log = note_warning,
                                    .reallocate = reallocate};
-    self->registry = load_plugins(&host, CADRE_NAMES("animation", "basics", "spatial_bvh", "view"));
+    self->registry = load_plugins(&host, CADRE_NAMES("animation", "basics", "pieces", "spatial_bvh", "view"));
     assert_ok(cadre_registry_add(self->registry, &puppets_plugin, &error));
     cadre_module *own = NULL;
     if (options.plugin) {
@@ -167,7 +175,8 @@ fixture *fixture_open(fixture_options options) {
                                       .create_material = create_material,
                                       .destroy_mesh = destroy_mesh,
                                       .destroy_texture = destroy_texture,
-                                      .destroy_material = destroy_material};
+                                      .destroy_material = destroy_material,
+ .prepare = prepare};
     self->view.use_renderer(self->view.self, &self->renderer);
     for (uint32_t i = 0; i < CADRE_MAX_GAME_VIEWS; i++) {
         self->cameras[i] = camera_at(V(0, 0, 20));
@@ -189,6 +198,11 @@ void fixture_close(fixture *self) {
     cadre_registry_destroy(self->registry);
     ck_assert_int_eq(self->bytes, 0);
     free(self);
+}
+
+void skip_uploads(fixture *self) {
+    show(self, 0);
+    self->meshes = self->materials = self->textures = 0;
 }
 
 const cadre_tick *editor(fixture *self) {

@@ -64,6 +64,8 @@ typedef struct fixture {
     double shown_ticks; ///< The last frame's time.
     uint32_t shadow_size;
     uint32_t meshes, materials, textures, destroyed; ///< What the renderer was asked for.
+    uint32_t prepared_skins;
+    uint8_t last_red; ///< Of the first pixel of the newest texture.
     uint32_t warnings;
     char warning[1024];
     int64_t allocations, bytes, allocations_until_failure; ///< The view's; -1 never fails.
@@ -71,6 +73,9 @@ typedef struct fixture {
 
 fixture *fixture_open(fixture_options options);
 void fixture_close(fixture *self);
+
+/// Shows the first frame, which uploads every model, and starts the renderer's counts again.
+void skip_uploads(fixture *self);
 
 /// The host's way into the world, for cadre_attach, cadre_snap and the like.
 const cadre_tick *editor(fixture *self);
@@ -113,6 +118,7 @@ void add_clip_tests(Suite *suite);
 void add_game_view_tests(Suite *suite);
 void add_interpolation_tests(Suite *suite);
 void add_kernel_tests(Suite *suite);
+void add_piece_tests(Suite *suite);
 void add_pointer_tests(Suite *suite);
 void add_pose_tests(Suite *suite);
 void add_rendering_tests(Suite *suite);

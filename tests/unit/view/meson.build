@@ -8,6 +8,7 @@ suites += {
       'test_game_views.c',
       'test_interpolation.c',
       'test_kernels.c',
+      'test_pieces.c',
       'test_pointer.c',
       'test_poses.c',
       'test_rendering.c',
@@ -15,6 +16,6 @@ suites += {
       'test_text.c',
     ),
     'dependencies': [render_library, view_kernels],
-    'plugins': ['animation', 'basics', 'spatial_bvh', 'view'],
+    'plugins': ['animation', 'basics', 'pieces', 'spatial_bvh', 'view'],
   },
 }

@@ -79,23 +79,50 @@ START_TEST(a_mesh_is_as_coarse_as_a_pixel_of_error_allows) {
     fixture_close(s);
 }
 
-START_TEST(a_model_is_uploaded_when_first_seen_and_again_for_a_new_renderer) {
+START_TEST(every_loaded_model_is_uploaded_before_it_is_seen_and_again_for_a_new_renderer) {
+    const uint32_t meshes = 6 + 3; // The fixture's and the view's own.
     fixture *s = fixture_open((fixture_options){0});
-    add_puppet(s, "arm", V(0, 0, 0), (puppet){0});
-    add_puppet(s, "rock", V(0, 0, 100), (puppet){0});
     start(s);
-    ck_assert_uint_eq(s->meshes, 0);
     show(s, 0);
-    ck_assert_uint_eq(show(s, 0)->views[0]->opaque[0].mesh.id, 1);
-    ck_assert_uint_eq(s->meshes, 1);
+    ck_assert_uint_eq(s->meshes, meshes);
+    ck_assert_uint_eq(s->prepared_skins, 2);
+    add_puppet(s, "arm", V(0, 0, 0), (puppet){0});
+    start(s);
+    ck_assert_uint_eq(show(s, 0)->views[0]->opaque_count, 1);
+    ck_assert_uint_eq(s->meshes, meshes);
 
     s->view.use_renderer(s->view.self, NULL);
     ck_assert_uint_eq(show(s, 0)->views[0]->opaque_count, 0);
     s->view.use_renderer(s->view.self, &s->renderer);
-    ck_assert_uint_eq(show(s, 0)->views[0]->opaque[0].mesh.id, 2);
+    ck_assert_uint_gt(show(s, 0)->views[0]->opaque[0].mesh.id, meshes);
     ck_assert_uint_eq(s->destroyed, 0);
     s->view.release(s->view.self);
-    ck_assert_uint_eq(s->destroyed, 2);
+    ck_assert_uint_eq(2 * s->destroyed, s->meshes + s->materials + s->textures);
+    fixture_close(s);
+}
+
+START_TEST(a_model_that_is_not_there_is_reported_once) {
+    fixture *s = fixture_open((fixture_options){0});
+    add_puppet(s, "absent", V(0, 0, 0), (puppet){0});
+    start(s);
+    show(s, 0);
+    show(s, 0);
+    ck_assert_uint_eq(s->warnings, 1);
+    ck_assert_ptr_nonnull(strstr(s->warning, "is not drawn"));
+    fixture_close(s);
+}
+
+START_TEST(a_caster_at_any_height_is_drawn_into_the_shadow_map) {
+    fixture *s = fixture_open((fixture_options){.shadow_size = 1024, .level = "street"});
+    cadre_vec3 towards_sun = cadre_scale(V(0.5f, 0.75f, 0.45f), _i ? 5000 : 300);
+    cadre_entity cloud = add_puppet(s, NULL, towards_sun, (puppet){0});
+    start(s);
+    const cadre_render_view *view = show(s, 0)->views[0];
+    uint32_t found = 0;
+    for (uint32_t i = 0; i < view->caster_count; i++) {
+        found += s->frame->instances[view->casters[i].first_instance].id == cloud.index + 1;
+    }
+    ck_assert_uint_eq(found, 1);
     fixture_close(s);
 }
 
@@ -193,7 +220,9 @@ void add_rendering_tests(Suite *suite) {
     add_loop_test(suite, a_mesh_is_as_coarse_as_a_pixel_of_error_allows, 3);
     add_test(suite, entities_of_one_model_share_a_draw_unless_mirrored);
     add_test(suite, blended_parts_go_from_far_to_near_in_each_view_and_cast_no_shadow);
-    add_test(suite, a_model_is_uploaded_when_first_seen_and_again_for_a_new_renderer);
+    add_test(suite, every_loaded_model_is_uploaded_before_it_is_seen_and_again_for_a_new_renderer);
+    add_test(suite, a_model_that_is_not_there_is_reported_once);
+    add_loop_test(suite, a_caster_at_any_height_is_drawn_into_the_shadow_map, 2);
     add_test(suite, steady_ticks_and_frames_allocate_nothing);
     add_test(suite, any_failed_allocation_is_an_error_and_leaks_nothing);
     add_test(suite, an_unanimated_entity_takes_under_150_bytes);

@@ -458,6 +458,7 @@ START_TEST(a_plugin_defines_models_and_images_at_run_time) {
     script *own;
     fixture *s = open_scripted(&own);
     start(s);
+    skip_uploads(s);
     for (uint32_t version = 1; version <= 2; version++) {
         const cadre_render_view *view = draw_once(s, define_and_draw);
         ck_assert_uint_eq(view->opaque[0].mesh.id, version);
@@ -465,6 +466,24 @@ START_TEST(a_plugin_defines_models_and_images_at_run_time) {
         ck_assert_uint_eq(s->destroyed, 3 * (version - 1));
     }
     ck_assert_ptr_nonnull(strstr(s->warning, "a name that no other model has"));
+    fixture_close(s);
+}
+
+static void define_from_the_stack(const cadre_scene *scene) {
+    uint8_t pixel[] = {77, 0, 0, 255};
+    cadre_texture_desc texture = {.size = sizeof texture, .width = 1, .height = 1, .pixels = pixel};
+    cadre_asset dot = cadre_define(scene, "dot", (cadre_definition){.texture = &texture});
+    pixel[0] = 0;
+    cadre_draw_image(scene, (cadre_rectangle){1, 2, 3, 4}, dot, (cadre_vec4){0});
+}
+
+START_TEST(a_definition_is_copied) {
+    script *own;
+    fixture *s = open_scripted(&own);
+    start(s);
+    ck_assert_uint_eq(draw_once(s, define_from_the_stack)->quad_count, 1);
+    ck_assert_uint_eq(s->last_red, 77);
+    ck_assert_uint_eq(s->warnings, 0);
     fixture_close(s);
 }
 
@@ -481,5 +500,6 @@ void add_scene_tests(Suite *suite) {
     add_test(suite, a_drawing_lasts_for_a_frame_or_from_a_sync_for_a_tick);
     add_test(suite, a_particle_follows_its_parabola_fades_and_dies);
     add_test(suite, particles_are_capped_and_the_environment_can_change);
+    add_test(suite, a_definition_is_copied);
     add_test(suite, a_plugin_defines_models_and_images_at_run_time);
 }

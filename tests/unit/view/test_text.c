@@ -44,6 +44,7 @@ static void write_aligned(const cadre_scene *scene) {
 START_TEST(text_is_measured_and_aligned) {
     fixture *s = fixture_open((fixture_options){.plugin = &writer_plugin});
     start(s);
+    skip_uploads(s);
     const cadre_render_view *view = write_once(s, write_aligned);
     const cadre_quad *quads = view->quads;
     ck_assert_uint_eq(view->quad_count, 6);
@@ -66,6 +67,7 @@ static void write_every_alphabet(const cadre_scene *scene) {
 START_TEST(a_full_atlas_starts_again_and_old_textures_are_destroyed) {
     fixture *s = fixture_open((fixture_options){.plugin = &writer_plugin});
     start(s);
+    skip_uploads(s);
     const cadre_render_view *view = write_once(s, write_every_alphabet);
     ck_assert(view->quad_count > 1000 && s->destroyed == 0);
     for (const cadre_quad *quad = view->quads; quad < view->quads + view->quad_count; quad++) {

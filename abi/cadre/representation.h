@@ -82,4 +82,8 @@ typedef struct cadre_presenter_vtable {
 
     /// Called every frame for each game view, before culling, to move or replace its camera.
     void (*aim)(const cadre_scene *scene, void *state, cadre_camera *camera);
+
+    /// Names the members of its state that a reload keeps, such as an open menu or the camera's
+    /// place. The others start again from zero. Its size is `state_size`.
+    const cadre_layout *kept;
 } cadre_presenter_vtable;

@@ -96,7 +96,8 @@ static void shape_decals(decal *decals) {
     }
 }
 
-static const char *const marker_names[MARKER_COUNT] = {"towers.ring", "towers.tile", "towers.arrow"};
+static const char *const marker_names[MARKER_COUNT] = {"towers.ring", "towers.tile",
+                                                       "towers.arrow"};
 static const char *const icon_names[ICON_COUNT] = {"towers.icon0", "towers.icon1", "towers.icon2",
                                                    "towers.coin", "towers.heart"};
 

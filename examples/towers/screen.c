@@ -37,7 +37,9 @@ static void sync(const cadre_scene *scene, void *state, const cadre_tick *tick) 
     if (!self->started) {
         self->started = true;
         markers_define(scene);
-        strcpy(self->slot, "towers");
+        if (!*self->slot) {
+            strcpy(self->slot, "towers");
+        }
     }
     if (self->level_tick != tick->level_tick) {
         self->tool = TOOL_NONE;
@@ -67,6 +69,12 @@ static void draw(const cadre_scene *scene, void *state) {
     menus_draw(scene, self);
 }
 
+static const cadre_field kept_fields[] = {
+    CADRE_FIELD(screen, level_tick), CADRE_FIELD(screen, focus),   CADRE_FIELD(screen, zoom),
+    CADRE_FIELD(screen, flat),       CADRE_FIELD(screen, in_menu), CADRE_TEXT_FIELD(screen, slot),
+};
+static const cadre_layout kept = CADRE_LAYOUT("screen", screen, kept_fields);
+
 const cadre_presenter_vtable screen_presenter = {
     .size = sizeof screen_presenter,
     .state_size = sizeof(screen),
@@ -74,4 +82,5 @@ const cadre_presenter_vtable screen_presenter = {
     .event = looks_hear,
     .aim = board_aim,
     .draw = draw,
+    .kept = &kept,
 };

@@ -39,6 +39,7 @@ plugins += {
       'poses/hidden_nodes.c',
       'poses/kept_pose.c',
       'scene/custom_representations.c',
+      'scene/kept_fields.c',
       'scene/picking.c',
       'scene/presenters.c',
       'scene/scene_api.c',

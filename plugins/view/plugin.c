@@ -48,9 +48,12 @@ static void connect_tick_parts(view_parts *view, const cadre_host *host) {
                                   .spawned = cadre_box_empty()};
     view->attachments = (attachment_table){.entities = &view->entities, .tree = &view->hierarchy};
     view->level = (static_world){.host = host, .spatial = &view->spatial};
-    view->pieces = (piece_table){.host = host, .spatial = &view->spatial, .source = &view->piece_source, .models = &view->models};
+    view->pieces = (piece_table){.host = host,
+                                 .spatial = &view->spatial,
+                                 .source = &view->piece_source,
+                                 .models = &view->models};
     view->custom = (custom_table){.entities = &view->entities, .services = &view->scene};
-    view->presenters = (presenter_table){.services = &view->scene};
+    view->presenters = (presenter_table){.services = &view->scene, .kept = {.host = host}};
 }
 
 static void connect_frame_parts(view_parts *view, const cadre_host *host) {
@@ -112,6 +115,7 @@ static void close_view(void *self) {
     for (uint32_t i = 0; i < CADRE_MAX_GAME_VIEWS; i++) {
         pointer_free(host, &view->inputs[i].pointer);
     }
+    kept_fields_free(&view->presenters.kept);
     overlay_free(&view->overlay);
     font_free(&view->font);
     cadre_free(host, view->particles.living.items);

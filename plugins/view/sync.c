@@ -269,7 +269,7 @@ static void clear(void *self) {
     hierarchy_refresh(&view->hierarchy);
     view->attachments.children.count = 0;
     custom_table_free(&view->custom);
-    presenters_free(&view->presenters);
+    presenters_close(&view->presenters);
     effects_begin_tick(&view->effects);
     pieces_free(&view->pieces);
     view->scene.environment = environment_of(&view->settings);
@@ -277,6 +277,13 @@ static void clear(void *self) {
 
 static bool add_presenter(void *self, const cadre_stage_presenter *given, cadre_error *error) {
     view_parts *view = self;
+    const cadre_layout *kept = given->vtable->kept;
+    if (kept && kept->size != given->vtable->state_size) {
+        return cadre_fail(
+            error,
+            "%s: a presenter keeps the fields of %s, which has %u bytes, but its state_size is %u",
+            given->plugin, kept->name, kept->size, given->vtable->state_size);
+    }
     presenters_add(&view->presenters, given);
     return had_enough_memory(&view->host, error);
 }

@@ -41,8 +41,8 @@ cadre_camera shadow_camera_for(const cadre_game_view *game_view, cadre_vec3 to_s
     cadre_vec3 centre =
         cadre_rotate(cadre_quat_inverse(rotation), shaded_centre(game_view, world, &radius));
     float texel = 2 * radius / (float)texels;
-    float back = cadre_max(
-        radius, cadre_min(rounded_up(cadre_length(cadre_box_half(world))), DEPTH_RANGE));
+    float back =
+        cadre_max(radius, cadre_min(rounded_up(cadre_length(cadre_box_half(world))), DEPTH_RANGE));
     centre = cadre_vec3_of(snapped(centre.x, texel), snapped(centre.y, texel),
                            snapped(centre.z, texel) + back);
     return (cadre_camera){.position = cadre_rotate(rotation, centre),

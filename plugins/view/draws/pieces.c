@@ -133,6 +133,8 @@ void pieces_free(piece_table *self) {
     cadre_free(self->host, self->slots.items);
     cadre_free(self->host, self->passes.items);
     cadre_free(self->host, self->found.items);
-    *self = (piece_table){
-        .host = self->host, .spatial = self->spatial, .source = self->source, .models = self->models};
+    *self = (piece_table){.host = self->host,
+                          .spatial = self->spatial,
+                          .source = self->source,
+                          .models = self->models};
 }

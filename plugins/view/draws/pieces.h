@@ -20,7 +20,7 @@ typedef struct piece_table {
     const cadre_pieces *source; ///< All zero in a game without pieces.
     model_table *models;
     uint64_t since;
-    cadre_space *space;             ///< Of the slots; null until there is a piece.
+    cadre_space *space; ///< Of the slots; null until there is a piece.
     CADRE_ARRAY(shown_piece) slots;
     cadre_box bounds;            ///< Of all that have been drawn since the last jump.
     CADRE_ARRAY(uint8_t) passes; ///< By slot: scratch for a frame.

@@ -6,7 +6,7 @@
 #define FEWEST_TO_SHARE 4096
 
 static void query_space(const visibility *self, const cadre_space *space, uint32_t pass,
-                      index_array *keys) {
+                        index_array *keys) {
     uint32_t found = 0;
     do {
         if (!CADRE_RESERVE(self->tree->entities->host, *keys, (uint64_t)found + found / 8 + 1)) {

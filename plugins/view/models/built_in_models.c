@@ -45,7 +45,8 @@ static void paint_soft_dot(uint8_t *pixels, uint32_t side) {
 static bool define_dot(model_table *table, const char *name, uint32_t alpha_mode) {
     uint8_t pixels[SOFT_DOT_SIDE * SOFT_DOT_SIDE * 4];
     paint_soft_dot(pixels, SOFT_DOT_SIDE);
-    cadre_texture_desc texture = {.size = sizeof texture, .width = SOFT_DOT_SIDE, .height = SOFT_DOT_SIDE, .pixels = pixels};
+    cadre_texture_desc texture = {
+        .size = sizeof texture, .width = SOFT_DOT_SIDE, .height = SOFT_DOT_SIDE, .pixels = pixels};
     cadre_material_desc material = {
         .size = sizeof material,
         .alpha_mode = alpha_mode,
@@ -64,7 +65,8 @@ static bool define_dot(model_table *table, const char *name, uint32_t alpha_mode
 bool models_define_built_in(model_table *table) {
     cadre_definition unit_cube = {sizeof unit_cube, &cube, &grey, NULL};
     models_find(table, (cadre_asset){0});
-    return table->entries.count == MODEL_CUBE && models_add_built_in(table, CADRE_CUBE, &unit_cube) &&
+    return table->entries.count == MODEL_CUBE &&
+           models_add_built_in(table, CADRE_CUBE, &unit_cube) &&
            define_dot(table, "cadre.smoke", CADRE_ALPHA_BLEND) &&
            define_dot(table, "cadre.glow", CADRE_ALPHA_ADD);
 }

@@ -22,7 +22,7 @@ typedef struct model_table {
     const cadre_renderer *renderer;
     CADRE_ARRAY(model_entry *) entries;
     key_map by_asset;
-    bool resized; ///< A definition has changed a model's box, so entities need new ones.
+    bool resized;          ///< A definition has changed a model's box, so entities need new ones.
     uint32_t next_loaded;  ///< Among the host's models, the first that has no entry yet.
     uint32_t next_upload;  ///< The renderer has the entries before this.
     uint32_t next_checked; ///< Those before this have been reported if they were missing.

@@ -72,13 +72,14 @@ static cadre_vec3 corner_of(const cadre_mesh_desc *mesh, uint32_t index) {
 }
 
 static bool pick_part(const cadre_model *model, const cadre_part *part, const cadre_affine *place,
- cadre_ray *ray, cadre_hit *hit) {
+                      cadre_ray *ray, cadre_hit *hit) {
     const cadre_mesh_desc *mesh = model->meshes[part->mesh];
     cadre_affine world = cadre_affine_mul(place, &model->rest_palette[part->first_bone]);
     cadre_ray local;
     float distance;
     int face;
-    if (mesh->topology != CADRE_TRIANGLES || !meets_box(*ray, cadre_affine_box(place, part->bounds), &distance, &face) ||
+    if (mesh->topology != CADRE_TRIANGLES ||
+        !meets_box(*ray, cadre_affine_box(place, part->bounds), &distance, &face) ||
         !localise(&world, *ray, &local)) {
         return false;
     }
@@ -224,7 +225,8 @@ bool pick_pieces(piece_table *pieces, cadre_ray *ray, cadre_hit *hit) {
     pieces_along(pieces, ray);
     for (uint32_t i = 0; i < pieces->found.count; i++) {
         const shown_piece *piece = &pieces->slots.items[pieces->found.items[i]];
-        met |= pick_triangles(model_at(pieces->models, piece->model)->model, &piece->world, ray, hit);
+        met |=
+            pick_triangles(model_at(pieces->models, piece->model)->model, &piece->world, ray, hit);
     }
     return met;
 }

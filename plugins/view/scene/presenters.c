@@ -9,6 +9,10 @@ static bool is_ready(const presenter *self, uint32_t game_view) {
     return self->synced[game_view] || !self->given->vtable->sync;
 }
 
+static uint64_t owner_of(const presenter *self, uint32_t game_view) {
+    return cadre_name_of(self->given->plugin).hash + game_view;
+}
+
 static void free_states(presenter_table *table, presenter *self) {
     for (uint32_t i = 0; i < CADRE_MAX_GAME_VIEWS; i++) {
         cadre_free(table->services->host, self->states[i]);
@@ -21,6 +25,10 @@ void presenters_add(presenter_table *table, const cadre_stage_presenter *given) 
     for (uint32_t i = 0; i < CADRE_MAX_GAME_VIEWS; i++) {
         added.states[i] = cadre_allocate(table->services->host, 1, given->vtable->state_size);
         allocated &= added.states[i] != NULL;
+        if (added.states[i] && given->vtable->kept) {
+            kept_fields_restore(&table->kept, owner_of(&added, i), given->vtable->kept,
+                                added.states[i]);
+        }
     }
     if (!allocated || !CADRE_APPEND(table->services->host, table->all, added)) {
         free_states(table, &added);
@@ -81,10 +89,17 @@ void presenters_draw(presenter_table *table) {
     }
 }
 
-void presenters_free(presenter_table *table) {
+void presenters_close(presenter_table *table) {
+    kept_fields_free(&table->kept);
     for (uint32_t i = 0; i < table->all.count; i++) {
-        free_states(table, &table->all.items[i]);
+        presenter *self = &table->all.items[i];
+        const cadre_layout *layout = self->given->vtable->kept;
+        for (uint32_t game_view = 0; layout && game_view < CADRE_MAX_GAME_VIEWS; game_view++) {
+            kept_fields_take(&table->kept, owner_of(self, game_view), layout,
+                             self->states[game_view]);
+        }
+        free_states(table, self);
     }
     cadre_free(table->services->host, table->all.items);
-    *table = (presenter_table){.services = table->services};
+    *table = (presenter_table){.services = table->services, .kept = table->kept};
 }

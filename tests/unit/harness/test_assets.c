@@ -78,8 +78,12 @@ cadre_asset add_model(cadre_registry *registry, const char *name, const cadre_mo
     return remember(cadre_registry_named(registry, "test_assets")->context, name, model, false);
 }
 
-static const cadre_assets table = {
-    .size = sizeof table, .model = find_model, .load = load, .path = find_path, .is_loaded = is_loaded, .loaded_model = loaded_model};
+static const cadre_assets table = {.size = sizeof table,
+                                   .model = find_model,
+                                   .load = load,
+                                   .path = find_path,
+                                   .is_loaded = is_loaded,
+                                   .loaded_model = loaded_model};
 
 const cadre_plugin test_assets_plugin = {
     CADRE_PLUGIN_HEAD("test_assets", "1.0.0"),

@@ -11,6 +11,7 @@ void add_tests(Suite *suite) {
     add_clip_tests(suite);
     add_attachment_tests(suite);
     add_game_view_tests(suite);
+    add_reload_tests(suite);
     add_rendering_tests(suite);
     add_scene_tests(suite);
     add_piece_tests(suite);
@@ -154,7 +155,8 @@ fixture *fixture_open(fixture_options options) {
                                    .user = self,
                                    .log = note_warning,
                                    .reallocate = reallocate};
-    self->registry = load_plugins(&host, CADRE_NAMES("animation", "basics", "pieces", "spatial_bvh", "view"));
+    self->registry =
+        load_plugins(&host, CADRE_NAMES("animation", "basics", "pieces", "spatial_bvh", "view"));
     assert_ok(cadre_registry_add(self->registry, &puppets_plugin, &error));
     cadre_module *own = NULL;
     if (options.plugin) {
@@ -176,7 +178,7 @@ fixture *fixture_open(fixture_options options) {
                                       .destroy_mesh = destroy_mesh,
                                       .destroy_texture = destroy_texture,
                                       .destroy_material = destroy_material,
- .prepare = prepare};
+                                      .prepare = prepare};
     self->view.use_renderer(self->view.self, &self->renderer);
     for (uint32_t i = 0; i < CADRE_MAX_GAME_VIEWS; i++) {
         self->cameras[i] = camera_at(V(0, 0, 20));

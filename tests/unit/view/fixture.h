@@ -121,6 +121,7 @@ void add_kernel_tests(Suite *suite);
 void add_piece_tests(Suite *suite);
 void add_pointer_tests(Suite *suite);
 void add_pose_tests(Suite *suite);
+void add_reload_tests(Suite *suite);
 void add_rendering_tests(Suite *suite);
 void add_scene_tests(Suite *suite);
 void add_text_tests(Suite *suite);

@@ -11,6 +11,7 @@ suites += {
       'test_pieces.c',
       'test_pointer.c',
       'test_poses.c',
+      'test_reloads.c',
       'test_rendering.c',
       'test_scene.c',
       'test_text.c',

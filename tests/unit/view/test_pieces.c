@@ -35,7 +35,8 @@ static const cadre_plugin site_plugin = {
 };
 
 static fixture *open_site(uint32_t shadow_size) {
-    fixture *s = fixture_open((fixture_options){.plugin = &site_plugin, .shadow_size = shadow_size});
+    fixture *s =
+        fixture_open((fixture_options){.plugin = &site_plugin, .shadow_size = shadow_size});
     cadre_spawn(editor(s), (cadre_spawn_desc){.prefab = cadre_name_of("builder")});
     start(s);
     skip_uploads(s);
@@ -91,7 +92,8 @@ static void place_ground(const cadre_pieces *pieces, const cadre_tick *now) {
     cadre_set_height_field(
         pieces, now, 1,
         (cadre_height_field){.columns = 3, .rows = 3, .spacing = 1, .heights = heights});
-    cadre_place_piece(pieces, now, CADRE_NO_OWNER, 0, (cadre_piece){.mesh = 1, .position = {4, 0, 0}});
+    cadre_place_piece(pieces, now, CADRE_NO_OWNER, 0,
+                      (cadre_piece){.mesh = 1, .position = {4, 0, 0}});
     cadre_place_piece(pieces, now, CADRE_NO_OWNER, 1,
                       (cadre_piece){.mesh = 1, .model = asset_named("pane")});
 }

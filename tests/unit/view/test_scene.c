@@ -115,8 +115,8 @@ static const cadre_representation_vtable representation = {sizeof representation
                                                            destroy,
                                                            aim,
                                                            overlay};
-static const cadre_presenter_vtable presenter = {sizeof presenter, sizeof(uint32_t), sync_hud,
-                                                 hear_all,         draw_hud,         NULL};
+static const cadre_presenter_vtable presenter = {
+    sizeof presenter, sizeof(uint32_t), sync_hud, hear_all, draw_hud, NULL, NULL};
 static const cadre_plugin scripted = {
     CADRE_PLUGIN_HEAD("scripted", "1.0.0"), .context_size = sizeof(script),
     .representations = CADRE_LIST(&representation), .presenters = CADRE_LIST(&presenter)};

@@ -1,5 +1,4 @@
-// The jeep's Representation: its wheels and its engine's sound. The wheels are not joints of the
-// model, since joints are blended linearly between ticks, and a wheel at speed would shrink.
+// The jeep's Representation: its wheels and its engine's sound.
 #include "jeep.h"
 
 #include <cadre/scene.h>

@@ -1,24 +1,6 @@
 // The presenter: copies what the HUD needs from the world, and draws the parts in their order.
 #include "screen.h"
 
-const seen_tower *tower_on(const screen *self, cell place) {
-    for (uint32_t i = 0; i < self->tower_count; i++) {
-        if (same_cell(self->towers[i].place, place)) {
-            return &self->towers[i];
-        }
-    }
-    return NULL;
-}
-
-const seen_tower *tower_by_id(const screen *self, cadre_entity id) {
-    for (uint32_t i = 0; i < self->tower_count; i++) {
-        if (cadre_entity_equal(self->towers[i].id, id)) {
-            return &self->towers[i];
-        }
-    }
-    return NULL;
-}
-
 static void read_board(screen *self, const cadre_tick *tick) {
     cadre_entity found[MAX_TOWERS];
     self->tower_count = all_of(tick, "tower", found, MAX_TOWERS);

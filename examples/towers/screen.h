@@ -67,10 +67,26 @@ static inline bool can_order(const screen *self, uint32_t price) {
     return self->siege.gold >= price && self->siege.queue.count < QUEUE_LENGTH;
 }
 
+static inline const seen_tower *tower_on(const screen *self, cell place) {
+    for (uint32_t i = 0; i < self->tower_count; i++) {
+        if (same_cell(self->towers[i].place, place)) {
+            return &self->towers[i];
+        }
+    }
+    return NULL;
+}
+
+static inline const seen_tower *tower_by_id(const screen *self, cadre_entity id) {
+    for (uint32_t i = 0; i < self->tower_count; i++) {
+        if (cadre_entity_equal(self->towers[i].id, id)) {
+            return &self->towers[i];
+        }
+    }
+    return NULL;
+}
+
 // screen.c
 extern const cadre_presenter_vtable screen_presenter;
-const seen_tower *tower_on(const screen *self, cell place);
-const seen_tower *tower_by_id(const screen *self, cadre_entity id);
 
 // board.c
 void board_aim(const cadre_scene *scene, void *state, cadre_camera *camera);

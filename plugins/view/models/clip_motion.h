@@ -6,7 +6,9 @@
 typedef struct clip_motion {
     bool steps;       ///< Something jumps in the course of the clip.
     bool ends_differ; ///< Something jumps when it loops.
-    float spin; ///< Radians a second, of the fastest node that goes round instead of to and fro.
+    float spin;    ///< Radians a second, of the fastest node that goes round instead of to and fro.
+    bool measured; ///< The next is known, since something has played the clip.
+    float error;   ///< The most that blending over one tick strays from it, in the model's units.
 } clip_motion;
 
 /// Looks once at every key.

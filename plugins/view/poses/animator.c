@@ -9,8 +9,14 @@
 /// Halves are good to a fraction of a pixel within so many diameters of a model's origin.
 #define HALVES_REACH 4
 
-/// A blend may stray by a pixel, and never by more than this share of the model's diameter.
+/// What spins or jumps may stray by a pixel, and never by more than this share of the model's
+/// diameter.
 #define LARGEST_ERROR 0.015f
+
+/// A limb that swings hides so many times that error in its own motion.
+#define SWING_ALLOWANCE 3
+
+#define LARGE_PIXELS 200
 
 /// Where a blend is tested. It is off centre, since an even swing is right at the middle.
 #define TESTED_FACTOR 0.382f
@@ -77,6 +83,7 @@ bool animator_set_pose(animator_pool *pool, animator *self, cadre_pose *pose) {
     bool recast = !same_but_for_motion(step.from, step.to);
     self->previous_bounds = self->bounds;
     if (recast) {
+        measure_clips(pool->host, step);
         self->bounds = pool->animation->bounds(self->entry->rig, pose);
     } else if (same_motion(step.from, step.to)) {
         return false;
@@ -154,16 +161,25 @@ static void sample(const animator_pool *pool, const animator *self, const kept_p
 
 /// For keys that are this tick's pose and the last one's. Returns how many poses it sampled.
 static uint32_t test_blend(const animator_pool *pool, animator *self) {
+    pose_step step = last_step(pool, self);
+    float tolerance = self->wanted_span ? self->tolerance : self->entry->diameter * LARGEST_ERROR;
+    // A model that is large on screen is always tested, and any other if its clips give cause.
+    bool doubtful = tolerance * LARGE_PIXELS < self->entry->diameter;
+    if (ticks_between_samples(step) < 2) {
+        doubtful = true;
+    } else {
+        tolerance *= SWING_ALLOWANCE;
+        doubtful = doubtful || likely_blend_error(step) > tolerance;
+    }
     cadre_pose pose;
-    if (pool->time->options & CADRE_VIEW_NO_INTERPOLATION ||
-        !pose_between(last_step(pool, self), TESTED_FACTOR, &pose)) {
+    if (!doubtful || pool->time->options & CADRE_VIEW_NO_INTERPOLATION ||
+        !pose_between(step, TESTED_FACTOR, &pose)) {
         return 0;
     }
     pool->animation->sample(self->entry->rig, &pose, (cadre_affine *)self->scratch,
                             self->scratch + palette_floats(self->entry));
-    float tolerance = self->wanted_span ? self->tolerance : self->entry->diameter * LARGEST_ERROR;
-    self->exact = blend_strays(self->entry, self->keys[self->from], self->keys[self->to],
-                               TESTED_FACTOR, self->scratch, tolerance);
+    self->exact = blend_error(self->entry, self->keys[self->from], self->keys[self->to],
+                              TESTED_FACTOR, self->scratch) > tolerance;
     return 1;
 }
 

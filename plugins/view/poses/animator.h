@@ -6,7 +6,7 @@
 // runs backwards when N changes.
 //
 // A linear blend shrinks what spins and slides what jumps, so such clips keep N short. At N = 1 one
-// more sample tests the blend, and if it would be visibly wrong that tick's frames are sampled.
+// more sample tests a doubtful blend, and if it is visibly wrong that tick's frames are sampled.
 #pragma once
 
 #include "models/model_entry.h"

@@ -41,8 +41,7 @@ START_TEST(bones_and_morph_weights_blend_between_ticks) {
         float weight = s->frame->weights[instance_of(s, arm)->first_weight];
         ck_assert_float_eq_tol(weight, 2 * (float)s->shown_ticks * TICK / ARM_PERIOD, 1e-4f);
     }
-    // Each tick takes a key and one sample to test the blend, and no frame takes any.
-    ck_assert_uint_eq(counters(s).poses_sampled, 1 + 30 * 2);
+    ck_assert_uint_eq(counters(s).poses_sampled, 31);
     fixture_close(s);
 }
 
@@ -74,7 +73,7 @@ START_TEST(n_follows_the_size_on_screen) {
     ck_assert_uint_eq(drawn(s, arm).lod, spans[_i]);
     uint64_t before = counters(s).poses_sampled;
     play(s, 32);
-    ck_assert_uint_eq(counters(s).poses_sampled - before, _i ? 32 / spans[_i] : 64);
+    ck_assert_uint_eq(counters(s).poses_sampled - before, 32 / spans[_i]);
     fixture_close(s);
 }
 

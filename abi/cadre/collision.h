@@ -3,8 +3,8 @@
 //
 // The static world is the triangles of the tick's level, which are solid from both sides, without
 // the nodes whose properties have `"solid": false` and their descendants. Entities are where they
-// were at the last commit. Every function may be called in any phase and on any thread, and none
-// spends the think budget: that is the caller's to do.
+// were at the last commit, but `move` meets them where they are now. Every function may be called
+// in any phase and on any thread, and none spends the think budget: that is the caller's to do.
 //
 // The table, the mover and the solid level have a size, and grow. Filters, lines, capsules and
 // triangles are plain values that never do: a new kind of solid is told apart by its layers.
@@ -37,6 +37,17 @@ typedef struct cadre_triangle {
     cadre_vec3 a, b, c; ///< Anticlockwise from the front.
 } cadre_triangle;
 
+/// A solid triangle of the static world. `piece` and `index` name it for as long as that piece
+/// keeps its mesh, in every run.
+typedef struct cadre_static_triangle {
+    cadre_triangle corners;
+    /// The height above which it is part of a closed surface: -INFINITY for a block, the bottom's
+    /// for a block that is open there, and INFINITY for a mere sheet.
+    float closed_above;
+    uint64_t piece; ///< 0 for the level's own.
+    uint32_t index;
+} cadre_static_triangle;
+
 /// A level's solid triangles in world space, in the file's order. Each is finite and has an area.
 typedef struct cadre_solid_level {
     uint32_t size;
@@ -44,6 +55,26 @@ typedef struct cadre_solid_level {
     const cadre_triangle *triangles;
     cadre_box bounds; ///< A point at the origin if there are none.
 } cadre_solid_level;
+
+/// The entity that a character stands on, and where that was. Zero for none.
+typedef struct cadre_foothold {
+    cadre_entity entity;
+    cadre_vec3 centre;
+    cadre_quat rotation;
+} cadre_foothold;
+
+// Spelled out, since C++17 has no designated initialisers.
+#define CADRE_FOOTHOLD_FIELD_(member, kind, type)                                                  \
+    {                                                                                              \
+        sizeof(cadre_field), kind, #member, offsetof(cadre_foothold, member), sizeof(type), 0, 0,  \
+            NULL, NULL, NULL, NULL, NULL, 0, 0, 0, NULL                                            \
+    }
+static const cadre_field cadre_foothold_fields[] = {
+    CADRE_FOOTHOLD_FIELD_(entity, CADRE_KIND_ENTITY, cadre_entity),
+    CADRE_FOOTHOLD_FIELD_(centre, CADRE_KIND_VEC3, cadre_vec3),
+    CADRE_FOOTHOLD_FIELD_(rotation, CADRE_KIND_QUAT, cadre_quat)};
+static const cadre_layout cadre_foothold_layout =
+    CADRE_LAYOUT("cadre_foothold", cadre_foothold, cadre_foothold_fields);
 
 /// One tick's move of a character: an upright capsule that stands on `position`. Keep `velocity`
 /// and `grounded` in the entity's state, and hand them back in the next tick.
@@ -66,6 +97,12 @@ typedef struct cadre_mover {
     bool blocked;       ///< A wall, a steep slope or an entity turned it aside.
     cadre_hit ground;   ///< What it stands on, if `grounded`.
     cadre_hit obstacle; ///< What it first ran into, if `blocked`.
+
+    /// Point this at a field of the entity's state, and the character rides what it stands on. Its
+    /// velocity on the ground is then relative to that. Null follows only a lift's height.
+    cadre_foothold *ride;
+    float turn;                 ///< Out, with `ride`: radians of yaw by which it was carried round.
+    cadre_vec3 ground_velocity; ///< Out, with `ride`: how fast it was carried.
 } cadre_mover;
 
 /// A hit's normal has length 1 and faces whatever was cast. A query with a NaN hits nothing.
@@ -93,8 +130,9 @@ typedef struct cadre_collision {
     bool (*overlap)(void *self, const cadre_tick *tick, const cadre_filter *filter,
                     const cadre_capsule *capsule, cadre_hit *hit);
 
-    /// Moves a character by its velocity for one tick. It first leaves whatever it overlaps, then
-    /// slides along walls, climbs steps and slopes, follows the ground down, or falls.
+    /// Moves a character by its velocity for one tick. It first yields to the solids that have
+    /// moved and leaves whatever it overlaps, then slides along walls, climbs steps and slopes,
+    /// follows the ground down, or falls.
     void (*move)(void *self, const cadre_tick *tick, cadre_mover *mover);
 
     // For code without a tick, such as a camera's: the static world alone.
@@ -106,6 +144,11 @@ typedef struct cadre_collision {
     /// Valid until the caller closes; empty for the null asset. A level is prepared on first use,
     /// by this or any query. Null if there is no memory for that.
     const cadre_solid_level *(*solid_level)(void *self, cadre_asset level, cadre_error *error);
+
+    /// Returns how many triangles have bounds that overlap a box, or UINT32_MAX if there is no
+    /// memory. If they all fit, it writes them in the order of their pieces and indices.
+    uint32_t (*triangles_in)(void *self, cadre_asset level, const cadre_box *box,
+                             cadre_static_triangle *found, uint32_t capacity);
 } cadre_collision;
 
 static inline void cadre_move(const cadre_collision *collision, const cadre_tick *tick,

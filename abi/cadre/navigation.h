@@ -1,10 +1,10 @@
-// Navigation: where a character can walk on the tick's level, and how to get there. Given the same
-// navmesh, every answer has the same bits on every machine.
+// Navigation: where a character can walk on the tick's level, and how to get there. Every answer
+// has the same bits on every machine.
 //
 // The navmesh keeps the agent's radius from every wall, so a character is a point on it. Points
 // that come back are on the floor. Every function may be called in any phase and on any thread;
-// only `find_path` and `walk` spend the think budget, or look at entities. Without a level,
-// everything is off the mesh.
+// only `find_path` and `walk` spend the think budget, and only they and the random points look at
+// entities. Without a level, everything is off the mesh.
 //
 // The table and the path request have a size, and grow. What comes back is plain values that never
 // do: a further result is written where a new member of the request points.
@@ -32,8 +32,8 @@ typedef enum cadre_path_status {
 } cadre_path_status;
 
 /// Metres of detour that are worth taking to avoid one straight leg, which is at most about 10 m
-/// long; INFINITY forbids it. It is called a few times per polygon searched, and may call anything
-/// but `find_path`, `walk` and `spread_points`.
+/// long; INFINITY forbids it. It is called a few times per polygon searched, and must change
+/// nothing.
 typedef float cadre_leg_cost(void *user, const cadre_tick *tick, cadre_vec3 from, cadre_vec3 to);
 
 typedef struct cadre_path_request {
@@ -96,12 +96,12 @@ typedef struct cadre_navigation {
 
     cadre_region (*region)(void *self, const cadre_tick *tick, uint32_t region);
 
-    /// Evenly spread over a region; false if there is no such region.
+    /// Evenly spread over a region, outside its obstacles; false if there is no such region.
     bool (*random_point)(void *self, const cadre_tick *tick, uint32_t region, cadre_random *random,
                          cadre_floor_point *found);
 
-    /// Within `radius` of `centre`, in the region that is nearest to it; false if none is that
-    /// near.
+    /// Within `radius` of `centre`, and a short walk from the free floor that is nearest to it;
+    /// false if none is that near.
     bool (*random_point_near)(void *self, const cadre_tick *tick, cadre_vec3 centre, float radius,
                               cadre_random *random, cadre_floor_point *found);
 
@@ -123,6 +123,9 @@ typedef struct cadre_navigation {
     /// leaves an older file as it was. `progress` may be null. [the tick's thread]
     bool (*bake)(void *self, cadre_asset level, cadre_bake_progress *progress, void *user,
                  cadre_error *error);
+
+    /// Whether the navmesh beside a level was baked with other settings. [the tick's thread]
+    bool (*has_other_settings)(void *self, cadre_asset level);
 } cadre_navigation;
 
 static inline cadre_path cadre_find_path(const cadre_navigation *navigation, const cadre_tick *tick,

@@ -6,6 +6,12 @@
 
 #define CADRE_SEARCHER "cadre.searcher/1"
 
+/// A solid that has moved since the last commit.
+typedef struct cadre_body_move {
+    cadre_body before, now;
+    cadre_box bounds; ///< Of all that lies between.
+} cadre_body_move;
+
 /// Answers depend on the shapes of the last `refresh` alone, and leave out entities that no longer
 /// exist. Questions come on any number of threads at once.
 typedef struct cadre_searcher {
@@ -13,7 +19,7 @@ typedef struct cadre_searcher {
     void *self;
 
     /// Shows every type that has a shape, in the same order each time, after each commit and
-    /// restore. False if there is no memory.
+    /// restore. The arrays stay where they are until the next commit. False if there is no memory.
     bool (*refresh)(void *self, const cadre_shared_batch *const *batches, uint32_t count);
 
     /// The world is closing: forget every shape.
@@ -28,6 +34,19 @@ typedef struct cadre_searcher {
 
     /// Null if it has no shape. Valid until the next `refresh`.
     const cadre_body *(*body)(void *self, cadre_entity entity);
+
+    /// Told when a type's parallel update begins, and when any update or step that may have moved
+    /// its entities has ended. False if there is no memory.
+    bool (*note_update)(void *self, cadre_name type, bool running);
+
+    // For the character mover. Outside the update phase they know only the last commit.
+
+    /// A shape where it is now, unless its type is being updated in parallel; false if it has none.
+    bool (*body_now)(void *self, const cadre_tick *tick, cadre_entity entity, cadre_body *body);
+
+    /// The solids of the types that have been updated in this tick, as far as they have moved, in
+    /// an order that depends on the state alone. Valid until the caller's callback returns.
+    uint32_t (*moves)(void *self, const cadre_tick *tick, const cadre_body_move **moves);
 } cadre_searcher;
 
 /// `tags` ends with the null name.

@@ -146,6 +146,13 @@ static uint32_t show_all(cadre_world *world, const publisher *to) {
     return count;
 }
 
+void searcher_note_update(cadre_world *world, cadre_name type, bool running) {
+    const cadre_searcher *searcher = &world->searcher;
+    if (searcher->note_update && !searcher->note_update(searcher->self, type, running)) {
+        cadre_world_fail(world, "out of memory");
+    }
+}
+
 void shared_step(cadre_world *world, bool before_updates) {
     for (const publisher *due = world->publishers; due; due = due->next) {
         if ((due->field.layout && !due->vtable.step) || (due->vtable.place < 0) != before_updates) {
@@ -154,7 +161,11 @@ void shared_step(cadre_world *world, bool before_updates) {
         scope call = call_begin(world, &due->callee, CADRE_PHASE_UPDATE, "step");
         call.tick.entropy = cadre_random_branch(call.tick.entropy, due->name.hash);
         if (due->field.layout) {
-            due->vtable.step(&call.tick, world->batches, show_all(world, due));
+            uint32_t count = show_all(world, due);
+            due->vtable.step(&call.tick, world->batches, count);
+            for (uint32_t i = 0; i < count; i++) {
+                searcher_note_update(world, world->batches[i]->type, false);
+            }
         } else {
             due->callee.module->library.plugin.step(&call.tick);
         }

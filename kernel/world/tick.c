@@ -132,9 +132,11 @@ static void update_type(cadre_world *world, const entity_type *type) {
     if (!type->vtable.parallel) {
         update_rows(&call, 0, type->table.count);
     } else if (prepare_outboxes(world, chunks)) {
+        searcher_note_update(world, type->name, true);
         world->host->run_jobs(world->host, update_chunk, &call, chunks);
         merge_outboxes(&call, chunks);
     }
+    searcher_note_update(world, type->name, false);
     call_end(&call);
 }
 

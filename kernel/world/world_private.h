@@ -269,6 +269,7 @@ uint32_t shared_offset(const entity_type *type, cadre_name interface);
 void shared_step(cadre_world *world, bool before_updates);
 bool plugin_steps_declare(cadre_world *world, cadre_error *error);
 void plugins_refresh(cadre_world *world);
+void searcher_note_update(cadre_world *world, cadre_name type, bool running);
 
 // types.c
 bool types_register(cadre_world *world, cadre_error *error);

@@ -77,7 +77,8 @@ static bool race_in(scene *s, cadre_registry *registry, bench_result *result, ca
                                    &point);
         s->ends[i / 2][i % 2] = point.position;
     }
-    s->detour = detour_create(collision.solid_level(collision.self, s->tick->level, error));
+    cadre_vec3 origin = collision.solid_level(collision.self, s->tick->level, error)->bounds.min;
+    s->detour = detour_create(&s->navigation, s->tick->level, origin);
     bench_race race = {
         .data = s, .ours = find_ours, .peer = find_detours, .check = agree, .units = PATHS};
     bool ran = bench_run(&race, result, error);

@@ -146,7 +146,7 @@ class ForFree(Towers, WatchTest):
     def test_the_shipped_navmeshes_are_of_todays_levels_and_settings(self):
         for level in (TOWERS / "levels").glob("*.glb"):
             self.succeed("bake", shutil.copy(level, self.folder), "--game", "towers")
-            # From the version to the geometry's hash. The polygons depend on the build of Recast.
+            # From the version to the geometry's hash. The polygons may be an older release's.
             self.assertEqual((self.folder / f"{level.stem}.navmesh").read_bytes()[16:48],
                              level.with_suffix(".navmesh").read_bytes()[16:48],
                              f"run: cadre bake {level} --game towers")

@@ -132,7 +132,7 @@ void movement_fit_shape(const actor *me) {
     self->aim_height = height * 0.72f;
     self->eye_height = self->eye_height > 0 ? self->eye_height : height - EYE_BELOW_CROWN;
     // A shape grows with its entity, but his scale is there only to make a model the right size.
-    float across = self->radius / cadre_max(me->scale.x, 1e-6f);
+    float across = self->radius / cadre_max(cadre_max(me->scale.x, me->scale.z), 1e-6f);
     float up = height / 2 / cadre_max(me->scale.y, 1e-6f);
     self->shape = (cadre_shape){.form = is_alive(self) ? CADRE_FORM_CAPSULE : CADRE_FORM_NONE,
                                 .solid = true,

@@ -1,6 +1,6 @@
 // The character mover. Every change of place is a sweep of the whole capsule, so nothing can carry
-// it through a surface. slide.c has the ways in which it moves, recovery.c frees it from what it
-// overlaps, and mover.c makes a tick of them.
+// it through a surface. slide.c has the ways in which it moves, moving_solids.c lets them carry
+// and push it, recovery.c frees it from what it overlaps, and mover.c makes a tick of them.
 #pragma once
 
 #include "query.h"
@@ -53,6 +53,17 @@ fences slide_across(const character *c, progress *p, cadre_vec3 motion);
 
 /// Drops, sliding off whatever is too steep, and sets `grounded` if it comes to rest.
 void slide_down(const character *c, progress *p, float distance);
+
+/// Lists the solids that have moved in this tick, and passed through a box.
+void find_moved_solids(const surroundings *around, cadre_box box, moved_solids *moved);
+
+/// Moves a rider as its foothold has moved, and returns the yaw that it was turned by.
+float ride_foothold(const character *c, const cadre_foothold *foothold, cadre_vec3 *feet);
+
+/// Lets the moved solids, but for one that it rides, lift, lower and push a character who stood at
+/// `start` before they moved.
+void yield_to_moved_solids(const character *c, cadre_vec3 start, bool grounded, cadre_entity ridden,
+                           cadre_vec3 *feet);
 
 /// Frees it from the level and from boxes. Returns the level motion that would part it from other
 /// characters.

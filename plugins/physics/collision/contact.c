@@ -208,3 +208,19 @@ contact contact_with(const obstacle *thing, segment core, double radius) {
                ? contact_with_capsule(thing, core, radius)
                : contact_with_box(thing->body, core, radius);
 }
+
+double height_above(const obstacle *thing, const contact *surface) {
+    point up = surface->normal;
+    double base = dot(surface->where, up);
+    const cadre_triangle *t = thing->triangle;
+    if (t) {
+        return fmax(dot(point_of(t->a), up),
+                    fmax(dot(point_of(t->b), up), dot(point_of(t->c), up))) -
+               base;
+    }
+    float rounding;
+    cadre_vec3 core = cadre_shape_core(&thing->body->shape, &rounding);
+    cadre_vec3 local = cadre_rotate(cadre_quat_inverse(thing->body->rotation), rounded(up));
+    float reach = cadre_dot(cadre_vec3_abs(local), core) + rounding;
+    return dot(point_of(thing->body->shape.centre), up) + (double)reach - base;
+}

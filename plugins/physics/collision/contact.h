@@ -27,6 +27,9 @@ typedef struct obstacle {
 
 contact contact_with(const obstacle *thing, segment core, double radius);
 
+/// How far a thing stands out of the plane of a contact.
+double height_above(const obstacle *thing, const contact *surface);
+
 /// A cheap way to rule a triangle out: whether the core stays this far to one side of its plane.
 bool stays_off_plane(const cadre_triangle *triangle, segment core, point motion, double distance);
 

@@ -25,6 +25,11 @@ typedef struct hierarchy_leaf {
     uint32_t triangles[LANES];
 } hierarchy_leaf;
 
+/// Whether a lane is in use, given that those before it are.
+static inline bool leaf_has(const hierarchy_leaf *leaf, uint32_t lane) {
+    return lane == 0 || (lane < LANES && leaf->triangles[lane] != leaf->triangles[0]);
+}
+
 typedef struct hierarchy {
     hierarchy_node *nodes; ///< The root is first. Null if there are no triangles.
     hierarchy_leaf *leaves;

@@ -145,6 +145,7 @@ void level_free(const cadre_host *host, prepared_level *level) {
     if (level) {
         hierarchy_free(&level->tree, host);
         cadre_free(host, level->solid.triangles);
+        cadre_free(host, level->closed_above);
         cadre_free(host, level);
     }
 }

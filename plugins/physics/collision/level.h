@@ -9,6 +9,7 @@ typedef struct prepared_level prepared_level;
 struct prepared_level {
     cadre_solid_level solid;
     hierarchy tree;
+    const float *_Atomic closed_above; ///< For each triangle, once it has been asked for.
     cadre_asset asset;
     prepared_level *next;
 };

@@ -1,5 +1,7 @@
 // collision: the interface, and the levels that have been prepared for it.
 #include "character.h"
+#include "listing.h"
+#include "shells.h"
 
 #include <cadre/assets.h>
 #include <cadre/plugin.h>
@@ -9,6 +11,7 @@
 
 typedef struct context {
     cadre_assets assets;
+    cadre_searcher searcher;
     const cadre_host *host;
     const hierarchy_walker *walker;
     /// Any thread may read the list, which only grows, and at its head.
@@ -67,9 +70,11 @@ static bool look_around(context *c, cadre_asset asset, const cadre_tick *tick,
     if (!level && !atomic_exchange(&c->warned, true)) {
         cadre_warn(c->host, "%s", error.message);
     }
-    *around = (surroundings){level ? level : &empty_level, c->walker,
-                             filter && filter->level_only ? NULL : tick,
-                             filter ? *filter : (cadre_filter){0}};
+    *around = (surroundings){.level = level ? level : &empty_level,
+                             .walker = c->walker,
+                             .searcher = &c->searcher,
+                             .tick = filter && filter->level_only ? NULL : tick,
+                             .filter = filter ? *filter : (cadre_filter){0}};
     return level != NULL;
 }
 
@@ -123,6 +128,28 @@ static bool sweep_level(void *self, cadre_asset level, const cadre_capsule *caps
     return query_sweep(&around, *capsule, motion, hit);
 }
 
+/// Few games ask, so a level's shells are not found until one does.
+static bool find_shells(context *c, cadre_asset asset) {
+    prepared_level *level = find_level(c, asset);
+    if (level && !level->closed_above) {
+        cadre_lock_take(&c->preparing);
+        if (!level->closed_above) {
+            level->closed_above = shells_find(c->host, &level->solid, true);
+        }
+        cadre_lock_release(&c->preparing);
+    }
+    return !level || level->closed_above;
+}
+
+static uint32_t triangles_in(void *self, cadre_asset level, const cadre_box *box,
+                             cadre_static_triangle *found, uint32_t capacity) {
+    surroundings around;
+    if (!look_around(self, level, NULL, NULL, &around) || !find_shells(self, level)) {
+        return UINT32_MAX;
+    }
+    return list_triangles(&around, *box, found, capacity);
+}
+
 static bool open_plugin(void *self, const cadre_host *host, cadre_error *error) {
     (void)error;
     context *c = self;
@@ -154,9 +181,11 @@ static const cadre_collision collision = {
     .cast_ray_level = cast_ray_level,
     .sweep_level = sweep_level,
     .solid_level = solid_level,
+    .triangles_in = triangles_in,
 };
 
 CADRE_PLUGIN("collision", "1.0.0", .context_size = sizeof(context),
-             .needs = CADRE_NEEDS(CADRE_NEED(context, assets, CADRE_ASSETS)),
+             .needs = CADRE_NEEDS(CADRE_NEED(context, assets, CADRE_ASSETS),
+                                  CADRE_NEED(context, searcher, CADRE_SEARCHER)),
              .provides = CADRE_PROVIDES({CADRE_COLLISION, &collision}), .open = open_plugin,
              .close = close_plugin)

@@ -11,12 +11,28 @@
 #define MAX_SEARCH_SPLITS 12
 #define MAX_ADVANCES 32
 
+/// Metres by which a slide along a surface may sink, for the rounding of its direction.
+#define ROUNDING 1e-5
+
 /// Where a thinner capsule's core could graze right through a triangle.
 #define LEAST_RADIUS (2 * SKIN)
 
 static cadre_query solid_entities(const surroundings *around) {
     return (cadre_query){
         .layers = around->filter.layers, .ignore = around->filter.ignore, .solid = true};
+}
+
+/// False for one that has moved, since those are visited from their own list.
+static bool body_in(const surroundings *around, cadre_entity entity, cadre_body *body) {
+    if (!around->moved) {
+        return cadre_body_of(around->tick, entity, body);
+    }
+    for (uint32_t i = 0; i < around->moved->count; i++) {
+        if (cadre_entity_equal(around->moved->moves[i]->now.entity, entity)) {
+            return false;
+        }
+    }
+    return !cadre_entity_equal(entity, around->ridden) && body_now(around, entity, body);
 }
 
 bool any_solid_entity_in(const surroundings *around, cadre_box box) {
@@ -92,6 +108,10 @@ struct capsule_search {
     uint32_t kinds;
     void (*consider)(capsule_search *search, const obstacle *thing, uint64_t rank);
 
+    bool sunk;        ///< It starts well inside something.
+    bool skip_buried; ///< See is_buried.
+    const obstacle *suspect;
+
     bool found;
     double score, facing; ///< Lower is better, and then lower `rank`.
     uint64_t rank;
@@ -128,10 +148,33 @@ static bool advance(const capsule_search *s, const obstacle *thing, double targe
     return true;
 }
 
+static void visit_obstacles(capsule_search *s);
+
+static void consider_cover(capsule_search *s, const obstacle *thing, uint64_t rank) {
+    (void)rank;
+    contact cover = contact_with(thing, s->core, s->radius);
+    double sinking = -dot(cover.normal, s->direction) * s->length;
+    s->found |= cover.gap < 0 && sinking <= ROUNDING &&
+                height_above(s->suspect, &cover) <= (double)SKIN / 4;
+}
+
+/// Whether a thing lies wholly behind a surface that the capsule is sunk into and slides along, as
+/// the next triangle of a floor does. Then it is part of that surface, and no obstacle.
+static bool is_buried(const capsule_search *s, const obstacle *thing) {
+    capsule_search covers = *s;
+    covers.cast.ray.length = 0;
+    covers.consider = consider_cover;
+    covers.suspect = thing;
+    covers.found = false;
+    visit_obstacles(&covers);
+    return covers.found;
+}
+
 static void consider_sweep(capsule_search *s, const obstacle *thing, uint64_t rank) {
     contact touch = contact_with(thing, s->core, s->radius);
-    // What it overlaps already it may slide along, give or take the rounding of a direction.
-    double too_deep = fmin(-(double)SKIN / 2, touch.gap - 1e-5);
+    s->sunk |= touch.gap < -(double)SKIN / 4;
+    // What it overlaps already it may slide along.
+    double too_deep = fmin(-(double)SKIN / 2, touch.gap - ROUNDING);
     double distance = 0;
     double limit = fmin(s->length, s->score + (double)SKIN);
     if (!advance(s, thing, (double)SKIN, limit, &distance, &touch)) {
@@ -139,7 +182,8 @@ static void consider_sweep(capsule_search *s, const obstacle *thing, uint64_t ra
     }
     double further = distance;
     contact deeper = touch;
-    if (advance(s, thing, too_deep, s->length, &further, &deeper)) {
+    if (advance(s, thing, too_deep, s->length, &further, &deeper) &&
+        !(s->skip_buried && is_buried(s, thing))) {
         offer(s, thing, rank, distance, &touch);
         s->cast.ray.length = (float)fmin(s->length, s->score);
     }
@@ -165,8 +209,7 @@ static void visit_triangles(box_cast *cast, const hierarchy_leaf *leaf) {
     point motion = times(s->direction, s->length);
     // No query minds a touch as light as this.
     double harmless = s->radius - (double)SKIN / 8;
-    for (uint32_t lane = 0;
-         lane == 0 || (lane < LANES && leaf->triangles[lane] != leaf->triangles[0]); lane++) {
+    for (uint32_t lane = 0; leaf_has(leaf, lane); lane++) {
         const cadre_triangle *triangle = &s->around->level->solid.triangles[leaf->triangles[lane]];
         if (cadre_box_overlaps(reach, triangle_bounds(triangle)) &&
             !stays_off_plane(triangle, s->core, motion, harmless)) {
@@ -206,6 +249,11 @@ static bool is_heap(const capsule_search *s, const cadre_box halves[2], const ca
     return in_both > BODIES_PER_SEARCH / 2;
 }
 
+static void visit_body(capsule_search *s, const cadre_body *body) {
+    obstacle thing = {.body = body, .asker = s->around->filter.ignore.index};
+    s->consider(s, &thing, (uint64_t)MAX_TRIANGLES + body->entity.index);
+}
+
 /// A box with more bodies than one search returns is searched again in halves.
 static void visit_bodies(capsule_search *s, cadre_box box, uint32_t splits) {
     const surroundings *around = s->around;
@@ -224,10 +272,26 @@ static void visit_bodies(capsule_search *s, cadre_box box, uint32_t splits) {
     }
     for (uint32_t i = 0; i < count; i++) {
         cadre_body body;
-        if (cadre_body_of(around->tick, found[i], &body)) {
-            obstacle thing = {.body = &body, .asker = around->filter.ignore.index};
-            s->consider(s, &thing, (uint64_t)MAX_TRIANGLES + found[i].index);
+        if (body_in(around, found[i], &body)) {
+            visit_body(s, &body);
         }
+    }
+}
+
+static void visit_obstacles(capsule_search *s) {
+    const surroundings *around = s->around;
+    if (around->only) {
+        visit_body(s, around->only);
+        return;
+    }
+    if (around->level->tree.nodes && (s->kinds & HARD_OBSTACLES)) {
+        around->walker->cast_box(&around->level->tree, &s->cast);
+    }
+    if (around->tick) {
+        visit_bodies(s, widened(swept_bounds(&s->cast), around->slack), 0);
+    }
+    for (uint32_t i = 0; around->moved && !around->without_moved && i < around->moved->count; i++) {
+        visit_body(s, &around->moved->moves[i]->now);
     }
 }
 
@@ -247,13 +311,7 @@ static bool search(capsule_search *s, cadre_capsule capsule, cadre_vec3 motion, 
     s->cast = (box_cast){{cadre_box_centre(core), rounded(s->direction), (float)s->length},
                          cadre_add(cadre_box_half(core), cadre_vec3_of(margin, margin, margin)),
                          visit_triangles};
-    const surroundings *around = s->around;
-    if (around->level->tree.nodes && (s->kinds & HARD_OBSTACLES)) {
-        around->walker->cast_box(&around->level->tree, &s->cast);
-    }
-    if (around->tick) {
-        visit_bodies(s, swept_bounds(&s->cast), 0);
-    }
+    visit_obstacles(s);
     if (s->found) {
         *hit = s->hit;
     }
@@ -266,7 +324,17 @@ bool query_sweep(const surroundings *around, cadre_capsule capsule, cadre_vec3 m
                         .kinds = HARD_OBSTACLES | ROUND_OBSTACLES,
                         .consider = consider_sweep,
                         .score = (double)INFINITY};
-    return search(&s, capsule, motion, hit);
+    capsule_search again = s;
+    cadre_hit first;
+    if (!search(&s, capsule, motion, &first)) {
+        return false;
+    }
+    if (s.sunk) {
+        again.skip_buried = true;
+        return search(&again, capsule, motion, hit);
+    }
+    *hit = first;
+    return true;
 }
 
 bool query_overlap(const surroundings *around, cadre_capsule capsule, uint32_t kinds,

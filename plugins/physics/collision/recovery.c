@@ -4,8 +4,12 @@
 #define MAX_PUSHES 8
 #define ESCAPE_RINGS 4
 
+/// Deeper than a sweep grazes. Otherwise one who creeps towards a kerb would be pushed back in
+/// every tick, and never be stopped by it and step up.
+#define TOLERATED (0.75f * SKIN)
+
 static bool overlaps(const character *c, cadre_vec3 feet, uint32_t kinds, cadre_hit *hit) {
-    return query_overlap(&c->around, capsule_at(c, feet), kinds, SKIN / 4, hit);
+    return query_overlap(&c->around, capsule_at(c, feet), kinds, TOLERATED, hit);
 }
 
 /// For one that is caught fast, as with a table through its waist: the nearest free place that its

@@ -6,22 +6,29 @@
 /// A corner this near to a cut lies on it, which avoids slivers.
 #define ON_THE_LINE 1e-3f
 #define FIRST_CUT 8
-#define MAX_ESCAPE_PIECES 512
 
-bool ground_begin(nav_ground *ground, const cadre_tick *tick, cadre_entity ignore) {
-    bool restarted = ground->query == UINT32_MAX;
-    if (restarted) {
-        const nav_header *header = ground->mesh->header;
-        memset(ground->polygons, 0, header->polygon_count * sizeof(nav_range));
-        memset(ground->tiles, 0, tile_count(header) * sizeof(nav_range));
-    }
-    ground->query = restarted ? 1 : ground->query + 1;
+void ground_begin(nav_ground *ground, const cadre_tick *tick, cadre_entity ignore) {
+    ground->query++;
     ground->tick = tick;
     ground->ignore = ignore;
-    ground->overflowed = false;
-    ground->piece_count = ground->obstacle_count = ground->escapes = 0;
+    ground->overflowed = ground->hopeless = false;
+    ground->piece_count = ground->obstacles.count = ground->escapes = 0;
     ground->cuts = FIRST_CUT;
-    return restarted;
+}
+
+static bool find_shapes(nav_ground *ground, cadre_box box) {
+    cadre_query query = {.ignore = ground->ignore, .box = &box};
+    for (;;) {
+        uint32_t room = ground->shapes.capacity;
+        ground->shapes.count = cadre_search(ground->tick, query, ground->shapes.items, room);
+        if (ground->shapes.count < room) {
+            return CADRE_RESERVE(ground->host, ground->obstacles,
+                                 (uint64_t)ground->obstacles.count + ground->shapes.count);
+        }
+        if (!CADRE_RESERVE(ground->host, ground->shapes, 2 * (uint64_t)room)) {
+            return false;
+        }
+    }
 }
 
 static nav_range obstacles_in(nav_ground *ground, uint32_t tile) {
@@ -29,27 +36,22 @@ static nav_range obstacles_in(nav_ground *ground, uint32_t tile) {
     if (range->query == ground->query) {
         return *range;
     }
-    *range = (nav_range){ground->query, (uint16_t)ground->obstacle_count, 0};
+    *range = (nav_range){ground->query, ground->obstacles.count, 0};
     const nav_agent *agent = &ground->mesh->header->agent;
     cadre_box box = ground->mesh->tile_boxes[tile];
     box.min = cadre_sub(box.min, (cadre_vec3){agent->radius, agent->step_height, agent->radius});
     box.max = cadre_add(box.max, (cadre_vec3){agent->radius, agent->height, agent->radius});
-    uint32_t count =
-        cadre_search(ground->tick, (cadre_query){.ignore = ground->ignore, .box = &box},
-                     ground->shapes, MAX_TILE_SHAPES);
-    ground->overflowed |= count == MAX_TILE_SHAPES;
-    for (uint32_t i = 0; i < count; i++) {
+    if (!find_shapes(ground, box)) {
+        ground->overflowed = ground->hopeless = true;
+        return *range;
+    }
+    for (uint32_t i = 0; i < ground->shapes.count; i++) {
         cadre_body body;
-        if (!cadre_body_of(ground->tick, ground->shapes[i], &body) ||
-            !(body.shape.blocks_paths || body.shape.path_cost > 0)) {
-            continue;
+        if (cadre_body_of(ground->tick, ground->shapes.items[i], &body) &&
+            (body.shape.blocks_paths || body.shape.path_cost > 0)) {
+            ground->obstacles.items[ground->obstacles.count++] = obstacle_of(&body, agent->radius);
+            range->count++;
         }
-        if (ground->obstacle_count == MAX_OBSTACLES) {
-            ground->overflowed = true;
-            break;
-        }
-        ground->obstacles[ground->obstacle_count++] = obstacle_of(&body, agent->radius);
-        range->count++;
     }
     return *range;
 }
@@ -76,7 +78,7 @@ static bool stands_on(const navmesh *mesh, uint32_t polygon, const nav_obstacle 
 
 static void add_corner(nav_ground *ground, nav_piece *piece, cadre_vec3 corner, uint32_t edge) {
     if (piece->corner_count == MAX_PIECE_CORNERS) {
-        ground->overflowed = true;
+        ground->overflowed = ground->hopeless = true;
         return;
     }
     piece->corners[piece->corner_count] = corner;
@@ -116,7 +118,7 @@ static bool trim(nav_ground *ground, nav_piece *piece, cadre_plane side) {
         inside |= depths[i] > 0;
         outside |= depths[i] < 0;
     }
-    if (inside && outside && ground->piece_count == MAX_PIECES) {
+    if (inside && outside && ground->piece_count == ground->max_pieces) {
         ground->overflowed = true;
     } else if (inside && outside) {
         ground->pieces[ground->piece_count++] = half_of(ground, piece, depths, -1, ground->cuts);
@@ -126,8 +128,8 @@ static bool trim(nav_ground *ground, nav_piece *piece, cadre_plane side) {
     return inside;
 }
 
-static void cut_piece(nav_ground *ground, nav_piece *piece, uint16_t obstacle_index) {
-    const nav_obstacle *obstacle = &ground->obstacles[obstacle_index];
+static void cut_piece(nav_ground *ground, nav_piece *piece, uint32_t obstacle_index) {
+    const nav_obstacle *obstacle = &ground->obstacles.items[obstacle_index];
     uint32_t before = ground->piece_count;
     nav_piece covered = *piece;
     for (int i = 0; i < OBSTACLE_SIDES; i++) {
@@ -143,13 +145,24 @@ static void cut_piece(nav_ground *ground, nav_piece *piece, uint16_t obstacle_in
     *piece = covered;
 }
 
+/// Each side of an obstacle may add a corner, so a piece with too many is first cut in two.
+static void make_room_for_corners(nav_ground *ground, nav_piece *piece) {
+    if (piece->corner_count + OBSTACLE_SIDES <= MAX_PIECE_CORNERS) {
+        return;
+    }
+    cadre_vec3 from = piece->corners[0];
+    cadre_vec3 to = piece->corners[piece->corner_count / 2];
+    cadre_vec3 across = cadre_normalize((cadre_vec3){to.z - from.z, 0, from.x - to.x});
+    trim(ground, piece, (cadre_plane){across, -cadre_dot(across, from)});
+}
+
 static void carve(nav_ground *ground, uint32_t polygon, nav_range obstacles, nav_range *pieces) {
     const nav_polygon *whole = &ground->mesh->polygons[polygon];
-    for (uint32_t i = obstacles.first; i < (uint32_t)obstacles.first + obstacles.count; i++) {
-        if (!stands_on(ground->mesh, polygon, &ground->obstacles[i])) {
+    for (uint32_t i = obstacles.first; i < obstacles.first + obstacles.count; i++) {
+        if (!stands_on(ground->mesh, polygon, &ground->obstacles.items[i])) {
             continue;
         }
-        if (ground->piece_count == MAX_PIECES) {
+        if (ground->piece_count == ground->max_pieces) {
             ground->overflowed = true;
             break;
         }
@@ -160,20 +173,23 @@ static void carve(nav_ground *ground, uint32_t polygon, nav_range obstacles, nav
                 add_corner(ground, piece, whole->corners[corner], corner);
             }
         }
+        for (uint32_t j = pieces->first; j < ground->piece_count; j++) {
+            make_room_for_corners(ground, &ground->pieces[j]);
+        }
         for (uint32_t j = pieces->first, end = ground->piece_count; j < end; j++) {
             if (!ground->pieces[j].blocked) {
-                cut_piece(ground, &ground->pieces[j], (uint16_t)i);
+                cut_piece(ground, &ground->pieces[j], i);
             }
         }
     }
-    pieces->count = (uint16_t)(ground->piece_count - pieces->first);
+    pieces->count = ground->piece_count - pieces->first;
 }
 
 /// None if the polygon is whole.
 static inline nav_range pieces_in(nav_ground *ground, uint32_t polygon) {
     nav_range *pieces = &ground->polygons[polygon];
     if (pieces->query != ground->query) {
-        *pieces = (nav_range){ground->query, (uint16_t)ground->piece_count, 0};
+        *pieces = (nav_range){ground->query, ground->piece_count, 0};
         nav_range obstacles = obstacles_in(ground, ground->mesh->facts[polygon].tile);
         if (obstacles.count) {
             carve(ground, polygon, obstacles, pieces);
@@ -197,7 +213,7 @@ nav_place ground_place(nav_ground *ground, nav_spot spot) {
 }
 
 static inline void add_exit(nav_ground *ground, uint32_t *count, uint32_t area, nav_portal portal) {
-    if (*count == MAX_EXITS) {
+    if (*count == ground->max_exits) {
         ground->overflowed = true;
     } else {
         ground->exits[(*count)++] = (nav_exit){area, portal};
@@ -207,7 +223,7 @@ static inline void add_exit(nav_ground *ground, uint32_t *count, uint32_t area, 
 /// An exit to each of these pieces that meets the portal with the given edge.
 static void add_pieces(nav_ground *ground, uint32_t *count, nav_range pieces, uint32_t edge,
                        nav_portal portal) {
-    for (uint32_t i = pieces.first; i < (uint32_t)pieces.first + pieces.count; i++) {
+    for (uint32_t i = pieces.first; i < pieces.first + pieces.count; i++) {
         const nav_piece *piece = &ground->pieces[i];
         for (uint32_t j = 0, before = piece->corner_count - 1; j < piece->corner_count;
              before = j++) {
@@ -220,33 +236,33 @@ static void add_pieces(nav_ground *ground, uint32_t *count, nav_range pieces, ui
     }
 }
 
-static inline void add_link(nav_ground *ground, uint32_t *count, const nav_link *link,
+static inline void add_join(nav_ground *ground, uint32_t *count, const nav_join *join,
                             nav_portal portal) {
-    nav_range pieces = pieces_in(ground, link->polygon);
+    nav_range pieces = pieces_in(ground, join->polygon);
     if (pieces.count) {
-        add_pieces(ground, count, pieces, link->far_edge, portal);
+        add_pieces(ground, count, pieces, join->far_edge, portal);
     } else {
-        add_exit(ground, count, link->polygon, portal);
+        add_exit(ground, count, join->polygon, portal);
     }
 }
 
 uint32_t ground_exits(nav_ground *ground, uint32_t area) {
     const nav_piece *piece = piece_of(ground, area);
     const nav_polygon *polygon = &ground->mesh->polygons[area_polygon(ground, area)];
-    const nav_link *links = &ground->mesh->links[polygon->first_link];
+    const nav_join *joins = &ground->mesh->joins[polygon->first_join];
     uint32_t count = 0;
-    for (uint32_t i = 0; !piece && i < polygon->link_count; i++) {
-        add_link(ground, &count, &links[i], links[i].portal);
+    for (uint32_t i = 0; !piece && i < polygon->join_count; i++) {
+        add_join(ground, &count, &joins[i], joins[i].portal);
     }
     for (uint32_t i = 0; piece && i < piece->corner_count; i++) {
         nav_portal edge = {piece->corners[i], piece->corners[(i + 1) % piece->corner_count]};
         if (piece->edges[i] >= FIRST_CUT) {
             add_pieces(ground, &count, ground->polygons[piece->polygon], piece->edges[i] ^ 1, edge);
         }
-        for (uint32_t j = 0; j < polygon->link_count; j++) {
-            nav_portal shared = links[j].portal;
-            if (links[j].edge == piece->edges[i] && narrow_portal(&shared, edge.right, edge.left)) {
-                add_link(ground, &count, &links[j], shared);
+        for (uint32_t j = 0; j < polygon->join_count; j++) {
+            nav_portal shared = joins[j].portal;
+            if (joins[j].edge == piece->edges[i] && narrow_portal(&shared, edge.right, edge.left)) {
+                add_join(ground, &count, &joins[j], shared);
             }
         }
     }
@@ -261,7 +277,8 @@ bool ground_escape(nav_ground *ground, nav_place *place) {
     ground->escapes++;
     cadre_vec3 from = place->position;
     float least = INFINITY;
-    uint32_t queue[MAX_ESCAPE_PIECES] = {place->area};
+    uint32_t *queue = ground->escape_queue;
+    queue[0] = place->area;
     for (uint32_t next = 0, queued = 1; next < queued; next++) {
         uint32_t count = ground_exits(ground, queue[next]);
         for (const nav_exit *way = ground->exits; way < ground->exits + count; way++) {
@@ -276,7 +293,7 @@ bool ground_escape(nav_ground *ground, nav_place *place) {
                 continue;
             }
             nav_piece *piece = &ground->pieces[way->area - ground->mesh->header->polygon_count];
-            if (piece->escape != ground->escapes && queued < MAX_ESCAPE_PIECES) {
+            if (piece->escape != ground->escapes && queued < ground->max_pieces) {
                 piece->escape = ground->escapes;
                 queue[queued++] = way->area;
             }
@@ -290,10 +307,10 @@ float ground_toll(const nav_ground *ground, uint32_t from, uint32_t to) {
     const nav_piece *entered = piece_of(ground, to);
     float toll = 0;
     for (uint32_t i = 0; entered && i < entered->burden_count; i++) {
-        const nav_obstacle *burden = &ground->obstacles[entered->burdens[i]];
+        const nav_obstacle *burden = &ground->obstacles.items[entered->burdens[i]];
         bool paid = false;
         for (uint32_t j = 0; left && j < left->burden_count; j++) {
-            paid |= ground->obstacles[left->burdens[j]].entity == burden->entity;
+            paid |= ground->obstacles.items[left->burdens[j]].entity == burden->entity;
         }
         toll += paid ? 0 : burden->cost;
     }

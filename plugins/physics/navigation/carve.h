@@ -8,12 +8,8 @@
 #include "navmesh.h"
 #include "obstacle.h"
 
-#define MAX_PIECES 8192
-#define MAX_PIECE_CORNERS 16
+#define MAX_PIECE_CORNERS 20
 #define MAX_PIECE_BURDENS 4
-#define MAX_OBSTACLES 2048
-#define MAX_TILE_SHAPES 1024
-#define MAX_EXITS 256
 
 typedef struct nav_piece {
     uint32_t polygon;
@@ -24,14 +20,14 @@ typedef struct nav_piece {
     uint32_t edges[MAX_PIECE_CORNERS];
     bool blocked;
     uint8_t burden_count;
-    uint16_t burdens[MAX_PIECE_BURDENS]; ///< Obstacles.
+    uint32_t burdens[MAX_PIECE_BURDENS]; ///< Obstacles.
     uint32_t escape;                     ///< The last ground_escape to come here.
 } nav_piece;
 
 /// A polygon's pieces or a tile's obstacles, if `query` is the current one.
 typedef struct nav_range {
     uint32_t query;
-    uint16_t first, count;
+    uint32_t first, count;
 } nav_range;
 
 typedef struct nav_exit {
@@ -45,21 +41,27 @@ typedef struct nav_place {
 } nav_place;
 
 typedef struct nav_ground {
+    const cadre_host *host;
     const navmesh *mesh;
     const cadre_tick *tick;
     cadre_entity ignore;
     uint32_t query;
-    bool overflowed; ///< There was more than it has room for, and that was treated as blocked.
-    uint32_t piece_count, obstacle_count, cuts, escapes;
+    /// There was more than it has room for, and that was treated as blocked. Unless it is
+    /// `hopeless` too, the query can be run again with more room.
+    bool overflowed, hopeless;
+    uint32_t piece_count, cuts, escapes;
     nav_range *polygons, *tiles;
-    nav_exit exits[MAX_EXITS];
-    cadre_entity shapes[MAX_TILE_SHAPES];
-    nav_obstacle obstacles[MAX_OBSTACLES];
-    nav_piece pieces[MAX_PIECES];
+    CADRE_ARRAY(cadre_entity) shapes;
+    CADRE_ARRAY(nav_obstacle) obstacles;
+    // These never move during a query.
+    uint32_t max_pieces, max_exits;
+    nav_piece *pieces;
+    uint32_t *escape_queue; ///< As long as `pieces`.
+    nav_exit *exits;
 } nav_ground;
 
-/// Forgets the last query. True if the queries' numbers have started again.
-bool ground_begin(nav_ground *ground, const cadre_tick *tick, cadre_entity ignore);
+/// Forgets the last query.
+void ground_begin(nav_ground *ground, const cadre_tick *tick, cadre_entity ignore);
 
 nav_place ground_place(nav_ground *ground, nav_spot spot);
 

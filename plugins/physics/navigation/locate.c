@@ -61,7 +61,10 @@ static void try_tile(locator *at, uint32_t tile) {
         float aside = flat_distance_squared(settled, at->point);
         float above = at->point.y - settled.y;
         // A point in the headroom of a floor belongs to that floor, even beside a nearer table top.
-        bool in_headroom = aside == 0 && above > 0 && above < mesh->header->agent.height;
+        // Beside a step the mesh rises with the round foot, and is above the floor itself.
+        const nav_agent *agent = &mesh->header->agent;
+        bool in_headroom =
+            aside == 0 && above > -agent->step_height - agent->height / 8 && above < agent->height;
         float distance = aside + above * above * (in_headroom ? 0.01f : 1);
         bool first = at->spot.polygon == CADRE_NO_INDEX;
         if (aside + above * above <= at->reach_squared && (first || distance < at->least)) {

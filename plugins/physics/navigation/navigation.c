@@ -1,19 +1,15 @@
-// The navigation plugin: keeps one navmesh per level, and offers <cadre/navigation.h>.
-#include "level.h"
+// The navigation plugin: offers <cadre/navigation.h> on the tick's level.
+#include "levels.h"
+#include "queries.h"
 
-#include <cadre/assets.h>
 #include <cadre/plugin.h>
-
-#include <limits.h>
-#include <stdatomic.h>
 
 typedef struct context {
     nav_agent agent; ///< The settings.
     cadre_assets assets;
     cadre_collision collision;
-    const cadre_host *host;
-    cadre_lock preparing;
-    _Atomic(nav_level *) levels; ///< Grows at its head, so any thread can read it without a lock.
+    level_store levels;
+    search_pool searches;
 } context;
 
 static const cadre_field agent_fields[] = {
@@ -26,127 +22,33 @@ static const cadre_field agent_fields[] = {
     CADRE_FIELD(nav_agent, max_slope, .initial = "0.8", .min = 0, .max = 1.5,
                 .doc = "The steepest ground that a path crosses, in radians"),
     CADRE_FIELD(nav_agent, cell_size, .min = 0, .max = 20,
-                .doc = "The voxels' width in metres; 0 for a third of the radius"),
+                .doc = "How finely the level is examined, in metres; 0 for a third of the radius"),
 };
 static const cadre_layout settings = CADRE_LAYOUT("navigation", nav_agent, agent_fields);
 
-static nav_agent agent_of(const context *navigation) {
-    nav_agent agent = navigation->agent;
-    agent.cell_size = agent.cell_size > 0 ? agent.cell_size : agent.radius / 3;
-    return agent;
-}
-
-static const char *path_of(const context *navigation, cadre_asset level) {
-    const char *path = navigation->assets.path(navigation->assets.self, level);
-    return path ? path : "the level";
-}
-
-/// False for a level with no file.
-static bool navmesh_path(const context *navigation, cadre_asset level, char path[PATH_MAX]) {
-    const char *own = navigation->assets.path(navigation->assets.self, level);
-    return own && cadre_navmesh_path(own, path, PATH_MAX);
-}
-
-/// False, with a warning if there is a file, unless it was baked from this level for this agent.
-static bool read_fresh(const context *navigation, cadre_asset level, const cadre_solid_level *solid,
-                       navmesh *mesh) {
-    char path[PATH_MAX];
-    if (!navmesh_path(navigation, level, path)) {
-        return false;
-    }
-    nav_agent agent = agent_of(navigation);
-    cadre_error fault;
-    bool absent;
-    bool fresh = navmesh_read(navigation->host, path, mesh, &absent, &fault) &&
-                 (mesh->header->geometry == geometry_hash(solid) ||
-                  cadre_fail(&fault, "the level has changed since it was baked")) &&
-                 (memcmp(&mesh->header->agent, &agent, sizeof agent) == 0 ||
-                  cadre_fail(&fault, "it was baked with other navigation settings"));
-    if (!fresh && !absent) {
-        cadre_warn(navigation->host,
-                   "%s: %s; baking for this run only (`cadre bake` renews the file)", path,
-                   fault.message);
-    }
-    if (!fresh) {
-        navmesh_free(navigation->host, mesh);
-    }
-    return fresh;
-}
-
-static bool prepare_level(const context *navigation, nav_level *level) {
-    cadre_error *error = &level->failure;
-    const cadre_solid_level *solid =
-        navigation->collision.solid_level(navigation->collision.self, level->asset, error);
-    nav_agent agent = agent_of(navigation);
-    if (!solid) {
-        return false;
-    }
-    if (read_fresh(navigation, level->asset, solid, &level->mesh) ||
-        navmesh_bake(navigation->host, &agent, solid, NULL, NULL, &level->mesh, error)) {
-        level->search = search_create(navigation->host, &level->mesh);
-        cadre_fail(error, "out of memory");
-    }
-    return level->search || cadre_fail(error, "%s: no navmesh: %s",
-                                       path_of(navigation, level->asset), error->message);
-}
-
-static nav_level *known_level(context *navigation, cadre_asset asset) {
-    nav_level *level = atomic_load(&navigation->levels);
-    while (level && level->asset.hash != asset.hash) {
-        level = level->next;
-    }
-    return level;
-}
-
-/// A level that fails is kept too, so that it is not baked again at every query.
-static nav_level *add_level(context *navigation, cadre_asset asset, bool warn) {
-    cadre_lock_take(&navigation->preparing);
-    nav_level *level = known_level(navigation, asset);
-    if (!level && (level = cadre_allocate(navigation->host, 1, sizeof *level)) != NULL) {
-        *level = (nav_level){
-            .asset = asset, .collision = &navigation->collision, .next = navigation->levels};
-        if (!prepare_level(navigation, level) && warn) {
-            cadre_warn(navigation->host, "%s", level->failure.message);
-        }
-        atomic_store(&navigation->levels, level);
-    }
-    cadre_lock_release(&navigation->preparing);
-    return level;
-}
-
 /// Null unless it has a navmesh.
-static nav_level *level_of(void *self, cadre_asset asset) {
-    nav_level *level = known_level(self, asset);
-    level = level || !asset.hash ? level : add_level(self, asset, true);
-    return level && level->search ? level : NULL;
+static const nav_level *level_of(context *navigation, const cadre_tick *tick) {
+    return levels_find(&navigation->levels, tick->level);
 }
 
-static _Thread_local const char this_thread;
+/// Null without a navmesh, or without memory.
+static nav_search *borrow(context *navigation, const cadre_tick *tick) {
+    const nav_level *level = level_of(navigation, tick);
+    return level ? search_borrow(&navigation->searches, level) : NULL;
+}
 
-/// The same, and null too for a cost function that calls back into a search.
-static nav_level *lock_level(void *self, cadre_asset asset) {
-    nav_level *level = level_of(self, asset);
-    if (!level || level->searcher == &this_thread) {
-        return NULL;
+static void give_back(context *navigation, nav_search *search) {
+    if (search) {
+        search_return(&navigation->searches, search);
     }
-    cadre_lock_take(&level->lock);
-    level->searcher = &this_thread;
-    return level;
-}
-
-static void unlock_level(nav_level *level) {
-    level->searcher = NULL;
-    cadre_lock_release(&level->lock);
 }
 
 static cadre_path find_path(void *self, const cadre_tick *tick, const cadre_path_request *request,
                             cadre_vec3 *points, uint32_t capacity) {
-    cadre_path path = {.status = CADRE_PATH_OFF_MESH};
-    nav_level *level = lock_level(self, tick->level);
-    if (level) {
-        path = level_find_path(level, tick, request, points, capacity);
-        unlock_level(level);
-    }
+    nav_search *search = borrow(self, tick);
+    cadre_path path = search ? query_path(search, tick, request, points, capacity)
+                             : (cadre_path){.status = CADRE_PATH_OFF_MESH};
+    give_back(self, search);
     return path;
 }
 
@@ -155,13 +57,10 @@ static bool walk(void *self, const cadre_tick *tick, cadre_vec3 from, cadre_vec3
     if (stop) {
         *stop = from;
     }
-    nav_level *level = lock_level(self, tick->level);
-    if (!level) {
-        return false;
-    }
-    bool arrived = level_walk(
-        level, tick, &(cadre_path_request){.from = from, .to = to, .ignore = ignore}, stop);
-    unlock_level(level);
+    cadre_path_request request = {.from = from, .to = to, .ignore = ignore};
+    nav_search *search = borrow(self, tick);
+    bool arrived = search && query_walk(search, tick, &request, stop);
+    give_back(self, search);
     return arrived;
 }
 
@@ -173,7 +72,7 @@ static bool report(const nav_level *level, nav_spot spot, cadre_floor_point *fou
 
 static bool nearest(void *self, const cadre_tick *tick, cadre_vec3 point, float reach,
                     uint32_t region, cadre_floor_point *found) {
-    const nav_level *level = level_of(self, tick->level);
+    const nav_level *level = level_of(self, tick);
     nav_spot spot;
     return level && navmesh_nearest(&level->mesh, point, reach, region, &spot) &&
            report(level, spot, found);
@@ -184,39 +83,43 @@ static bool has_region(const nav_level *level, uint32_t region) {
 }
 
 static cadre_region describe_region(void *self, const cadre_tick *tick, uint32_t region) {
-    const nav_level *level = level_of(self, tick->level);
+    const nav_level *level = level_of(self, tick);
     return has_region(level, region) ? level->mesh.regions[region - 1] : (cadre_region){0};
 }
 
 static bool random_point(void *self, const cadre_tick *tick, uint32_t region, cadre_random *random,
                          cadre_floor_point *found) {
-    const nav_level *level = level_of(self, tick->level);
-    return has_region(level, region) &&
-           report(level, navmesh_random_spot(&level->mesh, region, random), found);
+    nav_search *search = borrow(self, tick);
+    nav_spot spot;
+    bool chosen = search && has_region(search->level, region) &&
+                  query_random_spot(search, tick, region, random, &spot) &&
+                  report(search->level, spot, found);
+    give_back(self, search);
+    return chosen;
 }
 
 static bool random_point_near(void *self, const cadre_tick *tick, cadre_vec3 centre, float radius,
                               cadre_random *random, cadre_floor_point *found) {
-    const nav_level *level = level_of(self, tick->level);
+    nav_search *search = borrow(self, tick);
     nav_spot spot;
-    return level && navmesh_random_spot_near(&level->mesh, centre, radius, random, &spot) &&
-           report(level, spot, found);
+    bool chosen = search && query_random_spot_near(search, tick, centre, radius, random, &spot) &&
+                  report(search->level, spot, found);
+    give_back(self, search);
+    return chosen;
 }
 
 static uint32_t spread_points(void *self, const cadre_tick *tick, uint32_t region,
                               cadre_vec3 *points, uint32_t capacity) {
-    nav_level *level = lock_level(self, tick->level);
-    if (!level) {
-        return 0;
-    }
-    uint32_t count = level_spread_points(level, region, points, capacity);
-    unlock_level(level);
+    nav_search *search = borrow(self, tick);
+    uint32_t count = search ? query_spread_points(search, region, points, capacity) : 0;
+    give_back(self, search);
     return count;
 }
 
 static bool describe_polygon(void *self, cadre_asset asset, uint32_t index,
                              cadre_floor_polygon *polygon) {
-    const nav_level *level = level_of(self, asset);
+    context *navigation = self;
+    const nav_level *level = levels_find(&navigation->levels, asset);
     if (!level || index >= level->mesh.header->polygon_count) {
         return false;
     }
@@ -226,44 +129,37 @@ static bool describe_polygon(void *self, cadre_asset asset, uint32_t index,
     return true;
 }
 
-static bool prepare(void *self, cadre_asset asset, cadre_error *error) {
-    const nav_level *level = add_level(self, asset, false);
-    if (!level) {
-        return cadre_fail(error, "%s: no navmesh: out of memory", path_of(self, asset));
+static bool prepare(void *self, cadre_asset level, cadre_error *error) {
+    context *navigation = self;
+    if (!levels_prepare(&navigation->levels, level, error)) {
+        return false;
     }
-    return level->search || cadre_fail(error, "%s", level->failure.message);
+    nav_search *search =
+        search_borrow(&navigation->searches, levels_find(&navigation->levels, level));
+    give_back(navigation, search);
+    return search || cadre_fail(error, "there is not enough memory to search for paths");
 }
 
 static bool bake(void *self, cadre_asset level, cadre_bake_progress *progress, void *user,
                  cadre_error *error) {
     const context *navigation = self;
-    char path[PATH_MAX];
-    if (!navmesh_path(navigation, level, path)) {
-        return cadre_fail(error, "%s has no file to put a navmesh beside",
-                          path_of(navigation, level));
-    }
-    const cadre_solid_level *solid =
-        navigation->collision.solid_level(navigation->collision.self, level, error);
-    if (!solid) {
-        return false;
-    }
-    nav_agent agent = agent_of(navigation);
-    navmesh mesh = {0};
-    bool baked =
-        navmesh_bake(navigation->host, &agent, solid, progress, user, &mesh, error) &&
-        (mesh.header->polygon_count ||
-         cadre_fail(error, "no floor faces up with room for an agent %g m wide and %g m tall",
-                    2 * (double)agent.radius, (double)agent.height));
-    bool written = baked ? navmesh_write(&mesh, path, error)
-                         : cadre_fail(error, "%s: %s", path_of(navigation, level), error->message);
-    navmesh_free(navigation->host, &mesh);
-    return written;
+    return levels_bake(&navigation->levels, level, progress, user, error);
+}
+
+static bool has_other_settings(void *self, cadre_asset level) {
+    const context *navigation = self;
+    return levels_file_has_other_settings(&navigation->levels, level);
 }
 
 static bool open_navigation(void *self, const cadre_host *host, cadre_error *error) {
     context *navigation = self;
-    navigation->host = host;
-    nav_agent agent = agent_of(navigation);
+    nav_agent agent = navigation->agent;
+    agent.cell_size = agent.cell_size > 0 ? agent.cell_size : agent.radius / 3;
+    navigation->levels = (level_store){.host = host,
+                                       .assets = &navigation->assets,
+                                       .collision = &navigation->collision,
+                                       .agent = agent};
+    navigation->searches.host = host;
     if (!(agent.cell_size >= agent.radius / 32)) {
         return cadre_fail(error, "cell_size must be at least 1/32 of radius");
     }
@@ -273,12 +169,8 @@ static bool open_navigation(void *self, const cadre_host *host, cadre_error *err
 
 static void close_navigation(void *self) {
     context *navigation = self;
-    for (nav_level *level = navigation->levels, *next; level; level = next) {
-        next = level->next;
-        search_destroy(navigation->host, level->search);
-        navmesh_free(navigation->host, &level->mesh);
-        cadre_free(navigation->host, level);
-    }
+    search_pool_free(&navigation->searches);
+    levels_free(&navigation->levels);
 }
 
 static const cadre_navigation table = {
@@ -293,6 +185,7 @@ static const cadre_navigation table = {
     .polygon = describe_polygon,
     .prepare = prepare,
     .bake = bake,
+    .has_other_settings = has_other_settings,
 };
 
 CADRE_PLUGIN("navigation", "1.0.0", .context_size = sizeof(context), .settings = &settings,

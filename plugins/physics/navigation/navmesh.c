@@ -3,14 +3,14 @@
 
 #include <stdlib.h>
 
-_Static_assert(sizeof(nav_header) == 80 && sizeof(nav_polygon) == 92 && sizeof(nav_link) == 32,
+_Static_assert(sizeof(nav_header) == 80 && sizeof(nav_polygon) == 92 && sizeof(nav_join) == 32,
                "these structs are a file format");
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "navmesh files are little-endian");
 
 uint64_t navmesh_image_size(const nav_header *header) {
     return sizeof *header + ((uint64_t)tile_count(header) + 1) * sizeof(uint32_t) +
            (uint64_t)header->polygon_count * sizeof(nav_polygon) +
-           (uint64_t)header->link_count * sizeof(nav_link) +
+           (uint64_t)header->join_count * sizeof(nav_join) +
            (uint64_t)header->triangle_count * sizeof(cadre_triangle);
 }
 
@@ -18,8 +18,8 @@ void navmesh_adopt(navmesh *mesh, nav_header *image) {
     mesh->header = image;
     mesh->tile_starts = (uint32_t *)(image + 1);
     mesh->polygons = (nav_polygon *)(mesh->tile_starts + tile_count(image) + 1);
-    mesh->links = (nav_link *)(mesh->polygons + image->polygon_count);
-    mesh->triangles = (cadre_triangle *)(mesh->links + image->link_count);
+    mesh->joins = (nav_join *)(mesh->polygons + image->polygon_count);
+    mesh->triangles = (cadre_triangle *)(mesh->joins + image->join_count);
 }
 
 static bool is_sane(cadre_vec3 point) {
@@ -27,32 +27,32 @@ static bool is_sane(cadre_vec3 point) {
     return fabsf(point.x) <= limit && fabsf(point.y) <= limit && fabsf(point.z) <= limit;
 }
 
-static const char *fault_in_links(const navmesh *mesh, const nav_polygon *polygon) {
-    for (uint32_t i = 0; i < polygon->link_count; i++) {
-        const nav_link *link = &mesh->links[polygon->first_link + i];
-        if (link->polygon >= mesh->header->polygon_count || link->edge >= polygon->corner_count ||
-            link->far_edge >= mesh->polygons[link->polygon].corner_count) {
-            return "a link leads nowhere";
+static const char *fault_in_joins(const navmesh *mesh, const nav_polygon *polygon) {
+    for (uint32_t i = 0; i < polygon->join_count; i++) {
+        const nav_join *join = &mesh->joins[polygon->first_join + i];
+        if (join->polygon >= mesh->header->polygon_count || join->edge >= polygon->corner_count ||
+            join->far_edge >= mesh->polygons[join->polygon].corner_count) {
+            return "a join leads nowhere";
         }
-        if (!is_sane(link->portal.right) || !is_sane(link->portal.left)) {
-            return "a link's position is out of range";
+        if (!is_sane(join->portal.right) || !is_sane(join->portal.left)) {
+            return "a join's position is out of range";
         }
     }
     return NULL;
 }
 
-/// Each polygon's links and triangles must follow those of the one before.
+/// Each polygon's joins and triangles must follow those of the one before.
 static const char *fault_in_polygon(const navmesh *mesh, uint32_t index) {
     const nav_polygon *polygon = &mesh->polygons[index];
     const nav_polygon *before = index ? polygon - 1 : &(nav_polygon){0};
     if (polygon->corner_count < 3 || polygon->corner_count > CADRE_MAX_POLYGON_CORNERS) {
         return "it must have 3 to 6 corners";
     }
-    if (polygon->first_link != before->first_link + before->link_count ||
-        polygon->link_count > mesh->header->link_count - polygon->first_link ||
+    if (polygon->first_join != before->first_join + before->join_count ||
+        polygon->join_count > mesh->header->join_count - polygon->first_join ||
         polygon->first_triangle != before->first_triangle + before->triangle_count ||
         polygon->triangle_count > mesh->header->triangle_count - polygon->first_triangle) {
-        return "its links or triangles are out of place";
+        return "its joins or triangles are out of place";
     }
     for (uint32_t i = 0; i < polygon->corner_count; i++) {
         if (!is_sane(polygon->corners[i])) {
@@ -65,7 +65,7 @@ static const char *fault_in_polygon(const navmesh *mesh, uint32_t index) {
             return "a triangle is out of range";
         }
     }
-    return fault_in_links(mesh, polygon);
+    return fault_in_joins(mesh, polygon);
 }
 
 static bool check(const navmesh *mesh, cadre_error *error) {
@@ -120,8 +120,8 @@ static flooded flood(navmesh *mesh, uint32_t seed, uint32_t number, uint32_t *qu
         const nav_polygon *polygon = &mesh->polygons[queue[i]];
         found.region.area += mesh->facts[queue[i]].area;
         found.region.bounds = cadre_box_union(found.region.bounds, mesh->facts[queue[i]].box);
-        for (uint32_t j = 0; j < polygon->link_count; j++) {
-            uint32_t next = mesh->links[polygon->first_link + j].polygon;
+        for (uint32_t j = 0; j < polygon->join_count; j++) {
+            uint32_t next = mesh->joins[polygon->first_join + j].polygon;
             if (!mesh->facts[next].region) {
                 mesh->facts[next].region = number;
                 queue[count++] = next;

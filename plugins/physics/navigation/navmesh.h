@@ -1,14 +1,16 @@
-// A navmesh: convex polygons in a grid of tiles, joined by links.
+// A navmesh: convex polygons in a grid of tiles, with the joins between them.
 //
 // Its *image* is one block, the same in memory as in a file: a header, and then the tiles' starts,
-// the polygons, the links and the height triangles. The rest is derived when an image is opened.
+// the polygons, the joins and the height triangles. The rest is derived when an image is opened.
 #pragma once
 
+#include "agent.h"
 #include "plane.h"
-#include "recast_tile.h"
 
+#include <cadre/collision.h>
 #include <cadre/host.h>
 #include <cadre/model.h>
+#include <cadre/navigation.h>
 
 #define NAVMESH_MAGIC "CADRENAV"
 #define NAVMESH_VERSION 1
@@ -23,23 +25,23 @@ typedef struct nav_header {
     uint64_t geometry; ///< XXH3 of the triangles that were baked.
     float x, z;        ///< The grid's lowest corner.
     uint32_t columns, rows;
-    uint32_t polygon_count, link_count, triangle_count;
+    uint32_t polygon_count, join_count, triangle_count;
     uint32_t reserved;
 } nav_header;
 
 typedef struct nav_polygon {
-    uint32_t first_link, link_count;
+    uint32_t first_join, join_count;
     uint32_t first_triangle, triangle_count;
     uint32_t corner_count;
     cadre_vec3 corners[CADRE_MAX_POLYGON_CORNERS]; ///< Edge i runs from corner i to the next.
 } nav_polygon;
 
 /// A way out of a polygon. On a tile's border one edge may have several.
-typedef struct nav_link {
+typedef struct nav_join {
     uint32_t polygon;
     uint16_t edge, far_edge;
     nav_portal portal;
-} nav_link;
+} nav_join;
 
 typedef struct nav_facts {
     cadre_box box;
@@ -51,7 +53,7 @@ typedef struct navmesh {
     nav_header *header;    ///< Owns the image.
     uint32_t *tile_starts; ///< Each tile's first polygon, row by row, and then the polygon count.
     nav_polygon *polygons;
-    nav_link *links;
+    nav_join *joins;
     cadre_triangle *triangles;
 
     nav_facts *facts; ///< One for each polygon.
@@ -65,10 +67,6 @@ typedef struct nav_spot {
     uint32_t polygon;
     cadre_vec3 position;
 } nav_spot;
-
-static inline float tile_side(const nav_agent *agent) {
-    return TILE_CELLS * agent->cell_size;
-}
 
 static inline uint32_t tile_count(const nav_header *header) {
     return header->columns * header->rows;
@@ -85,17 +83,35 @@ bool navmesh_open(const cadre_host *host, navmesh *mesh, cadre_error *error);
 /// Leaves it zeroed.
 void navmesh_free(const cadre_host *host, navmesh *mesh);
 
-// bake.c
+// tiles.c
 
-/// Fills a zeroed mesh, which is to be freed even after a failure. The message names no file.
-bool navmesh_bake(const cadre_host *host, const nav_agent *agent, const cadre_solid_level *level,
-                  cadre_bake_progress *progress, void *user, navmesh *mesh, cadre_error *error);
+/// Marks a join of a lone tile that leads over its border. The direction is in the low bits.
+#define TILE_BORDER 0x80000000u
+
+/// One tile on its own. Its polygons, joins and triangles are numbered from 0. Zero is empty.
+typedef struct nav_tile {
+    nav_polygon *polygons; ///< Owns the other two.
+    nav_join *joins;
+    cadre_triangle *triangles;
+    uint32_t polygon_count, join_count, triangle_count;
+} nav_tile;
+
+/// Makes room in an empty tile, whose counts stay 0.
+bool tile_allocate(const cadre_host *host, nav_tile *tile, uint32_t polygons, uint32_t joins,
+                   uint32_t triangles);
+void tile_free(const cadre_host *host, nav_tile *tile);
+bool tile_extract(const cadre_host *host, const navmesh *mesh, uint32_t index, nav_tile *tile);
+
+/// Makes an open mesh of the tiles of a header's grid, row by row. Free it even after a failure.
+bool navmesh_assemble(const cadre_host *host, nav_header header, const nav_tile *tiles,
+                      navmesh *mesh, cadre_error *error);
 
 // navmesh_file.c
 
 uint64_t geometry_hash(const cadre_solid_level *level);
 
-/// As navmesh_bake, from an untrusted file. Sets `absent` if there is simply no such file.
+/// Fills a zeroed mesh, which is to be freed even after a failure, from an untrusted file. Sets
+/// `absent` if there is simply no such file.
 bool navmesh_read(const cadre_host *host, const char *path, navmesh *mesh, bool *absent,
                   cadre_error *error);
 

@@ -1,6 +1,6 @@
 // A path or a straight walk from end to end: finds both ends on the ground, and reports honestly
 // how far it got.
-#include "level.h"
+#include "queries.h"
 
 #include <cadre/world.h>
 
@@ -50,17 +50,15 @@ static bool choose_goal(nav_search *search, uint32_t region, float reach, nav_pl
     return exact;
 }
 
-cadre_path level_find_path(nav_level *level, const cadre_tick *tick,
-                           const cadre_path_request *request, cadre_vec3 *points,
-                           uint32_t capacity) {
-    nav_search *search = level->search;
+static cadre_path try_path(nav_search *search, cadre_vec3 *points, uint32_t capacity) {
+    const nav_level *level = search->level;
+    const cadre_path_request *request = search->request;
     cadre_path path = {.status = CADRE_PATH_OFF_MESH};
     float reach = request->reach > 0 ? request->reach : DEFAULT_REACH;
     nav_spot spot;
     if (!navmesh_nearest(&level->mesh, request->from, reach, 0, &spot)) {
         return path;
     }
-    search_begin(search, tick, request);
     add_point(level, spot.position, &path, points, capacity);
     nav_place start = ground_place(&search->ground, spot);
     if (!ground_escape(&search->ground, &start)) {
@@ -84,20 +82,33 @@ cadre_path level_find_path(nav_level *level, const cadre_tick *tick,
     return path;
 }
 
-bool level_walk(nav_level *level, const cadre_tick *tick, const cadre_path_request *request,
+cadre_path query_path(nav_search *search, const cadre_tick *tick, const cadre_path_request *request,
+                      cadre_vec3 *points, uint32_t capacity) {
+    cadre_path path;
+    do {
+        search_begin(search, tick, request);
+        path = try_path(search, points, capacity);
+    } while (search_must_repeat(search));
+    return path;
+}
+
+bool query_walk(nav_search *search, const cadre_tick *tick, const cadre_path_request *request,
                 cadre_vec3 *stop) {
-    nav_search *search = level->search;
     nav_spot spot;
     if (!cadre_spend(tick, 1) || !isfinite(cadre_dot(request->to, request->to)) ||
-        !navmesh_nearest(&level->mesh, request->from, DEFAULT_REACH, 0, &spot)) {
+        !navmesh_nearest(search->ground.mesh, request->from, DEFAULT_REACH, 0, &spot)) {
         return false;
     }
-    search_begin(search, tick, request);
-    nav_waypoint walker = {ground_place(&search->ground, spot), 0};
-    bool arrived = ground_escape(&search->ground, &walker.place) &&
-                   walk_straight(search, &walker, request->to);
+    nav_waypoint walker;
+    bool arrived;
+    do {
+        search_begin(search, tick, request);
+        walker = (nav_waypoint){ground_place(&search->ground, spot), 0};
+        arrived = ground_escape(&search->ground, &walker.place) &&
+                  walk_straight(search, &walker, request->to);
+    } while (search_must_repeat(search));
     if (stop) {
-        *stop = level_floor(level, walker.place.position);
+        *stop = level_floor(search->level, walker.place.position);
     }
     return arrived;
 }

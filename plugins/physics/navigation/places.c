@@ -1,7 +1,10 @@
 // Chooses places on a navmesh: at random, or far apart.
-#include "level.h"
+#include "queries.h"
 
-#define NEAR_ATTEMPTS 16
+#define ATTEMPTS 32
+
+/// Metres beyond twice its radius that the way to a random point near another may stray.
+#define DETOUR 8
 
 /// The metres of floor that a roomy point has on every side, where the region offers that.
 #define ROOM 1.0f
@@ -21,7 +24,7 @@ static cadre_vec3 random_in_polygon(const nav_polygon *polygon, float area, cadr
     return cadre_vec3_lerp(corners[0], on_edge, sqrtf(cadre_random_between(random, 0, 1)));
 }
 
-nav_spot navmesh_random_spot(const navmesh *mesh, uint32_t region, cadre_random *random) {
+static nav_spot random_spot(const navmesh *mesh, uint32_t region, cadre_random *random) {
     float wanted = cadre_random_between(random, 0, mesh->regions[region - 1].area);
     uint32_t chosen = 0;
     float passed = 0;
@@ -35,20 +38,100 @@ nav_spot navmesh_random_spot(const navmesh *mesh, uint32_t region, cadre_random 
     return (nav_spot){chosen, navmesh_settle(mesh, chosen, point)};
 }
 
-bool navmesh_random_spot_near(const navmesh *mesh, cadre_vec3 centre, float radius,
-                              cadre_random *random, nav_spot *spot) {
+static const cadre_path_request no_request;
+
+static nav_spot spot_of(const nav_ground *ground, nav_place place) {
+    uint32_t polygon = area_polygon(ground, place.area);
+    return (nav_spot){polygon, navmesh_settle(ground->mesh, polygon, place.position)};
+}
+
+static bool try_spots(nav_ground *ground, uint32_t region, cadre_random *random, nav_spot *spot) {
+    nav_place place = {0};
+    for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
+        *spot = random_spot(ground->mesh, region, random);
+        place = ground_place(ground, *spot);
+        if (!area_is_blocked(ground, place.area)) {
+            return true;
+        }
+    }
+    bool free = ground_escape(ground, &place);
+    *spot = spot_of(ground, place);
+    return free;
+}
+
+bool query_random_spot(nav_search *search, const cadre_tick *tick, uint32_t region,
+                       cadre_random *random, nav_spot *spot) {
+    cadre_random start = *random;
+    bool found;
+    do {
+        *random = start;
+        search_begin(search, tick, &no_request);
+        found = try_spots(&search->ground, region, random, spot);
+    } while (search_must_repeat(search));
+    return found;
+}
+
+/// The areas that can be walked to from a place, which are found only as far as they are asked for.
+typedef struct flood {
+    nav_search *search;
+    cadre_vec3 centre;
+    float limit;
+    uint32_t next, count; ///< In the search's `areas`.
+} flood;
+
+static void flood_add(flood *wet, uint32_t area) {
+    wet->search->walked[area] = wet->search->walks;
+    wet->search->areas[wet->count++] = area;
+}
+
+static bool flood_reaches(flood *wet, uint32_t area) {
+    nav_search *search = wet->search;
+    nav_ground *ground = &search->ground;
+    if (area_is_blocked(ground, area)) {
+        return false;
+    }
+    while (search->walked[area] != search->walks && wet->next < wet->count) {
+        uint32_t count = ground_exits(ground, search->areas[wet->next++]);
+        for (const nav_exit *way = ground->exits; way < ground->exits + count; way++) {
+            cadre_vec3 nearest =
+                nearest_on_segment(way->portal.right, way->portal.left, wet->centre);
+            if (search->walked[way->area] != search->walks && !area_is_blocked(ground, way->area) &&
+                flat_distance_squared(nearest, wet->centre) <= wet->limit * wet->limit) {
+                flood_add(wet, way->area);
+            }
+        }
+    }
+    return search->walked[area] == search->walks;
+}
+
+static bool try_spots_near(nav_search *search, cadre_vec3 centre, float radius,
+                           cadre_random *random, nav_spot *spot) {
+    nav_ground *ground = &search->ground;
+    const navmesh *mesh = ground->mesh;
     if (!navmesh_nearest(mesh, centre, radius, 0, spot)) {
         return false;
     }
     uint32_t region = mesh->facts[spot->polygon].region;
-    for (int attempt = 0; attempt < NEAR_ATTEMPTS; attempt++) {
+    nav_place start = ground_place(ground, *spot);
+    if (area_is_blocked(ground, start.area)) {
+        bool free = ground_escape(ground, &start);
+        *spot = spot_of(ground, start);
+        if (!free || cadre_distance(spot->position, centre) > radius) {
+            return false;
+        }
+    }
+    flood wet = {search, centre, 2 * radius + DETOUR, 0, 0};
+    search->walks++;
+    flood_add(&wet, start.area);
+    for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
         cadre_vec2 heading = cadre_sin_cos(cadre_random_between(random, 0, CADRE_TAU));
         float distance = radius * sqrtf(cadre_random_between(random, 0, 1));
         cadre_vec3 point =
             cadre_add_scaled(centre, (cadre_vec3){heading.x, 0, heading.y}, distance);
         nav_spot found;
         if (navmesh_nearest(mesh, point, radius, region, &found) &&
-            cadre_distance(found.position, centre) <= radius) {
+            cadre_distance(found.position, centre) <= radius &&
+            flood_reaches(&wet, ground_place(ground, found).area)) {
             // A point that had to be moved is on the mesh's edge, and is only a last resort.
             *spot = found;
             if (flat_distance_squared(found.position, point) == 0) {
@@ -57,6 +140,18 @@ bool navmesh_random_spot_near(const navmesh *mesh, cadre_vec3 centre, float radi
         }
     }
     return true;
+}
+
+bool query_random_spot_near(nav_search *search, const cadre_tick *tick, cadre_vec3 centre,
+                            float radius, cadre_random *random, nav_spot *spot) {
+    cadre_random start = *random;
+    bool found;
+    do {
+        *random = start;
+        search_begin(search, tick, &no_request);
+        found = try_spots_near(search, centre, radius, random, spot);
+    } while (search_must_repeat(search));
+    return found;
 }
 
 static cadre_vec3 centre_of(const nav_polygon *polygon) {
@@ -92,8 +187,8 @@ static void measure_from(nav_search *search, uint32_t source) {
         uint32_t index = search_pop(search);
         nav_node *from = &search->nodes[index];
         const nav_polygon *polygon = &mesh->polygons[index];
-        for (uint32_t i = 0; i < polygon->link_count && !from->closed; i++) {
-            uint32_t next = mesh->links[polygon->first_link + i].polygon;
+        for (uint32_t i = 0; i < polygon->join_count && !from->closed; i++) {
+            uint32_t next = mesh->joins[polygon->first_join + i].polygon;
             float length =
                 from->length + cadre_distance(from->position, search->nodes[next].position);
             if (length < search->nodes[next].length) {
@@ -133,9 +228,9 @@ static void forget_walks(nav_search *search) {
     }
 }
 
-uint32_t level_spread_points(nav_level *level, uint32_t region, cadre_vec3 *points,
+uint32_t query_spread_points(nav_search *search, uint32_t region, cadre_vec3 *points,
                              uint32_t capacity) {
-    nav_search *search = level->search;
+    const nav_level *level = search->level;
     // The first point is the farthest from an arbitrary one, which puts it at an end of the region.
     forget_walks(search);
     uint32_t arbitrary = take_farthest(search, region);

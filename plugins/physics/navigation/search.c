@@ -5,52 +5,6 @@
 
 #include <cadre/world.h>
 
-nav_search *search_create(const cadre_host *host, const navmesh *mesh) {
-    nav_search *search = cadre_allocate(host, 1, sizeof *search);
-    if (!search) {
-        return NULL;
-    }
-    const nav_header *header = mesh->header;
-    uint64_t areas = (uint64_t)header->polygon_count + MAX_PIECES;
-    search->open_capacity = header->link_count + 8 * MAX_PIECES;
-    search->open = cadre_allocate(host, search->open_capacity, sizeof *search->open);
-    search->nodes = cadre_allocate(host, areas, sizeof *search->nodes);
-    search->areas = cadre_allocate(host, areas, sizeof *search->areas);
-    search->waypoints = cadre_allocate(host, areas + 1, sizeof *search->waypoints);
-    search->walked = cadre_allocate(host, areas, sizeof *search->walked);
-    search->ground.mesh = mesh;
-    search->ground.polygons = cadre_allocate(host, header->polygon_count, sizeof(nav_range));
-    search->ground.tiles = cadre_allocate(host, tile_count(header), sizeof(nav_range));
-    if (!search->open || !search->nodes || !search->areas || !search->waypoints ||
-        !search->walked || !search->ground.polygons || !search->ground.tiles) {
-        search_destroy(host, search);
-        return NULL;
-    }
-    return search;
-}
-
-void search_destroy(const cadre_host *host, nav_search *search) {
-    if (search) {
-        cadre_free(host, search->open);
-        cadre_free(host, search->nodes);
-        cadre_free(host, search->areas);
-        cadre_free(host, search->waypoints);
-        cadre_free(host, search->walked);
-        cadre_free(host, search->ground.polygons);
-        cadre_free(host, search->ground.tiles);
-        cadre_free(host, search);
-    }
-}
-
-void search_begin(nav_search *search, const cadre_tick *tick, const cadre_path_request *request) {
-    search->request = request;
-    search->open_count = 0;
-    if (ground_begin(&search->ground, tick, request->ignore)) {
-        size_t areas = (size_t)search->ground.mesh->header->polygon_count + MAX_PIECES;
-        memset(search->nodes, 0, areas * sizeof *search->nodes);
-    }
-}
-
 bool search_push(nav_search *search, float estimate, uint32_t area) {
     if (search->open_count == search->open_capacity) {
         return false;

@@ -3,6 +3,8 @@
 
 #include "carve.h"
 
+#include <os/lock.h>
+
 /// A line that misses a portal or an area by no more than this still meets it.
 #define TOLERANCE 1e-3f
 
@@ -23,25 +25,53 @@ typedef struct nav_waypoint {
     float extra; ///< As in a node.
 } nav_waypoint;
 
-/// The memory for one query at a time on one mesh.
+/// One level's navmesh as it is now.
+typedef struct nav_level {
+    cadre_asset asset;
+    const cadre_collision *collision;
+    navmesh mesh;
+} nav_level;
+
+/// The memory for one query at a time. It grows to fit the mesh and the obstacles.
 typedef struct nav_search {
+    const nav_level *level;
     const cadre_path_request *request;
+    uint32_t budget; ///< As it was when the query began.
+    uint32_t max_areas, max_tiles;
     nav_node *nodes;
     /// A binary heap of estimates above areas. An area that was improved is in it more than once.
     uint64_t *open;
     uint32_t open_count, open_capacity;
-    uint32_t *areas; ///< Those closed, during a search; then the corridor.
+    uint32_t *areas;     ///< Those closed, during a search; then the corridor.
+    nav_portal *portals; ///< Into each area of the corridor.
     nav_waypoint *waypoints;
     uint64_t *walked; ///< For each area, the last of the `walks` and corridors to reach it.
     uint64_t walks;
     nav_ground ground;
+    struct nav_search *next; ///< In the pool.
 } nav_search;
 
+// search_pool.c
+
+/// Searches that are not in use, so that any number of threads can ask at once. Set `host`.
+typedef struct search_pool {
+    const cadre_host *host;
+    cadre_lock lock;
+    nav_search *idle;
+} search_pool;
+
 /// Null if there is no memory.
-nav_search *search_create(const cadre_host *host, const navmesh *mesh);
-void search_destroy(const cadre_host *host, nav_search *search);
+nav_search *search_borrow(search_pool *pool, const nav_level *level);
+void search_return(search_pool *pool, nav_search *search);
+void search_pool_free(search_pool *pool);
 
 void search_begin(nav_search *search, const cadre_tick *tick, const cadre_path_request *request);
+
+/// If the query has run out of room, makes more, gives back what it spent, and returns true: run it
+/// again. So no answer depends on how much room there happened to be.
+bool search_must_repeat(nav_search *search);
+
+// search.c
 
 /// False if the heap is full. The estimate is not negative.
 bool search_push(nav_search *search, float estimate, uint32_t area);

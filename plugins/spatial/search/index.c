@@ -2,10 +2,9 @@
 // that, after a restore too.
 #include "index.h"
 
-// All zero if it has no shape, or one that is nowhere.
-static void make_body(const cadre_shared_batch *batch, uint32_t row, cadre_body *body) {
-    const cadre_shape *shape = cadre_shared_shape_at(batch, row);
-    const cadre_batch *entities = batch->entities;
+void index_make_body(const shapes_of_type *type, uint32_t row, cadre_body *body) {
+    const cadre_shape *shape = cadre_shared_shape_at(&type->live, row);
+    const cadre_batch *entities = &type->entities;
     cadre_vec3 scale = cadre_vec3_abs(entities->scales[row]);
     if (shape->form == CADRE_FORM_CAPSULE) {
         scale.x = scale.z = cadre_max(scale.x, scale.z);
@@ -64,6 +63,9 @@ static bool replace_body(shape_index *index, shapes_of_type *type, uint32_t row,
 
 static bool refresh_rows(shape_index *index, shapes_of_type *type,
                          const cadre_shared_batch *batch) {
+    type->live = *batch;
+    type->entities = *batch->entities;
+    type->busy = false;
     uint32_t count = batch->entities->count;
     if (!CADRE_RESERVE(index->host, type->bodies, count) ||
         !CADRE_RESERVE(index->host, type->boxes, count)) {
@@ -77,7 +79,7 @@ static bool refresh_rows(shape_index *index, shapes_of_type *type,
     }
     for (uint32_t row = 0; row < count; row++) {
         cadre_body body;
-        make_body(batch, row, &body);
+        index_make_body(type, row, &body);
         if (memcmp(&type->bodies.items[row], &body, sizeof body) != 0 &&
             !replace_body(index, type, row, &body)) {
             return false;
@@ -125,6 +127,7 @@ static bool refresh_runs(shape_index *index, shapes_of_type *type) {
 
 bool index_refresh(void *self, const cadre_shared_batch *const *batches, uint32_t count) {
     shape_index *index = self;
+    index->moves.count = 0;
     while (index->types.count < count) {
         const cadre_shared_batch *batch = batches[index->types.count];
         if (!CADRE_APPEND(index->host, index->types,
@@ -163,6 +166,7 @@ void index_clear(void *self) {
     }
     cadre_free(index->host, index->types.items);
     cadre_free(index->host, index->places.items);
+    cadre_free(index->host, index->moves.items);
     *index = (shape_index){.spatial = index->spatial, .host = index->host};
 }
 

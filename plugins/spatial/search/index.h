@@ -21,6 +21,9 @@ typedef struct shapes_of_type {
     CADRE_ARRAY(uint32_t) by_id;    ///< Rows.
     CADRE_ARRAY(cadre_box) runs;    ///< Around each run of `by_id`.
     bool reordered, moved;          ///< In the refresh that is under way.
+    cadre_shared_batch live;        ///< The world's own arrays, with `entities` below.
+    cadre_batch entities;
+    bool busy; ///< In a parallel update.
 } shapes_of_type;
 
 /// Where an entity's body was last put. It may be another's by now.
@@ -33,8 +36,13 @@ typedef struct shape_index {
     const cadre_host *host;
     CADRE_ARRAY(shapes_of_type) types;
     CADRE_ARRAY(shape_place) places; ///< By the entity's index.
+    CADRE_ARRAY(cadre_body_move) moves;
 } shape_index;
 
 bool index_refresh(void *self, const cadre_shared_batch *const *batches, uint32_t count);
 void index_clear(void *self);
+
+/// From the world's own arrays. All zero if it has no shape, or one that is nowhere.
+void index_make_body(const shapes_of_type *type, uint32_t row, cadre_body *body);
+
 const cadre_body *index_body(void *self, cadre_entity entity);

@@ -1,5 +1,6 @@
 // Finds entities by their shapes, on behalf of <cadre/world.h>.
 #include "index.h"
+#include "moves.h"
 #include "query.h"
 
 #include <cadre/plugin.h>
@@ -17,6 +18,9 @@ static const cadre_searcher searcher = {
     .in_range = query_in_range,
     .on_ray = query_on_ray,
     .body = index_body,
+    .note_update = moves_note_update,
+    .body_now = moves_body_now,
+    .moves = moves_list,
 };
 
 CADRE_PLUGIN("search", "1.1.0", .context_size = sizeof(shape_index),

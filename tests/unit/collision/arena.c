@@ -77,14 +77,15 @@ void add_clutter(arena *a, uint32_t count) {
 static void load(arena *a) {
     a->registry = load_plugins(&a->options, CADRE_NAMES("collision", "gltf", "spatial_bvh"));
     assert_ok(cadre_registry_add(a->registry, &bodies, &error));
+    assert_ok(!a->plugin || cadre_registry_add(a->registry, a->plugin, &error));
     assert_ok(cadre_registry_open(a->registry, &error));
     ck_assert(
         cadre_registry_find(a->registry, CADRE_COLLISION, &a->collision, sizeof a->collision));
 }
 
 static void start(arena *a, cadre_asset level) {
-    assert_ok(a->world =
-                  cadre_world_open(a->registry, &(cadre_world_header){.level = level}, &error));
+    assert_ok(a->world = cadre_world_open(
+                  a->registry, &(cadre_world_header){.level = level, .rate = a->rate}, &error));
     a->tick = cadre_world_editor(a->world);
 }
 
@@ -191,6 +192,7 @@ void add_tests(Suite *suite) {
     add_ray_tests(suite);
     add_sweep_tests(suite);
     add_mover_tests(suite);
+    add_moving_solid_tests(suite);
     add_level_tests(suite);
     add_embree_tests(suite);
 }

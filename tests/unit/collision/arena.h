@@ -13,6 +13,8 @@ typedef struct arena {
     uint32_t triangle_count;
     cadre_random random;
     cadre_registry_options options;
+    const cadre_plugin *plugin; ///< Optional.
+    uint32_t rate;              ///< 0 for 15.
 
     // The level that the triangles become: one node, with one mesh.
     cadre_mesh_desc mesh;
@@ -73,5 +75,6 @@ double ray_meets_triangle(const cadre_ray *ray, const cadre_triangle *triangle, 
 void add_ray_tests(Suite *suite);
 void add_sweep_tests(Suite *suite);
 void add_mover_tests(Suite *suite);
+void add_moving_solid_tests(Suite *suite);
 void add_level_tests(Suite *suite);
 void add_embree_tests(Suite *suite);

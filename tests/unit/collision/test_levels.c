@@ -243,7 +243,7 @@ START_TEST(walk_has_the_same_bits_in_every_build) {
         memcpy(words, values, sizeof words);
         hash = cadre_random_branch(cadre_random_branch(hash, words[0]), words[1]);
     }
-    ck_assert_uint_eq(hash.state, 1488032907449586089u);
+    ck_assert_uint_eq(hash.state, 3490196968213378985u);
     arena_destroy(a);
 }
 

@@ -324,7 +324,32 @@ START_TEST(slides_round_another_character) {
     arena_destroy(a);
 }
 
+START_TEST(a_kerb_at_a_glance_is_climbed_at_any_tick_rate) {
+    const uint32_t rates[] = {15, 60, 240};
+    const float kerbs[] = {0.05f, 0.18f, 0.38f, 0.45f};
+    arena *a = floored_arena();
+    float kerb = kerbs[_i / 3];
+    a->rate = rates[_i % 3];
+    add_block(a, V(1, 0, -50), V(20, kerb, 50));
+    arena_open(a);
+    const float angles[] = {1, 3, 20, 90};
+    for (uint32_t i = 0; i < 2 * CADRE_COUNT(angles); i++) {
+        // Slowly or at a walk, it would get 0.45 m nearer.
+        cadre_vec2 way = cadre_sin_cos(angles[i / 2] * DEGREES);
+        float speed = i % 2 ? 4 : cadre_min(0.08f / way.x, 1.4f);
+        cadre_mover mover = standing_at(V(0.62f, 0.001f, -20));
+        for (int tick = 0; (float)tick < 0.45f / (speed * way.x) * (float)a->rate; tick++) {
+            step_mover(a, &mover, speed * way.x, speed * way.y);
+        }
+        ck_assert_msg(fabsf(mover.position.y - (kerb < 0.4f ? kerb : 0)) < 0.005f,
+                      "at %g degrees and %g m/s: %g %g", angles[i / 2], speed, mover.position.x,
+                      mover.position.y);
+    }
+    arena_destroy(a);
+}
+
 void add_mover_tests(Suite *suite) {
+    add_loop_test(suite, a_kerb_at_a_glance_is_climbed_at_any_tick_rate, 12);
     add_test(suite, falls_as_gravity_says_and_lands);
     add_test(suite, slides_along_a_wall_without_losing_speed);
     add_loop_test(suite, walks_up_and_down_a_slope_on_the_ground, 2 * SPEEDS);

@@ -174,6 +174,29 @@ START_TEST(resting_ball_does_not_trip_on_seams) {
     arena_destroy(a);
 }
 
+START_TEST(sunk_ball_slides_over_seams_and_stops_at_a_wall) {
+    arena *a = arena_create();
+    cadre_quat tilt = cadre_quat_yaw_pitch(0.7f * (float)(_i % 2), 0.3f * (float)(_i % 2));
+    for (int x = 0; x < 12; x++) {
+        add_quad(a, cadre_rotate(tilt, V((float)x / 2, 0, -1)), cadre_rotate(tilt, V(0, 0, 2)),
+                 cadre_rotate(tilt, V(0.5f, 0, 0)));
+    }
+    add_quad(a, cadre_rotate(tilt, V(9, 0, -1)), cadre_rotate(tilt, V(0, 0, 2)),
+             cadre_rotate(tilt, V(0, 2, 0)));
+    arena_open(a);
+    cadre_shape slab = {.form = CADRE_FORM_BOX, .solid = true, .half = {0.5f, 0.5f, 1}};
+    for (int x = 6; x < 9; x++) {
+        add_body(a, slab, cadre_rotate(tilt, V((float)x + 0.5f, -0.5f, 0)), tilt);
+    }
+    const float depths[] = {0.001f, 0.02f, 0.3f};
+    cadre_vec3 centre = cadre_rotate(tilt, V(0.45f, 0.5f - depths[_i / 2], 0));
+    cadre_hit hit;
+    ck_assert(
+        sweep(a, (cadre_capsule){centre, centre, 0.5f}, cadre_rotate(tilt, V(10, 0, 0)), &hit));
+    ck_assert_float_eq_tol(hit.distance, 9 - 0.45f - 0.501f, 1e-4f);
+    arena_destroy(a);
+}
+
 START_TEST(sweep_finds_the_one_in_its_way_among_hundreds) {
     arena *a = arena_create();
     arena_open(a);
@@ -193,5 +216,6 @@ void add_sweep_tests(Suite *suite) {
     add_test(suite, core_inside_a_box_leaves_by_the_nearest_face);
     add_test(suite, overlapping_start_may_leave_or_slide_but_not_go_deeper);
     add_test(suite, resting_ball_does_not_trip_on_seams);
+    add_loop_test(suite, sunk_ball_slides_over_seams_and_stops_at_a_wall, 6);
     add_test(suite, sweep_finds_the_one_in_its_way_among_hundreds);
 }

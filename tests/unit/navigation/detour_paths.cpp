@@ -1,17 +1,20 @@
-// Hands the plugin's Recast tiles to Detour, which links and searches them in its own way.
+// Hands the plugin's polygons to Detour, which links and searches them in its own way.
 #include "detour_paths.h"
-
-#include <recast_tile.h>
 
 #include <recastnavigation/DetourNavMeshBuilder.h>
 #include <recastnavigation/DetourNavMeshQuery.h>
 
+#include <array>
 #include <cstdlib>
 #include <cstring>
-#include <numeric>
+#include <map>
 #include <vector>
 
-static const nav_agent agent = {0.35f, 1.8f, 0.4f, 0.8f, 0.35f / 3};
+// The plugin's tiles, and the units in which it places their corners.
+static const float tile_side = 64 * 0.35f / 3;
+static const int tile_units = 1280;
+static const float height_unit = 0.005f;
+static const int corners = CADRE_MAX_POLYGON_CORNERS;
 static const int max_corridor = 2048;
 
 struct detour_paths {
@@ -23,33 +26,87 @@ struct detour_paths {
     cadre_vec3 points[max_corridor];
 };
 
-static void add_tile(detour_paths *detour, const recast_tile &tile, int column, int row,
-                     cadre_box box) {
-    std::vector<unsigned short> flags(tile.polygon_count, 1);
-    std::vector<unsigned char> areas(tile.polygon_count, 0);
+using vertex = std::array<unsigned short, 3>;
+
+struct tile_mesh {
+    std::vector<vertex> vertices;
+    std::vector<unsigned short> polygons; ///< Six vertices and then six neighbours each.
+};
+
+static unsigned short vertex_at(tile_mesh &tile, cadre_vec3 offset) {
+    vertex wanted = {(unsigned short)lroundf(offset.x / tile_side * tile_units),
+                     (unsigned short)lroundf(offset.y / height_unit),
+                     (unsigned short)lroundf(offset.z / tile_side * tile_units)};
+    size_t index = 0;
+    while (index < tile.vertices.size() && tile.vertices[index] != wanted) {
+        index++;
+    }
+    if (index == tile.vertices.size()) {
+        tile.vertices.push_back(wanted);
+    }
+    return (unsigned short)index;
+}
+
+/// Detour's number for an edge without a neighbour: a side of the tile, or a wall.
+static unsigned short border_of(const vertex &a, const vertex &b) {
+    const int axes[] = {0, 2, 0, 2};
+    const int places[] = {0, tile_units, tile_units, 0};
+    for (int side = 0; side < 4; side++) {
+        if (a[axes[side]] == places[side] && b[axes[side]] == places[side]) {
+            return (unsigned short)(0x8000 | side);
+        }
+    }
+    return 0xffff;
+}
+
+static tile_mesh mesh_of(const std::vector<cadre_floor_polygon> &polygons, cadre_vec3 corner) {
+    tile_mesh tile;
+    tile.polygons.assign(polygons.size() * 2 * corners, 0xffff);
+    std::map<std::pair<int, int>, size_t> edges; // To the place of each one's neighbour.
+    for (size_t i = 0; i < polygons.size(); i++) {
+        uint32_t count = polygons[i].corner_count;
+        for (uint32_t j = 0; j < count; j++) {
+            int from = vertex_at(tile, cadre_sub(polygons[i].corners[j], corner));
+            int to = vertex_at(tile, cadre_sub(polygons[i].corners[(j + 1) % count], corner));
+            tile.polygons[i * 2 * corners + j] = (unsigned short)from;
+            edges[{from, to}] = (i * 2 + 1) * corners + j;
+        }
+    }
+    for (const auto &edge : edges) {
+        auto twin = edges.find({edge.first.second, edge.first.first});
+        tile.polygons[edge.second] =
+            twin == edges.end()
+                ? border_of(tile.vertices[edge.first.first], tile.vertices[edge.first.second])
+                : (unsigned short)(twin->second / corners / 2);
+    }
+    return tile;
+}
+
+static void add_tile(detour_paths *detour, const std::vector<cadre_floor_polygon> &polygons,
+                     int column, int row, cadre_vec3 origin) {
+    cadre_vec3 low = {origin.x + (float)column * tile_side, origin.y - 1,
+                      origin.z + (float)row * tile_side};
+    tile_mesh tile = mesh_of(polygons, low);
+    std::vector<unsigned short> flags(polygons.size(), 1);
+    std::vector<unsigned char> areas(polygons.size(), 0);
     dtNavMeshCreateParams params = {};
-    params.verts = tile.vertices;
-    params.vertCount = (int)tile.vertex_count;
-    params.polys = tile.polygons;
+    params.verts = tile.vertices[0].data();
+    params.vertCount = (int)tile.vertices.size();
+    params.polys = tile.polygons.data();
     params.polyFlags = flags.data();
     params.polyAreas = areas.data();
-    params.polyCount = (int)tile.polygon_count;
-    params.nvp = CADRE_MAX_POLYGON_CORNERS;
-    params.detailMeshes = tile.details;
-    params.detailVerts = tile.detail_vertices;
-    params.detailVertsCount = (int)tile.detail_vertex_count;
-    params.detailTris = tile.detail_triangles;
-    params.detailTriCount = (int)tile.detail_triangle_count;
+    params.polyCount = (int)polygons.size();
+    params.nvp = corners;
     params.tileX = column;
     params.tileY = row;
-    box.min.y = tile.bottom;
-    memcpy(params.bmin, &box.min, sizeof params.bmin);
-    memcpy(params.bmax, &box.max, sizeof params.bmax);
-    params.walkableHeight = agent.height;
-    params.walkableRadius = agent.radius;
-    params.walkableClimb = agent.step_height;
-    params.cs = agent.cell_size;
-    params.ch = tile.cell_height;
+    cadre_vec3 high = cadre_add(low, {tile_side, 65535 * height_unit, tile_side});
+    memcpy(params.bmin, &low, sizeof params.bmin);
+    memcpy(params.bmax, &high, sizeof params.bmax);
+    params.walkableHeight = 1.8f;
+    params.walkableRadius = 0.35f;
+    params.walkableClimb = 0.4f;
+    params.cs = tile_side / tile_units;
+    params.ch = height_unit;
     params.buildBvTree = true;
     unsigned char *data = nullptr;
     int size = 0;
@@ -57,39 +114,37 @@ static void add_tile(detour_paths *detour, const recast_tile &tile, int column, 
         dtStatusFailed(detour->mesh.addTile(data, size, DT_TILE_FREE_DATA, 0, nullptr))) {
         abort();
     }
-    detour->polygon_count += tile.polygon_count;
 }
 
-detour_paths *detour_create(const cadre_solid_level *level) {
+detour_paths *detour_create(const cadre_navigation *navigation, cadre_asset level,
+                            cadre_vec3 origin) {
     auto *detour = new detour_paths;
-    cadre_box all = level->bounds;
-    float side = TILE_CELLS * agent.cell_size;
-    int columns = (int)((all.max.x - all.min.x) / side) + 1;
-    int rows = (int)((all.max.z - all.min.z) / side) + 1;
-    dtNavMeshParams params = {{all.min.x, all.min.y, all.min.z}, side, side, columns * rows, 1024};
-    std::vector<uint32_t> listed(level->triangle_count);
-    std::iota(listed.begin(), listed.end(), 0);
+    std::map<std::pair<int, int>, std::vector<cadre_floor_polygon>> tiles;
+    cadre_floor_polygon polygon;
+    for (; navigation->polygon(navigation->self, level, detour->polygon_count, &polygon);
+         detour->polygon_count++) {
+        cadre_box box = cadre_box_empty();
+        for (uint32_t i = 0; i < polygon.corner_count; i++) {
+            box = cadre_box_including(box, polygon.corners[i]);
+        }
+        cadre_vec3 place = cadre_scale(cadre_sub(cadre_box_centre(box), origin), 1 / tile_side);
+        tiles[{(int)floorf(place.x), (int)floorf(place.z)}].push_back(polygon);
+    }
+    dtNavMeshParams params = {
+        {origin.x, origin.y, origin.z}, tile_side, tile_side, (int)tiles.size(), 1024};
     if (dtStatusFailed(detour->mesh.init(&params))) {
         abort();
     }
-    for (int i = 0; i < columns * rows; i++) {
-        int column = i % columns;
-        int row = i / columns;
-        float x = all.min.x + (float)(column * TILE_CELLS) * agent.cell_size;
-        float z = all.min.z + (float)(row * TILE_CELLS) * agent.cell_size;
-        recast_tile tile;
-        if (!recast_tile_bake(&agent, x, z, level->triangles, listed.data(), level->triangle_count,
-                              &tile)) {
-            abort();
-        }
-        if (tile.polygon_count) {
-            add_tile(detour, tile, column, row, {{x, 0, z}, {x + side, all.max.y + 1, z + side}});
-        }
-        recast_tile_free(&tile);
+    for (const auto &tile : tiles) {
+        add_tile(detour, tile.second, tile.first.first, tile.first.second, origin);
     }
     // Enough nodes that it never gives up: it makes one for each side of a tile that it enters by.
     detour->query.init(&detour->mesh, 16384);
     return detour;
+}
+
+dtNavMesh *detour_mesh(detour_paths *detour) {
+    return &detour->mesh;
 }
 
 void detour_destroy(detour_paths *detour) {

@@ -1,7 +1,7 @@
 // Detour, searching the same polygons as the navigation plugin does with its default settings.
 #pragma once
 
-#include <cadre/collision.h>
+#include <cadre/navigation.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -9,7 +9,9 @@ extern "C" {
 
 typedef struct detour_paths detour_paths;
 
-detour_paths *detour_create(const cadre_solid_level *level);
+/// Copies the polygons of a level, whose tiles start at `origin`.
+detour_paths *detour_create(const cadre_navigation *navigation, cadre_asset level,
+                            cadre_vec3 origin);
 void detour_destroy(detour_paths *detour);
 uint32_t detour_polygon_count(const detour_paths *detour);
 
@@ -19,6 +21,9 @@ float detour_path_length(detour_paths *detour, cadre_vec3 from, cadre_vec3 to);
 
 #ifdef __cplusplus
 }
+
+class dtNavMesh;
+dtNavMesh *detour_mesh(detour_paths *detour);
 #endif
 
 static inline float flat_length(const cadre_vec3 *points, uint32_t count) {

@@ -1,15 +1,20 @@
 navigation_plugins = ['collision', 'gltf', 'navigation', 'spatial_bvh']
 
-# Levels made of boxes, and Detour on the same tiles as ours. The benchmark uses both too.
+# Levels made of boxes, and Detour on the same polygons as ours. The benchmark uses both too.
 box_level = declare_dependency(sources: files('box_level.c'), include_directories: '.')
 detour = dependency('', required: false)
-if recast.found()
-  detour = meson.get_compiler('cpp').find_library('Detour', required: false)
+if has_cpp
+  # It has no pkg-config file.
+  detour = meson.get_compiler('cpp').find_library(
+    'Detour',
+    has_headers: 'recastnavigation/DetourNavMesh.h',
+    required: false,
+  )
 endif
 detour_paths = declare_dependency(
-  sources: files('detour_paths.cpp', '../../../plugins/physics/navigation/recast_tile.cpp'),
-  include_directories: ['.', '../../../plugins/physics/navigation'],
-  dependencies: [abi, detour, recast],
+  sources: files('detour_paths.cpp'),
+  include_directories: '.',
+  dependencies: [abi, detour],
 )
 
 suites += {
@@ -20,6 +25,11 @@ suites += {
   },
   'following_paths': {
     'sources': files('test_following_paths.c', 'walkers_world.c'),
+    'plugins': navigation_plugins,
+  },
+  'navmesh_against_mover': {
+    'sources': files('test_against_mover.c', 'walkers_world.c'),
+    'dependencies': [box_level],
     'plugins': navigation_plugins,
   },
   'navmesh_files': {

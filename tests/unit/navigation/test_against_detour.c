@@ -16,9 +16,9 @@ static void assert_walkable(cadre_path path) {
         ck_assert_msg(nav->walk(nav->self, scene.tick, from, to, (cadre_entity){0}, NULL),
                       "no walk from %g %g %g to %g %g %g", from.x, from.y, from.z, to.x, to.y,
                       to.z);
-        cadre_ray down = {{to.x, to.y + 0.01f, to.z}, {0, -1, 0}, 0.02f};
+        cadre_capsule foot = {to, to, 0.1f};
         cadre_hit hit;
-        ck_assert_msg(scene.collision.cast_ray(scene.collision.self, scene.tick, NULL, &down, &hit),
+        ck_assert_msg(scene.collision.overlap(scene.collision.self, scene.tick, NULL, &foot, &hit),
                       "no floor at %g %g %g", to.x, to.y, to.z);
     }
 }
@@ -26,8 +26,10 @@ static void assert_walkable(cadre_path path) {
 static void compare_on(const char *path, const cadre_model *model) {
     open_world(&scene, NULL, path, model);
     cadre_error error;
-    detour_paths *detour =
-        detour_create(scene.collision.solid_level(scene.collision.self, scene.tick->level, &error));
+    cadre_asset level = scene.tick->level;
+    cadre_vec3 origin =
+        scene.collision.solid_level(scene.collision.self, level, &error)->bounds.min;
+    detour_paths *detour = detour_create(&scene.navigation, level, origin);
     cadre_random random = {1};
     bool has_island = scene.navigation.region(scene.navigation.self, scene.tick, 2).area > 0;
     float ours = 0;

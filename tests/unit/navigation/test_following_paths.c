@@ -2,32 +2,8 @@
 #include "walkers_world.h"
 
 #define PATHS 330
-#define SPEED 4.0f
-#define GRAVITY 20.0f
 
 static walkers_world scene;
-
-/// Heads straight for one corner after another; false if a leg takes far too long.
-static bool follow(cadre_path path, cadre_mover *mover) {
-    float dt = scene.tick->dt;
-    for (uint32_t i = 1; i < path.count; i++) {
-        float seconds_left = 2 + 2 * cadre_distance(mover->position, scene.points[i]) / SPEED;
-        for (cadre_vec3 ahead = {1, 0, 0}; cadre_length(ahead) > 0.25f;) {
-            ahead = cadre_sub(scene.points[i], mover->position);
-            ahead.y = 0;
-            float falling = mover->velocity.y - GRAVITY * dt;
-            mover->velocity =
-                cadre_scale(cadre_normalize(ahead), cadre_min(SPEED, cadre_length(ahead) / dt));
-            mover->velocity.y = falling;
-            cadre_move(&scene.collision, scene.tick, mover);
-            seconds_left -= dt;
-            if (seconds_left < 0) {
-                return false;
-            }
-        }
-    }
-    return cadre_distance(mover->position, path.end) < 0.7f;
-}
 
 static void follow_paths_on(test_path level) {
     open_world(&scene, NULL, level.text, NULL);
@@ -38,8 +14,8 @@ static void follow_paths_on(test_path level) {
         cadre_path path = find(
             &scene, (cadre_path_request){.from = from, .to = any_point(&scene, region, &random)});
         cadre_mover mover = {.position = from};
-        ck_assert_msg(follow(path, &mover), "%s: path %d stopped at %g %g %g", level.text, i,
-                      mover.position.x, mover.position.y, mover.position.z);
+        ck_assert_msg(follow(&scene, path, &mover), "%s: path %d stopped at %g %g %g", level.text,
+                      i, mover.position.x, mover.position.y, mover.position.z);
     }
     close_world(&scene);
 }

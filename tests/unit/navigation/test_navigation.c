@@ -119,9 +119,9 @@ START_TEST(a_path_to_an_island_is_partial_and_cheap) {
     ck_assert(nav->nearest(nav->self, scene.tick, AT(6, 1.5f, 0), 1, 0, &top));
     ck_assert(top.region == 2 && fabsf(top.position.y - 1) < 1e-5f);
     ck_assert(!nav->nearest(nav->self, scene.tick, AT(6, 1.5f, 0), 1, 1, &top));
-    ck_assert_float_eq_tol(nav->region(nav->self, scene.tick, 2).area, 3.1f * 3.1f, 1);
-    ck_assert_float_eq_tol(nav->region(nav->self, scene.tick, 1).area, 59.1f * 59.1f - 4.7f * 4.7f,
-                           20);
+    ck_assert_float_eq_tol(nav->region(nav->self, scene.tick, 2).area, 3.3f * 3.3f, 0.3f);
+    ck_assert_float_eq_tol(nav->region(nav->self, scene.tick, 1).area, 59.3f * 59.3f - 4.7f * 4.7f,
+                           3);
     ck_assert_float_eq(nav->region(nav->self, scene.tick, 3).area, 0);
     close_world(&scene);
 }
@@ -296,7 +296,7 @@ static float metres_under_fire(cadre_vec3 from, cadre_vec3 to) {
 }
 
 static float fear_fire(void *user, const cadre_tick *tick, cadre_vec3 from, cadre_vec3 to) {
-    ck_assert(!nav->walk(nav->self, tick, from, from, (cadre_entity){0}, NULL));
+    ck_assert(nav->walk(nav->self, tick, from, from, (cadre_entity){0}, NULL));
     float metres = metres_under_fire(from, to);
     return metres > 0 ? metres * *(float *)user : 0;
 }
@@ -415,15 +415,65 @@ START_TEST(without_a_level_everything_is_off_the_mesh) {
     close_world(&scene);
 }
 
-START_TEST(more_obstacles_than_fit_are_admitted_and_never_walked_through) {
+START_TEST(a_fence_of_a_thousand_posts_on_one_tile_is_walked_round) {
     open_field();
     for (int i = 0; i < 1100; i++) {
         add_obstacle(&scene, blocker(AT(0.01f, 1, 0.01f)), AT(3, 1, 1 + 0.005f * (float)i),
                      UPRIGHT);
     }
     cadre_path path = between(AT(-10, 0, 6.4f), AT(10, 0, 6.4f));
-    ck_assert(path.status == CADRE_PATH_OUT_OF_BUDGET && path.end.x < 3);
+    ck_assert_uint_eq(path.status, CADRE_PATH_COMPLETE);
+    ck_assert_float_gt(scene.points[1].z, 6.5f);
     ck_assert(!walk(AT(1, 0, 6.4f), AT(5, 0, 6.4f), NULL));
+    close_world(&scene);
+}
+
+/// Rows of blocks 3 m apart, each with a gap at the other end from the last.
+static void open_maze_of_obstacles(int rows) {
+    start_level(&level, 3 * (float)rows + 3);
+    open_level();
+    float edge = 1.5f * (float)rows + 1.5f;
+    for (int row = 0; row < rows; row++) {
+        for (int column = 0; column < 3 * rows + 1; column++) {
+            float x = (float)(column + row % 2 * 2) + 0.5f - edge;
+            add_obstacle(&scene, blocker(AT(0.5f, 1, 0.5f)), AT(x, 1, 3 * (float)(row + 1) - edge),
+                         UPRIGHT);
+        }
+    }
+}
+
+START_TEST(a_maze_of_thousands_of_obstacles_is_solved_and_charged_for_once) {
+    open_maze_of_obstacles(26);
+    uint32_t budget = 1000000;
+    ((cadre_tick *)scene.tick)->budget = &budget;
+    cadre_path path = between(AT(-39, 0, -39), AT(-39, 0, 39));
+    ck_assert_uint_eq(path.status, CADRE_PATH_COMPLETE);
+    ck_assert_float_eq_tol(path.length, 26 * (77.7f + 2), 40);
+    ck_assert_uint_eq(path.spent, 1000000 - budget);
+    ck_assert_uint_eq(between(AT(-39, 0, -39), AT(-39, 0, 39)).spent, path.spent);
+    close_world(&scene);
+}
+
+START_TEST(random_points_among_obstacles_can_be_reached) {
+    open_field();
+    // A pen, and a block inside it.
+    for (int side = 0; side < 4; side++) {
+        cadre_quat turn = cadre_quat_yaw_pitch((float)side * CADRE_PI / 2, 0);
+        add_obstacle(&scene, blocker(AT(4, 1, 0.2f)), cadre_rotate(turn, AT(0, 1, 4)), turn);
+    }
+    add_obstacle(&scene, blocker(AT(1, 1, 1)), AT(1, 1, 1), UPRIGHT);
+    cadre_random random = {5};
+    const cadre_vec3 centres[] = {{-2, 0, -2}, {1, 0, 1}, {6, 0, 0}};
+    for (int i = 0; i < 300; i++) {
+        cadre_floor_point near;
+        cadre_vec3 centre = centres[i % 3];
+        ck_assert(nav->random_point_near(nav->self, scene.tick, centre, 6, &random, &near));
+        ck_assert_float_lt(cadre_distance(near.position, centre), 6.001f);
+        ck_assert_float_lt(cadre_distance(between(centre, near.position).end, near.position),
+                           0.01f);
+        cadre_vec3 anywhere = any_point(&scene, 1, &random);
+        ck_assert_uint_eq(between(anywhere, anywhere).status, CADRE_PATH_COMPLETE);
+    }
     close_world(&scene);
 }
 
@@ -445,5 +495,7 @@ void add_tests(Suite *suite) {
     add_test(suite, random_points_are_even_and_stay_in_their_region);
     add_test(suite, spread_points_are_far_apart_by_foot);
     add_test(suite, without_a_level_everything_is_off_the_mesh);
-    add_test(suite, more_obstacles_than_fit_are_admitted_and_never_walked_through);
+    add_test(suite, a_fence_of_a_thousand_posts_on_one_tile_is_walked_round);
+    add_test(suite, a_maze_of_thousands_of_obstacles_is_solved_and_charged_for_once);
+    add_test(suite, random_points_among_obstacles_can_be_reached);
 }

@@ -1,6 +1,9 @@
 // Opens the plugins and the world that the navigation tests share.
 #include "walkers_world.h"
 
+#define SPEED 4.0f
+#define GRAVITY 20.0f
+
 typedef struct obstacle {
     cadre_shape shape;
 } obstacle;
@@ -15,6 +18,10 @@ void open_world(walkers_world *scene, const cadre_registry_options *options, con
     cadre_registry *registry =
         load_plugins(options ? options : &(cadre_registry_options){.threads = 1},
                      CADRE_NAMES("gltf", "spatial_bvh", "collision", "navigation"));
+    if (scene->size.radius > 0) {
+        memcpy(cadre_registry_named(registry, "navigation")->context, &scene->size,
+               sizeof scene->size);
+    }
     assert_ok(cadre_registry_add(registry, &obstacles, &error) &&
               cadre_registry_open(registry, &error));
     cadre_world_header start = {0};
@@ -25,7 +32,7 @@ void open_world(walkers_world *scene, const cadre_registry_options *options, con
     } else if (path) {
         assert_ok(assets.load(assets.self, path, &start.level, &error));
     }
-    *scene = (walkers_world){.registry = registry};
+    *scene = (walkers_world){.size = scene->size, .registry = registry};
     assert_ok((scene->world = cadre_world_open(registry, &start, &error)) != NULL);
     scene->tick = cadre_world_editor(scene->world);
     cadre_registry_find(registry, CADRE_NAVIGATION, &scene->navigation, sizeof scene->navigation);
@@ -57,4 +64,26 @@ cadre_vec3 any_point(const walkers_world *scene, uint32_t region, cadre_random *
     ck_assert(scene->navigation.random_point(scene->navigation.self, scene->tick, region, random,
                                              &found));
     return found.position;
+}
+
+bool follow(const walkers_world *scene, cadre_path path, cadre_mover *mover) {
+    float near = scene->size.radius > 0 ? 0.25f * scene->size.radius : 0.25f;
+    float dt = scene->tick->dt;
+    for (uint32_t i = 1; i < path.count; i++) {
+        float seconds_left = 2 + 2 * cadre_distance(mover->position, scene->points[i]) / SPEED;
+        for (cadre_vec3 ahead = {1, 0, 0}; cadre_length(ahead) > near;) {
+            ahead = cadre_sub(scene->points[i], mover->position);
+            ahead.y = 0;
+            float falling = mover->velocity.y - GRAVITY * dt;
+            mover->velocity =
+                cadre_scale(cadre_normalize(ahead), cadre_min(SPEED, cadre_length(ahead) / dt));
+            mover->velocity.y = falling;
+            cadre_move(&scene->collision, scene->tick, mover);
+            seconds_left -= dt;
+            if (seconds_left < 0) {
+                return false;
+            }
+        }
+    }
+    return cadre_distance(mover->position, path.end) < 0.7f;
 }

@@ -7,7 +7,13 @@
 #include <cadre/navigation.h>
 #include <game/world.h>
 
+/// The plugin's settings.
+typedef struct walker_size {
+    float radius, height, step_height, max_slope;
+} walker_size;
+
 typedef struct walkers_world {
+    walker_size size; ///< Zero for the defaults. Set it before `open_world`.
     cadre_registry *registry;
     cadre_world *world;
     cadre_navigation navigation;
@@ -25,6 +31,9 @@ cadre_entity add_obstacle(walkers_world *scene, cadre_shape shape, cadre_vec3 po
                           cadre_quat rotation);
 
 cadre_path find(walkers_world *scene, cadre_path_request request);
+
+/// Heads straight for one corner of the last path after another; false if it does not get there.
+bool follow(const walkers_world *scene, cadre_path path, cadre_mover *mover);
 
 /// Anywhere in a region.
 cadre_vec3 any_point(const walkers_world *scene, uint32_t region, cadre_random *random);

@@ -52,19 +52,21 @@ class Outputs(InTheYard):
                 self.refuse_harmlessly("run", "props.json", *HOURS, flag, "old",
                                        saying="old: cannot be written", **room_for(0))
 
+    def check_full_disk(self, *command, room=40):
+        """The command ends with the flag of an output."""
+        self.succeed(*command, "old")
+        self.refuse_harmlessly(*command, "old", saying="old: cannot be written", **room_for(room))
+        (self.folder / "old").unlink()
+
     def test_a_disk_that_fills_leaves_the_older_file(self):
-        self.write("old", "precious")
         for flag in ("--save", "--record"):
             with self.subTest(flag):
-                self.refuse_harmlessly("run", "props.json", "--headless", "--ticks", 1, flag, "old",
-                                       saying="old: cannot be written", **room_for(40))
+                self.check_full_disk("run", "props.json", "--headless", "--ticks", 1, flag)
 
     @needs_plugins("render_vulkan")
     def test_a_disk_that_fills_leaves_the_older_screenshot(self):
-        self.write("old", "precious")
-        self.refuse_harmlessly("run", "props.json", "--headless", "--ticks", 0, "--size", "32x32",
-                               "--screenshot", "old", saying="old: cannot be written",
-                               **room_for(40))
+        self.check_full_disk("run", "props.json", "--headless", "--ticks", 0, "--size", "32x32",
+                             "--screenshot")
 
     @needs_plugins("render_vulkan")
     def test_a_screenshot_is_what_its_name_says(self):
@@ -107,9 +109,7 @@ class Outputs(InTheYard):
                                        saying="yard.navmesh: cannot be written", **room_for(size))
 
     def test_a_disk_that_fills_leaves_the_older_report(self):
-        self.write("old", "precious")
-        self.refuse_harmlessly("conform", "basics", "--only", "plugin.opens", "--junit", "old",
-                               saying="old: cannot be written", **room_for(100))
+        self.check_full_disk("conform", "basics", "--only", "plugin.opens", "--junit", room=100)
 
     def test_half_a_project_is_removed(self):
         self.refuse_harmlessly("new", "rover", saying="cannot be written", **room_for(1000))

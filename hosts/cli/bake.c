@@ -2,6 +2,8 @@
 #include "output.h"
 #include "playing.h"
 
+#include "files/level_file.h"
+
 #include <cadre/navigation.h>
 #include <game/json_values.h>
 #include <os/output_file.h>
@@ -70,6 +72,13 @@ static cli_status bake_in(cadre_game *game, const cli_arguments *arguments, cadr
 }
 
 static cli_status bake_level(const cli_arguments *arguments, cadre_error *error) {
+    if (cadre_level_is_json(cli_operand(arguments, 0))) {
+        cadre_fail(
+            error,
+            "%s: a level of pieces needs no baking, since the game makes its navmesh as it runs",
+            cli_operand(arguments, 0));
+        return CLI_REFUSED;
+    }
     const char *named_game = cli_text(arguments, "--game");
     cadre_game_options options = {
         .game = named_game ? named_game : "bake",

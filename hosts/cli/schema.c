@@ -37,7 +37,12 @@ static cli_status print_schema(const cli_arguments *arguments, cadre_error *erro
         .game = cli_operand(arguments, 0), .empty = true, .registry.threads = 1};
     cadre_game *game =
         options.game ? cadre_game_open(&options, error) : open_everything(options, error);
-    cli_status status = game ? cli_print_json(cadre_game_schema(game), error) : CLI_REFUSED;
+    if (!game) {
+        return CLI_REFUSED;
+    }
+    bool for_levels = cli_has(arguments, "--for-levels");
+    cli_status status =
+        cli_print_json(for_levels ? cadre_game_level_schema(game) : cadre_game_schema(game), error);
     cadre_game_close(game);
     return status;
 }
@@ -48,6 +53,8 @@ const cli_command cli_schema_command = {
     .max_operands = 1,
     .summary = "Prints the JSON Schema of a game's files, or of those for any installed plugin",
     .example = "cadre schema my_game > my_game/game.schema.json",
-    .flags = CLI_FLAG_TABLES(CLI_FLAGS({"--json", CLI_SWITCH, .help = "it prints JSON anyway"})),
+    .flags = CLI_FLAG_TABLES(
+        CLI_FLAGS({"--for-levels", CLI_SWITCH, .help = "print that of its JSON levels instead"},
+                  {"--json", CLI_SWITCH, .help = "it prints JSON anyway"})),
     .run = print_schema,
 };

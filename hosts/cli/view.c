@@ -1,11 +1,15 @@
 // cadre view: shows one model. It is a game with a single exhibit, scaled to fit a sphere of 1 m so
-// that light, shadows and fog suit a model of any size.
+// that light, shadows and fog suit a model of any size. A JSON level is shown at its own size.
 #include "playing.h"
 
+#include "files/level_file.h"
+
 #include <cadre/animation.h>
+#include <cadre/pieces.h>
 #include <game/posed_bounds.h>
 #include <game/spelling.h>
 #include <kernel/layout.h>
+#include <os/paths.h>
 
 #include <stdlib.h>
 
@@ -17,8 +21,9 @@ typedef struct viewer {
     cadre_driver driver;
     cadre_game *game;
     const char *path;
+    cadre_path folder;
     cadre_asset asset;
-    const cadre_model *model;
+    const cadre_model *model; ///< Null for a JSON level.
     cadre_animation animation;
     const cadre_rig *rig;
 
@@ -28,7 +33,10 @@ typedef struct viewer {
     bool changed;
     char caption[4096];
 
-    cadre_vec3 half_size; ///< Of the scaled model.
+    // The camera orbits a sphere, which is of 1 m around the origin for a model.
+    cadre_vec3 centre;
+    float radius;
+    cadre_vec3 half_size; ///< Of the box that is framed, in radii.
     float yaw, pitch, zoom;
     bool dragging;
 } viewer;
@@ -148,23 +156,28 @@ static bool begin_frame(cadre_driver *driver, cadre_play *play, cadre_error *err
     const float first_yaw = 0.6f;
     const float first_pitch = 0.3f;
     float distance =
-        self->zoom *
+        self->radius * self->zoom *
         framing_distance(self, cadre_quat_yaw_pitch(first_yaw, first_pitch), cadre_play_size(play));
     cadre_quat rotation = cadre_quat_yaw_pitch(
         first_yaw + self->yaw, cadre_clamp(first_pitch + self->pitch, -1.55f, 1.55f));
-    cadre_play_set_camera(play,
-                          &(cadre_camera){
-                              .position = cadre_rotate(rotation, (cadre_vec3){0, 0, distance}),
-                              .rotation = rotation,
-                              .fov = FIELD_OF_VIEW,
-                              .near_plane = distance / 50,
-                              .far_plane = distance + 4,
-                          });
+    cadre_play_set_camera(
+        play, &(cadre_camera){
+                  .position =
+                      cadre_add(self->centre, cadre_rotate(rotation, (cadre_vec3){0, 0, distance})),
+                  .rotation = rotation,
+                  .fov = FIELD_OF_VIEW,
+                  .near_plane = distance / 50,
+                  .far_plane = distance + 4 * self->radius,
+              });
     return true;
 }
 
-static void choose(viewer *self, uint32_t steps_down) {
-    self->choice = (self->choice + steps_down) % (self->model->clip_count + 1);
+static void choose(viewer *self, bool down) {
+    if (!self->model) {
+        return;
+    }
+    uint32_t choices = self->model->clip_count + 1;
+    self->choice = (self->choice + (down ? 1 : choices - 1)) % choices;
     self->time = 0;
     self->held = false;
     self->changed = true;
@@ -198,7 +211,7 @@ static bool hear(cadre_driver *driver, cadre_play *play, const cadre_device_even
     }
     orbit(self, event->control, event->value);
     if (event->value > 0 && (event->control == CADRE_KEY_DOWN || event->control == CADRE_KEY_UP)) {
-        choose(self, event->control == CADRE_KEY_DOWN ? 1 : self->model->clip_count);
+        choose(self, event->control == CADRE_KEY_DOWN);
     } else if (cadre_is_press(event, CADRE_KEY_SPACE)) {
         cadre_play_clock(play)->paused = !cadre_play_clock(play)->paused;
     }
@@ -246,12 +259,46 @@ static bool load_model(viewer *self, const cli_arguments *arguments, cadre_error
     return (!clip || find_clip(self, clip, error)) && pose_exhibit(self, error);
 }
 
+static bool load_level(viewer *self, const cli_arguments *arguments, cadre_error *error) {
+    if (cli_has(arguments, "--clip") || cli_has(arguments, "--time")) {
+        return cadre_fail(error, "%s: a level has no clips", self->path);
+    }
+    cadre_pieces pieces;
+    cadre_registry_find(cadre_game_registry(self->game), CADRE_PIECES, &pieces, sizeof pieces);
+    cadre_box bounds = cadre_box_empty();
+    uint32_t count = 0;
+    for (const cadre_standing_piece *one; (one = pieces.standing(pieces.self, count)); count++) {
+        bounds = cadre_box_union(bounds, one->bounds);
+    }
+    if (count == 0) {
+        return cadre_fail(error, "%s: it has no pieces to show", self->path);
+    }
+    self->centre = cadre_box_centre(bounds);
+    self->radius = cadre_max(cadre_length(cadre_box_half(bounds)), 0.001f);
+    self->half_size = cadre_scale(cadre_box_half(bounds), 1 / self->radius);
+    snprintf(self->caption, sizeof self->caption, "%.200s: %u pieces\n", self->path, count);
+    return true;
+}
+
+/// A level's entities are left out, since their types are those of some game's plugins.
+static void describe_game(cadre_game_options *options, viewer *self) {
+    options->game = "view";
+    options->installed_plugins_only = true;
+    if (!cadre_level_is_json(self->path)) {
+        options->text = "{\"plugins\": [\"exhibit\", \"animation\"], \"tick_rate\": 60,"
+                        " \"entities\": [{\"type\": \"exhibit\", \"name\": \"model\"}]}";
+        return;
+    }
+    self->folder = cadre_path_folder(self->path);
+    options->text = "{\"tick_rate\": 60, \"settings\": {\"view\": {\"fog_density\": 0}}}";
+    options->folder = self->folder.text;
+    options->level = self->path;
+    options->static_level = true;
+}
+
 static bool show(cli_playing *playing, viewer *self, const cli_arguments *arguments,
                  cadre_error *error) {
-    playing->game_options.game = "view";
-    playing->game_options.installed_plugins_only = true;
-    playing->game_options.text = "{\"plugins\": [\"exhibit\", \"animation\"], \"tick_rate\": 60,"
-                                 " \"entities\": [{\"type\": \"exhibit\", \"name\": \"model\"}]}";
+    describe_game(&playing->game_options, self);
     cadre_play_options *options = &playing->play_options;
     options->title = self->path;
     options->view_options |= CADRE_VIEW_NO_ANIMATION_LOD;
@@ -260,7 +307,9 @@ static bool show(cli_playing *playing, viewer *self, const cli_arguments *argume
         return false;
     }
     self->game = playing->game;
-    if (!load_model(self, arguments, error) || !cli_playing_start(playing, error)) {
+    bool loaded = cadre_level_is_json(self->path) ? load_level(self, arguments, error)
+                                                  : load_model(self, arguments, error);
+    if (!loaded || !cli_playing_start(playing, error)) {
         return false;
     }
     self->driver = (cadre_driver){
@@ -277,7 +326,7 @@ static bool show(cli_playing *playing, viewer *self, const cli_arguments *argume
 
 static cli_status view(const cli_arguments *arguments, cadre_error *error) {
     cli_playing playing;
-    viewer self = {.path = cli_operand(arguments, 0), .zoom = 1};
+    viewer self = {.path = cli_operand(arguments, 0), .radius = 1, .zoom = 1};
     bool shown =
         cli_playing_prepare(&playing, arguments, error) && show(&playing, &self, arguments, error);
     playing.quiet = true;
@@ -296,7 +345,7 @@ const cli_command cli_view_command = {
     .operands = "MODEL",
     .min_operands = 1,
     .max_operands = 1,
-    .summary = "Shows a glTF model, framed, and plays its clips.",
+    .summary = "Shows a glTF model or a JSON level, framed, and plays a model's clips.",
     .example = "cadre view soldier.glb --clip run --time 0.2 --headless --screenshot run.png",
     .flags = CLI_FLAG_TABLES(view_flags, cli_display_flags, cli_report_flags),
     .run = view,

@@ -14,6 +14,7 @@ foreach name : [
   'inspect',
   'install',
   'jeep',
+  'json_levels',
   'keeping_work',
   'languages',
   'layout',

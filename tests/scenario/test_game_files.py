@@ -17,8 +17,9 @@ class Manual(HostTest):
     def setUp(self):
         super().setUp()
         shutil.copy(SOURCE / "examples/crowd/soldier.glb", self.folder)
-        game, mod = examples("json")
+        game, level, mod = examples("json")
         self.write("game.json", game)
+        self.write("level.json", level)
         self.write("mod.json", mod)
 
     def leader_speed(self, game, *flags):
@@ -33,6 +34,11 @@ class Manual(HostTest):
     def test_the_mod_adds_a_prop_and_slows_the_runners(self):
         self.assertEqual(self.play("mod.json", 1)["entities"], 504)
         self.assertAlmostEqual(self.leader_speed("mod.json"), 1, places=2)
+
+    @needs_plugins("pieces")
+    def test_the_level_adds_its_coin(self):
+        self.write("models/platform.glb", (self.folder / "soldier.glb").read_bytes())
+        self.assertEqual(self.play(".", 1, "--level", "level.json")["entities"], 504)
 
     def test_set_slows_the_runners(self):
         command, = examples("sh")

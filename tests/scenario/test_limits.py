@@ -102,6 +102,11 @@ class Games(LimitTest):
     def test_values(self, count):
         return self.running(self.write("game.json", "[" + "0," * (count - 1) + "0]"))
 
+    @passes("pieces in a JSON level")
+    def test_pieces(self, count):
+        self.write("level.json", '{"pieces": [' + "{}," * count + "]}")
+        return self.running(self.game(level="level.json"))
+
     @passes("games that extend")
     def test_mods(self, count):
         for i in range(count):

@@ -1,6 +1,7 @@
 // Loads the files that a game names, and keeps them by their names' hashes.
 #include "asset_store.h"
 
+#include "files/level_file.h"
 #include "text/spelling.h"
 
 #include <stdlib.h>
@@ -35,15 +36,39 @@ cadre_stored_asset *cadre_asset_store_at(cadre_asset_store *store, uint32_t inde
 
 // Loading
 
-static bool read_model(const cadre_asset_store *store, cadre_stored_asset *entry,
-                       cadre_error *error) {
-    if (!store->reader.read) {
-        return cadre_fail(error, "%s: no plugin reads models; is the plugin gltf installed?",
-                          entry->about.path);
+bool cadre_asset_content_read(const cadre_asset_store *store, const cadre_stored_asset *file,
+                              cadre_asset_content *content, cadre_error *error) {
+    const char *path = file->about.path;
+    *content = (cadre_asset_content){0};
+    if (file->is_json_level) {
+        content->document = cadre_level_file_read(path, &content->hash, error);
+        return content->document != NULL;
     }
-    entry->whole = store->reader.read(store->reader.self, entry->about.path, error);
-    entry->about.content_hash = entry->whole ? entry->whole->content_hash : 0;
-    return entry->whole != NULL;
+    if (!file->is_model) {
+        return cadre_hash_file(path, &content->hash, error);
+    }
+    if (!store->reader.read) {
+        return cadre_fail(error, "%s: no plugin reads models; is the plugin gltf installed?", path);
+    }
+    content->model = store->reader.read(store->reader.self, path, error);
+    content->hash = content->model ? content->model->content_hash : 0;
+    return content->model != NULL;
+}
+
+void cadre_asset_content_free(const cadre_asset_store *store, cadre_asset_content *content) {
+    if (content->model) {
+        store->reader.release(store->reader.self, content->model);
+    }
+    json_decref(content->document);
+    *content = (cadre_asset_content){0};
+}
+
+static void swap_content(cadre_stored_asset *file, cadre_asset_content *content) {
+    cadre_asset_content old = {file->whole, file->document, file->about.content_hash};
+    file->whole = content->model;
+    file->document = content->document;
+    file->about.content_hash = content->hash;
+    *content = old;
 }
 
 const cadre_node_index *cadre_stored_asset_nodes(cadre_stored_asset *file, cadre_error *error) {
@@ -97,11 +122,11 @@ static bool load_entry(cadre_asset_store *store, cadre_stored_asset *entry, cadr
     if (*cadre_asset_node_suffix(entry->about.name)) {
         cadre_stored_asset *file = add_whole_file(store, entry->about.name, error);
         entry->is_loaded = file && cut_node(file, entry, error);
-    } else if (entry->is_model) {
-        entry->is_loaded = read_model(store, entry, error);
-    } else {
-        entry->is_loaded = cadre_hash_file(entry->about.path, &entry->about.content_hash, error);
+        return entry->is_loaded;
     }
+    cadre_asset_content content;
+    entry->is_loaded = cadre_asset_content_read(store, entry, &content, error);
+    swap_content(entry, &content);
     return entry->is_loaded;
 }
 
@@ -114,10 +139,9 @@ static void drop_derived(cadre_stored_asset *entry) {
 
 static void unload_entry(const cadre_asset_store *store, cadre_stored_asset *entry) {
     drop_derived(entry);
-    if (entry->whole) {
-        store->reader.release(store->reader.self, entry->whole);
-    }
-    entry->whole = NULL;
+    cadre_asset_content content = {.hash = entry->about.content_hash};
+    swap_content(entry, &content);
+    cadre_asset_content_free(store, &content);
     entry->is_loaded = false;
 }
 
@@ -220,6 +244,10 @@ cadre_stored_asset *cadre_asset_store_add(cadre_asset_store *store, const char *
         }
         return entry;
     }
+    if (is_model && entry->is_json_level) {
+        cadre_fail(error, "%s: this is a level, not a model", entry->about.path);
+        return NULL;
+    }
     if (is_model && !entry->is_model) {
         cadre_stored_asset as_model = {.about = entry->about, .is_model = true};
         if (!load_entry(store, &as_model, error)) {
@@ -244,6 +272,18 @@ cadre_stored_asset *cadre_asset_store_expect(cadre_asset_store *store, const cha
     return entry;
 }
 
+cadre_stored_asset *cadre_asset_store_add_level(cadre_asset_store *store, const char *name,
+                                                const char *path, cadre_error *error) {
+    bool is_json = cadre_level_is_json(name);
+    cadre_stored_asset *entry = cadre_asset_store_add(store, name, path, !is_json, error);
+    if (!entry || !is_json || entry->is_json_level) {
+        return entry;
+    }
+    unload_entry(store, entry);
+    entry->is_json_level = true;
+    return load_entry(store, entry, error) ? entry : NULL;
+}
+
 cadre_stored_asset *cadre_asset_store_add_untrusted(cadre_asset_store *store, const char *name,
                                                     bool is_model, cadre_error *error) {
     cadre_path file = cadre_asset_file_name(name);
@@ -260,7 +300,7 @@ void cadre_asset_store_forget_failures(cadre_asset_store *store) {
     if (store->table.count == store->entries.count) {
         return;
     }
-    cadre_asset_table loaded = {0};
+    cadre_asset_table loaded = {.count = 0};
     for (uint32_t i = 0; i < store->entries.count; i++) {
         cadre_stored_asset *entry = store->entries.items[i];
         if (!cadre_asset_table_put(&loaded, entry->about.asset, entry)) {
@@ -289,11 +329,8 @@ static bool cut_again(cadre_stored_asset *file, cadre_stored_asset *entry) {
 
 void cadre_asset_store_exchange(cadre_asset_store *store, cadre_stored_asset *file,
                                 cadre_asset_content *content) {
-    cadre_asset_content old = {file->whole, file->about.content_hash};
     drop_derived(file);
-    file->whole = content->model;
-    file->about.content_hash = content->hash;
-    *content = old;
+    swap_content(file, content);
     uint32_t kept = 0;
     for (uint32_t i = 0; i < store->entries.count; i++) {
         cadre_stored_asset *entry = store->entries.items[i];

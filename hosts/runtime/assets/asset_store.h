@@ -13,9 +13,11 @@
 typedef struct cadre_stored_asset {
     cadre_game_asset about;
     bool is_model;
+    bool is_json_level;
     bool is_loaded;
     bool is_expected;
     const cadre_model *whole;     ///< As the reader gave it; null for a node's mesh.
+    json_t *document;             ///< Of a JSON level.
     cadre_node_index *nodes;      ///< Of `whole`, once it has been needed.
     cadre_derived_model *derived; ///< If not null, what plugins see instead.
     char texts[];                 ///< What `about` points to.
@@ -60,6 +62,10 @@ cadre_stored_asset *cadre_asset_store_add(cadre_asset_store *store, const char *
 cadre_stored_asset *cadre_asset_store_expect(cadre_asset_store *store, const char *name,
                                              bool is_model, cadre_error *error);
 
+/// Adds a level, which is a model unless it is a JSON file.
+cadre_stored_asset *cadre_asset_store_add_level(cadre_asset_store *store, const char *name,
+                                                const char *path, cadre_error *error);
+
 /// As cadre_asset_store_add, for a name from a save, a replay or the network. Unless its file has
 /// been added already, it must lie within the game's folders.
 cadre_stored_asset *cadre_asset_store_add_untrusted(cadre_asset_store *store, const char *name,
@@ -71,10 +77,17 @@ void cadre_asset_store_forget_failures(cadre_asset_store *store);
 /// The index of a whole model's nodes. Null if there is no memory.
 const cadre_node_index *cadre_stored_asset_nodes(cadre_stored_asset *file, cadre_error *error);
 
+/// What a whole file holds. Only the hash is known of one that is neither a model nor a JSON level.
 typedef struct cadre_asset_content {
-    const cadre_model *model; ///< From the store's reader; null for any other kind of file.
-    uint64_t hash;            ///< The model's, or else from cadre_hash_file.
+    const cadre_model *model;
+    json_t *document;
+    uint64_t hash;
 } cadre_asset_content;
+
+/// Reads a whole file as it is now, without changing the store.
+bool cadre_asset_content_read(const cadre_asset_store *store, const cadre_stored_asset *file,
+                              cadre_asset_content *content, cadre_error *error);
+void cadre_asset_content_free(const cadre_asset_store *store, cadre_asset_content *content);
 
 /// Swaps what a whole file holds, while no open plugin uses the assets. The meshes of its nodes are
 /// cut anew, and those whose nodes are gone leave the store.

@@ -74,7 +74,9 @@ static bool add_entity(level *self, uint32_t index, json_t *properties, const ch
     if (!mention) {
         return cadre_fail(error, "%s: out of memory", place);
     }
-    mention->level = self->entry->about.name;
+    const char *level_name = self->entry->about.name;
+    mention->level = strncmp(level_name, "@level/", 7) == 0 ? "" : level_name;
+    mention->is_node = true;
     mention->node_transform = place_of(self->model, node);
     return find_model(self, index, &mention->node_model, error);
 }

@@ -50,8 +50,8 @@ static bool add_level(const level_loader *self, const char *name, const char *pa
     if (!*name) {
         return true;
     }
-    const cadre_stored_asset *level = cadre_asset_store_add(self->store, name, path, true, error);
-    return level && add_navmesh(self->store, &level->about, error);
+    const cadre_stored_asset *level = cadre_asset_store_add_level(self->store, name, path, error);
+    return level && (level->is_json_level || add_navmesh(self->store, &level->about, error));
 }
 
 static bool add_from_file(const level_loader *self, uint32_t file, const char *path,

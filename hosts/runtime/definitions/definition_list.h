@@ -10,7 +10,8 @@ typedef struct cadre_mention {
     struct cadre_mention *next;
     json_t *keys;
     uint32_t file;     ///< The game file whose folder its paths are relative to.
-    const char *level; ///< Or, for a level's node, the level's name.
+    const char *level; ///< If it is written in a level, that level's path within the folder.
+    bool is_node;      ///< Of a glTF level, which gives it the next two.
     cadre_transform node_transform;
     cadre_asset node_model;
     char place[]; ///< "game.json: entities[3]"

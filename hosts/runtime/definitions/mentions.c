@@ -1,6 +1,7 @@
 // Finds the definition that each entry of a game file, and each --set, is about.
 #include "mentions.h"
 
+#include "files/asset_names.h"
 #include "text/json_text.h"
 #include "text/json_values.h"
 
@@ -37,7 +38,7 @@ static bool add_prefabs(cadre_definitions *definitions, uint32_t file, cadre_err
     return true;
 }
 
-static bool is_a_levels_node(const cadre_definitions *definitions, const char *name) {
+static bool is_a_levels_own(const cadre_definitions *definitions, const char *name) {
     for (uint32_t i = 0; i < definitions->level_count; i++) {
         const cadre_definition *entity = cadre_definition_list_find(&definitions->levels[i], name);
         if (entity && entity->first->level) {
@@ -47,23 +48,35 @@ static bool is_a_levels_node(const cadre_definitions *definitions, const char *n
     return false;
 }
 
-/// A game file's entity is in every level, but its override of a node is only in that node's.
+/// Empty if it has none, and null on failure.
+static const char *entity_name(const json_t *keys, const char *place, cadre_error *error) {
+    const json_t *given = json_object_get(keys, "name");
+    if (given && !json_is_string(given)) {
+        cadre_json_refuse(given, "a text in quotes", error);
+        cadre_fail(error, "%s.name: %s", place, error->message);
+    }
+    return given ? json_string_value(given) : "";
+}
+
+static bool refuse_repeat(const cadre_definition *entity, const char *place, cadre_error *error) {
+    return cadre_fail(error, "%s.name: \"%s\" is already the name of %s", place, entity->name,
+                      strrchr(entity->last->place, ' ') + 1);
+}
+
+/// A game file's entity is in every level, but its override of a level's own is only in that level.
 static bool add_entity(cadre_definitions *definitions, bool static_level, uint32_t file,
                        json_t *keys, const char *place, cadre_error *error) {
-    const json_t *given = json_object_get(keys, "name");
-    const char *name = given ? json_string_value(given) : "";
+    const char *name = entity_name(keys, place, error);
     if (!name) {
-        cadre_json_refuse(given, "a text in quotes", error);
-        return cadre_fail(error, "%s.name: %s", place, error->message);
+        return false;
     }
     bool only_overrides =
-        !json_object_get(keys, "type") && (static_level || is_a_levels_node(definitions, name));
+        !json_object_get(keys, "type") && (static_level || is_a_levels_own(definitions, name));
     for (uint32_t level = 0; level < definitions->level_count; level++) {
         cadre_definition_list *entities = &definitions->levels[level];
         const cadre_definition *entity = cadre_definition_list_find(entities, name);
         if (entity && !entity->last->level && entity->last->file == file) {
-            return cadre_fail(error, "%s.name: \"%s\" is already the name of %s", place, name,
-                              strrchr(entity->last->place, ' ') + 1);
+            return refuse_repeat(entity, place, error);
         }
         if (!entity && only_overrides) {
             continue;
@@ -91,6 +104,32 @@ bool cadre_definitions_add_files(cadre_definitions *definitions, bool static_lev
                 return false;
             }
         }
+    }
+    return true;
+}
+
+// JSON levels
+
+bool cadre_definitions_add_level(const cadre_definitions *definitions, cadre_definition_list *list,
+                                 const json_t *root, const char *name, const char *path,
+                                 cadre_error *error) {
+    cadre_level_place level = cadre_level_place_of(&definitions->files->folders, name);
+    size_t index;
+    json_t *keys;
+    json_array_foreach (json_object_get(root, "entities"), index, keys) {
+        cadre_path place = cadre_path_format("%s: entities[%zu]", path, index);
+        const char *own = entity_name(keys, place.text, error);
+        if (!own) {
+            return false;
+        }
+        const cadre_definition *other = cadre_definition_list_find(list, own);
+        if (other) {
+            return refuse_repeat(other, place.text, error);
+        }
+        if (!mention(definitions, list, own, keys, level.folder, place.text, error)) {
+            return false;
+        }
+        list->items[list->count - 1]->first->level = level.name;
     }
     return true;
 }

@@ -15,3 +15,8 @@ json_t *cadre_sets_parse(const char *const *sets, cadre_error *error);
 /// Adds the mentions in such an array, after all the others.
 bool cadre_definitions_add_sets(cadre_definitions *definitions, const json_t *sets,
                                 cadre_error *error);
+
+/// Adds the entities of a JSON level to its empty list. `name` is the level's, and is kept.
+bool cadre_definitions_add_level(const cadre_definitions *definitions, cadre_definition_list *list,
+                                 const json_t *root, const char *name, const char *path,
+                                 cadre_error *error);

@@ -48,16 +48,13 @@ typedef struct draft {
     bool is_superseded;
 } draft;
 
-/// A level's paths are relative to the level, or to the game if the level is not part of it.
 static bool name_asset(void *user, const char *path, cadre_asset *asset, cadre_error *error) {
     (void)error;
     const draft *self = user;
     const cadre_mention *mention = self->mention;
-    const char *level =
-        mention->level && strncmp(mention->level, "@level/", 7) != 0 ? mention->level : "";
-    cadre_path within = cadre_path_join(cadre_path_folder(level).text, path);
+    cadre_level_place place = {mention->file, mention->level ? mention->level : ""};
     const cadre_definitions *definitions = self->definitions;
-    cadre_path name = cadre_asset_name(&definitions->files->folders, mention->file, within.text);
+    cadre_path name = cadre_asset_name_in_level(&definitions->files->folders, place, path);
     asset->hash = definitions->host->intern(definitions->host, name.text).hash;
     return true;
 }
@@ -95,7 +92,7 @@ static bool apply_key(draft *self, const char *key, const json_t *value, cadre_e
         return !renames || cadre_fail(error, "name: an entity cannot be renamed here");
     }
     cadre_field_reader reader = {.host = self->definitions->host,
-                                 .integer_booleans = self->mention->level != NULL,
+                                 .integer_booleans = self->mention->is_node,
                                  .user = self,
                                  .asset = name_asset,
                                  .entity = name_entity};
@@ -132,7 +129,7 @@ static bool apply_mentions(draft *self, const cadre_mention *typed, cadre_error 
     for (const cadre_mention *mention = self->definition->first; mention; mention = mention->next) {
         self->mention = mention;
         self->is_superseded &= mention != typed;
-        if (mention->level) {
+        if (mention->is_node) {
             apply_node(&self->placement, mention);
         }
         const char *key;

@@ -52,13 +52,8 @@ static bool read_asset(revision *self, cadre_game *game, cadre_error *error) {
         return true;
     }
     self->path = self->entry->about.path;
-    if (!self->entry->is_model) {
-        return cadre_hash_file(self->path, &self->content.hash, error);
-    }
-    const cadre_model_reader *reader = &cadre_game_asset_store(game)->reader;
-    const cadre_model *model = reader->read(reader->self, self->path, error);
-    self->content = (cadre_asset_content){model, model ? model->content_hash : 0};
-    return model != NULL;
+    return cadre_asset_content_read(cadre_game_asset_store(game), self->entry, &self->content,
+                                    error);
 }
 
 bool revision_read(revision *self, cadre_game *game, game_source source, cadre_error *error) {
@@ -71,10 +66,7 @@ bool revision_read(revision *self, cadre_game *game, game_source source, cadre_e
 void revision_close(revision *self, cadre_game *game) {
     cadre_library_close(&self->library);
     json_decref(self->root);
-    if (self->content.model) {
-        cadre_game_asset_store(game)->reader.release(cadre_game_asset_store(game)->reader.self,
-                                                     self->content.model);
-    }
+    cadre_asset_content_free(cadre_game_asset_store(game), &self->content);
 }
 
 bool revision_is_news(const revision *self, const cadre_game *game) {

@@ -76,19 +76,46 @@ cadre_path cadre_asset_name_of_level(const cadre_path_list *folders, const char 
     return name;
 }
 
+/// The path within a folder, for a name that says which folder. Any other is returned as it is.
+static const char *split_folder(const cadre_path_list *folders, const char *name,
+                                uint32_t *folder) {
+    if (name[0] != '@' || !isdigit((uint8_t)name[1])) {
+        return name;
+    }
+    char *rest;
+    unsigned long number = strtoul(name + 1, &rest, 10);
+    if (*rest != '/' || number >= folders->count) {
+        return name;
+    }
+    *folder = (uint32_t)number;
+    return rest + 1;
+}
+
+cadre_level_place cadre_level_place_of(const cadre_path_list *folders, const char *level) {
+    if (strncmp(level, "@level/", 7) == 0) {
+        return (cadre_level_place){folders->count - 1, level + 7};
+    }
+    uint32_t folder = 0;
+    const char *within = split_folder(folders, level, &folder);
+    while (within == level && folder + 1 < folders->count &&
+           !cadre_path_is_file(cadre_path_join(folders->items[folder], level).text)) {
+        folder++;
+    }
+    return (cadre_level_place){folder, within};
+}
+
+cadre_path cadre_asset_name_in_level(const cadre_path_list *folders, cadre_level_place level,
+                                     const char *path) {
+    cadre_path within = cadre_path_join(cadre_path_folder(level.name).text, path);
+    return cadre_asset_name(folders, level.folder, within.text);
+}
+
 bool cadre_asset_locate(const cadre_path_list *folders, const char *name, cadre_path *path,
                         cadre_error *error) {
-    if (name[0] == '@' && isdigit((uint8_t)name[1])) {
-        char *rest;
-        unsigned long folder = strtoul(name + 1, &rest, 10);
-        if (*rest == '/' && folder < folders->count) {
-            *path = cadre_path_join(folders->items[folder], rest + 1);
-            if (cadre_path_is_file(path->text)) {
-                return true;
-            }
-        }
-    }
-    if (find_first(folders, name, path)) {
+    uint32_t folder = 0;
+    const char *within = split_folder(folders, name, &folder);
+    *path = cadre_path_join(folders->items[folder], within);
+    if (cadre_path_is_file(path->text) || find_first(folders, name, path)) {
         return true;
     }
     if (strncmp(name, "@level/", 7) == 0) {

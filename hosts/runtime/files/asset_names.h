@@ -26,6 +26,19 @@ bool cadre_asset_is_gltf(const char *name);
 /// The name without its node suffix.
 cadre_path cadre_asset_file_name(const char *name);
 
+/// Where the paths in a level start from.
+typedef struct cadre_level_place {
+    uint32_t folder;
+    const char *name; ///< The level's path within that folder. It points into the level's name.
+} cadre_level_place;
+
+/// A level from outside the game counts as lying in the game's own folder.
+cadre_level_place cadre_level_place_of(const cadre_path_list *folders, const char *level);
+
+/// The name of a file whose path is written in a level.
+cadre_path cadre_asset_name_in_level(const cadre_path_list *folders, cadre_level_place level,
+                                     const char *path);
+
 /// Finds the file of a name that has no node suffix.
 bool cadre_asset_locate(const cadre_path_list *folders, const char *name, cadre_path *path,
                         cadre_error *error);

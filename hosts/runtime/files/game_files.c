@@ -9,8 +9,6 @@
 
 #include <kernel/world.h>
 
-#include <stdlib.h>
-
 static const cadre_field number_fields[] = {
     CADRE_FIELD(cadre_game_numbers, seed, .doc = "Decides every random number; 1 by default"),
     CADRE_FIELD(cadre_game_numbers, max_frame_step, .min = 0.001, .max = 10,
@@ -29,7 +27,7 @@ const cadre_game_key cadre_game_keys[] = {
     {"providers", JSON_OBJECT, JSON_STRING, "The plugin that provides each interface"},
     {"settings", JSON_OBJECT, JSON_OBJECT, "Options, by plugin"},
     {"bindings", JSON_OBJECT, JSON_STRING, "The controls of each action"},
-    {"level", JSON_STRING, JSON_NULL, "A glTF file with the static world and its entities"},
+    {"level", JSON_STRING, JSON_NULL, "A glTF or JSON file with the static world and its entities"},
     {"levels", JSON_ARRAY, JSON_STRING, "More levels, to which a plugin may change"},
     {"prefabs", JSON_OBJECT, JSON_OBJECT, "Entity types with some of their fields set, by name"},
     {"entities", JSON_ARRAY, JSON_OBJECT, "What exists when the game starts"},
@@ -45,7 +43,7 @@ static bool check_type(const json_t *value, json_type type, cadre_error *error) 
     return json_typeof(value) == type || cadre_json_refuse(value, wanted, error);
 }
 
-static bool check_key(const cadre_game_key *key, json_t *value, cadre_error *error) {
+bool cadre_game_key_check(const cadre_game_key *key, json_t *value, cadre_error *error) {
     if (!check_type(value, key->type, error)) {
         return cadre_fail(error, "%s: %s", key->name, error->message);
     }
@@ -70,7 +68,7 @@ static bool read_key(cadre_game_files *files, const cadre_host *host, const char
     cadre_spelling spelling = {.given = name};
     for (const cadre_game_key *key = cadre_game_keys; key->name; key++) {
         if (strcmp(key->name, name) == 0) {
-            return check_key(key, value, error);
+            return cadre_game_key_check(key, value, error);
         }
         cadre_spelling_consider(&spelling, key->name);
     }
@@ -142,10 +140,7 @@ static json_t *parse_file(const char *path, cadre_error *error) {
         cadre_fail(error, "%s: this is a model, not a game; try cadre view, or --level", path);
         return NULL;
     }
-    char *text = cadre_text_file_read(path, error);
-    json_t *root = text ? cadre_json_parse(text, path, 1, error) : NULL;
-    free(text);
-    return root;
+    return cadre_json_file_read(path, error);
 }
 
 static bool add_file(cadre_game_files *files, const cadre_game_location *location,

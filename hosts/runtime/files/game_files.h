@@ -20,7 +20,7 @@ typedef struct cadre_game_numbers {
 
 extern const cadre_layout cadre_game_numbers_layout;
 
-/// Any other key of a game file.
+/// Any other key of a game file, or a key of a JSON level.
 typedef struct cadre_game_key {
     const char *name;
     json_type type;
@@ -30,6 +30,9 @@ typedef struct cadre_game_key {
 
 /// Ends with a null name.
 extern const cadre_game_key cadre_game_keys[];
+
+/// Checks the type of a key's value, and of its items. The message begins with the key.
+bool cadre_game_key_check(const cadre_game_key *key, json_t *value, cadre_error *error);
 
 /// The base game comes first, and each file overrides those before it.
 typedef struct cadre_game_files {

@@ -1,6 +1,8 @@
 // Reads a text file, and converts it if it begins with a byte-order mark.
 #include "text_file.h"
 
+#include "text/json_text.h"
+
 #include <os/input_file.h>
 
 #include <iconv.h>
@@ -79,4 +81,11 @@ char *cadre_text_file_read(const char *path, cadre_error *error) {
         return NULL;
     }
     return content.data;
+}
+
+json_t *cadre_json_file_read(const char *path, cadre_error *error) {
+    char *text = cadre_text_file_read(path, error);
+    json_t *root = text ? cadre_json_parse(text, path, 1, error) : NULL;
+    free(text);
+    return root;
 }

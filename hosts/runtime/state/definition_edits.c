@@ -55,7 +55,7 @@ static void put_list(cadre_bytes *bytes, const cadre_game *game,
 }
 
 bool past_definitions_take(past_definitions *past, const cadre_game *game, cadre_error *error) {
-    *past = (past_definitions){.entities = entity_edits_take_census(game)};
+    *past = (past_definitions){.entities = entity_edits_take_census(game), .pieces = json_incref(cadre_game_level_pieces(game))};
     const cadre_type_info *type;
     for (uint32_t i = 0; (type = cadre_world_type(cadre_game_world(game), i)); i++) {
         const char *name = type->state->name;
@@ -73,6 +73,7 @@ bool past_definitions_take(past_definitions *past, const cadre_game *game, cadre
 void past_definitions_free(past_definitions *past) {
     cadre_bytes_free(&past->values);
     json_decref(past->entities);
+    json_decref(past->pieces);
     *past = (past_definitions){0};
 }
 
@@ -216,6 +217,11 @@ bool past_definitions_apply_edits(const past_definitions *past, const cadre_imag
         }
     }
     if (changed_any && !cadre_world_adopt(cadre_game_world(game), error)) {
+        return false;
+    }
+    json_t *pieces = cadre_game_level_pieces(game);
+    if (pieces != past->pieces && !json_equal(pieces, past->pieces) &&
+        !cadre_game_place_pieces(game, error)) {
         return false;
     }
     return entity_edits_apply(past->entities, game, report, error);

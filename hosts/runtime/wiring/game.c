@@ -5,8 +5,11 @@
 #include "assets/asset_plugin.h"
 #include "assets/level_nodes.h"
 #include "assets/levels.h"
+#include "assets/piece_list.h"
 #include "definitions/mentions.h"
+#include "files/level_file.h"
 #include "game_definitions.h"
+#include "level_pieces.h"
 #include "plugin_set.h"
 #include "settings.h"
 #include "spawning.h"
@@ -60,7 +63,8 @@ static bool load_plugins(cadre_game *game, const cadre_game_options *options, ca
         .installed_only = options->installed_plugins_only,
     };
     cadre_plugin_request request = {options->plugins, options->providers, options->view,
-                                    options->sound};
+                                    options->sound,
+                                    cadre_game_has_json_level(&game->files, options->level)};
     return cadre_plugin_loader_start(&game->plugins.loader, options->home, error) &&
            cadre_plugin_set_load(&game->plugins, &request, error) &&
            apply_settings_from(game, 0, error);
@@ -201,7 +205,8 @@ static bool enter_level(void *user, cadre_error *error) {
         return cadre_fail(error, "%s: levels: a plugin changes to %s, which is not listed",
                           cadre_game_file(game), name ? name : "a level");
     }
-    return cadre_spawner_enter_level(&game->spawner, &game->definitions.levels[index], error);
+    return cadre_place_level_pieces(game->world, &game->asset_plugin->store, error) &&
+           cadre_spawner_enter_level(&game->spawner, &game->definitions.levels[index], error);
 }
 
 static bool create_world(cadre_game *game, cadre_error *error) {
@@ -271,14 +276,26 @@ bool cadre_game_populate(cadre_game *game, cadre_error *error) {
     const cadre_definition_list *entities = &game->definitions.levels[0];
     const char *level = game->assets.path(game->assets.self, game->start.level);
     // A level's own entities come first.
-    if (level && (entities->count == 0 || !entities->items[0]->first->level)) {
+    bool has_entities = entities->count > 0 && entities->items[0]->first->level;
+    if (level && !has_entities && !cadre_level_is_json(level)) {
         cadre_warn(game->host,
                    "%s: this level has no entities; if it should, give its objects the custom "
                    "property \"type\", and tick Include > Custom Properties in Blender's glTF "
                    "export",
                    level);
     }
-    return cadre_spawner_enter_level(&game->spawner, entities, error);
+    return enter_level(game, error);
+}
+
+bool cadre_game_place_pieces(cadre_game *game, cadre_error *error) {
+    return cadre_place_level_pieces(game->world, &game->asset_plugin->store, error) &&
+           cadre_world_commit(game->world, NULL, error);
+}
+
+json_t *cadre_game_level_pieces(const cadre_game *game) {
+    const cadre_stored_asset *level = cadre_asset_store_find(
+        &game->asset_plugin->store, cadre_world_header_of(game->world)->level);
+    return level ? json_object_get(level->document, "pieces") : NULL;
 }
 
 bool cadre_game_spawn_entities(cadre_game *game, const uint32_t *copies, cadre_error *error) {
@@ -296,6 +313,10 @@ bool cadre_game_load_model(cadre_game *game, const char *path, cadre_asset *asse
 
 const cadre_game_asset *cadre_game_load_named_asset(cadre_game *game, const char *name,
                                                     cadre_error *error) {
+    static const cadre_game_asset without_a_file = {.name = "", .path = ""};
+    if (cadre_asset_is_built_in(name)) {
+        return &without_a_file;
+    }
     const cadre_stored_asset *entry =
         cadre_asset_store_add_untrusted(&game->asset_plugin->store, name, false, error);
     return entry ? &entry->about : NULL;
@@ -305,13 +326,17 @@ bool cadre_game_load_named_level(cadre_game *game, const char *name, cadre_error
     if (!cadre_level_check_name(name, error)) {
         return false;
     }
-    cadre_asset_store *store = &game->asset_plugin->store;
-    const cadre_stored_asset *entry = cadre_asset_store_add_untrusted(store, name, true, error);
-    if (!entry) {
-        return false;
+    cadre_asset level = {cadre_name_of(name).hash};
+    if (cadre_levels_find(&game->levels, level) != CADRE_NO_INDEX) {
+        return true;
     }
-    bool is_split = cadre_levels_find(&game->levels, entry->about.asset) != CADRE_NO_INDEX;
-    return is_split || cadre_level_split(store, entry->about.asset, NULL, error);
+    if (cadre_level_is_json(name)) { // It decides which plugins are loaded.
+        return cadre_fail(error, "%s: the game does not list this level; give it with --level",
+                          cadre_level_place_of(&game->files.folders, name).name);
+    }
+    cadre_asset_store *store = &game->asset_plugin->store;
+    return cadre_asset_store_add_untrusted(store, name, true, error) &&
+           cadre_level_split(store, level, NULL, error);
 }
 
 const cadre_game_asset *cadre_game_asset_at(const cadre_game *game, uint32_t index) {

@@ -2,8 +2,20 @@
 #include "game_definitions.h"
 
 #include "assets/level_nodes.h"
+#include "assets/piece_list.h"
 #include "definitions/mentions.h"
 #include "definitions/resolve.h"
+
+static bool read_level(const cadre_definitions *definitions, cadre_asset_store *store,
+                       cadre_asset asset, cadre_definition_list *entities, cadre_error *error) {
+    const cadre_stored_asset *level = cadre_asset_store_find(store, asset);
+    if (!level || !level->is_json_level) {
+        return cadre_level_split(store, asset, entities, error);
+    }
+    return cadre_piece_list_read(store, level, NULL, NULL, error) &&
+           (!entities || cadre_definitions_add_level(definitions, entities, level->document,
+                                                     level->about.name, level->about.path, error));
+}
 
 bool cadre_definitions_read_levels(cadre_definitions *definitions,
                                    const cadre_definition_sources *sources, cadre_error *error) {
@@ -12,8 +24,8 @@ bool cadre_definitions_read_levels(cadre_definitions *definitions,
     }
     for (uint32_t i = 0; i < sources->levels->count; i++) {
         cadre_definition_list *entities = sources->static_level ? NULL : &definitions->levels[i];
-        if (!cadre_level_split(sources->checker->store, sources->levels->items[i], entities,
-                               error)) {
+        if (!read_level(definitions, sources->checker->store, sources->levels->items[i], entities,
+                        error)) {
             return false;
         }
     }

@@ -32,6 +32,12 @@ const cadre_definition_list *cadre_game_prefabs(const cadre_game *game);
 /// Those of the level that the world is on. The list is empty if the game does not name that level.
 const cadre_definition_list *cadre_game_entities(const cadre_game *game);
 
+/// That level's list of pieces, as it is written; null if it has none. The reference is borrowed.
+json_t *cadre_game_level_pieces(const cadre_game *game);
+
+/// Places and commits those pieces, in place of any that came from the level's file before.
+bool cadre_game_place_pieces(cadre_game *game, cadre_error *error);
+
 // Reloading
 
 /// Whether the plugins were loaded from private copies, so that their files may change.

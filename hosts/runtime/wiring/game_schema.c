@@ -1,5 +1,7 @@
 // The JSON Schema of a game's files, from its plugins' field tables, for editors.
+#include "assets/piece_list.h"
 #include "definitions/resolve.h"
+#include "files/level_file.h"
 #include "game_parts.h"
 #include "text/fields.h"
 #include "text/json_values.h"
@@ -106,15 +108,22 @@ static json_t *bindings_properties(const cadre_game *game) {
     return properties;
 }
 
+static json_t *item_schema(const cadre_game *game, const cadre_game_key *key) {
+    if (strcmp(key->name, "entities") == 0 || strcmp(key->name, "prefabs") == 0) {
+        return json_pack("{ss}", "$ref", "#/definitions/entity");
+    }
+    if (strcmp(key->name, "pieces") == 0) {
+        json_t *piece = cadre_record_schema(cadre_game_host(game), &cadre_level_piece_layout, NULL);
+        return cadre_json_set(piece, "required", json_pack("[s]", "model"));
+    }
+    return json_pack("{ss}", "type", schema_type(key->item_type));
+}
+
 static json_t *key_schema(const cadre_game *game, const cadre_game_key *key) {
     json_t *schema = json_pack("{ss ss}", "type", schema_type(key->type), "description", key->doc);
     if (key->type != JSON_STRING) {
-        bool holds_entities =
-            strcmp(key->name, "entities") == 0 || strcmp(key->name, "prefabs") == 0;
-        json_t *item = holds_entities ? json_pack("{ss}", "$ref", "#/definitions/entity")
-                                      : json_pack("{ss}", "type", schema_type(key->item_type));
         schema = cadre_json_set(schema, key->type == JSON_ARRAY ? "items" : "additionalProperties",
-                                item);
+                                item_schema(game, key));
     }
     if (strcmp(key->name, "settings") == 0) {
         schema = cadre_json_set(schema, "properties", settings_properties(game));
@@ -124,13 +133,22 @@ static json_t *key_schema(const cadre_game *game, const cadre_game_key *key) {
     return schema;
 }
 
-json_t *cadre_game_schema(const cadre_game *game) {
+static json_t *file_schema(const cadre_game *game, const char *title, const cadre_game_key *keys) {
     json_t *schema =
         json_pack("{ss ss ss s{} sb s{so}}", "$schema", "http://json-schema.org/draft-07/schema#",
-                  "title", "A Cadre game", "type", "object", "properties", "additionalProperties",
-                  false, "definitions", "entity", entity_schema(game));
-    for (const cadre_game_key *key = cadre_game_keys; key->name; key++) {
+                  "title", title, "type", "object", "properties", "additionalProperties", false,
+                  "definitions", "entity", entity_schema(game));
+    for (const cadre_game_key *key = keys; key->name; key++) {
         schema = with_property(schema, key->name, key_schema(game, key));
     }
-    return with_fields(schema, cadre_game_host(game), &cadre_game_numbers_layout);
+    return schema;
+}
+
+json_t *cadre_game_schema(const cadre_game *game) {
+    return with_fields(file_schema(game, "A Cadre game", cadre_game_keys), cadre_game_host(game),
+                       &cadre_game_numbers_layout);
+}
+
+json_t *cadre_game_level_schema(const cadre_game *game) {
+    return file_schema(game, "A Cadre level", cadre_level_keys);
 }

@@ -13,6 +13,7 @@ static const struct {
     {"collision", "cadre.collision/"},
     {"gltf", "cadre.model_reader/"},
     {"navigation", "cadre.navigation/"},
+    {"pieces", "cadre.pieces/"},
     {"spatial_bvh", "cadre.spatial/"},
     {"view", "cadre.view/"},
     {"net_enet", NULL},

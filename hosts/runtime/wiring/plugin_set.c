@@ -6,6 +6,7 @@
 #include <cadre/animation.h>
 #include <cadre/audio.h>
 #include <cadre/model.h>
+#include <cadre/pieces.h>
 #include <cadre/search.h>
 #include <cadre/view.h>
 #include <kernel/layout.h>
@@ -167,13 +168,17 @@ static bool load_needs(const cadre_plugin_loader *loader, uint32_t first, cadre_
 }
 
 /// A build may lack the model reader, and still run games without models.
-static bool load_services(const cadre_plugin_loader *loader, bool view, cadre_error *error) {
+static bool load_services(const cadre_plugin_loader *loader, const cadre_plugin_request *request,
+                          cadre_error *error) {
     if (!require(loader, CADRE_SEARCHER, "the engine", error) ||
         !require(loader, CADRE_ANIMATION, "the engine", error) ||
         !cadre_plugin_load_provider(loader, CADRE_MODEL_READER, error)) {
         return false;
     }
-    return !view || require(loader, CADRE_VIEW, "the engine", error);
+    if (request->pieces && !require(loader, CADRE_PIECES, "a JSON level", error)) {
+        return false;
+    }
+    return !request->view || require(loader, CADRE_VIEW, "the engine", error);
 }
 
 static bool is_wanted(const cadre_registry *registry, const char *interface) {
@@ -216,7 +221,7 @@ bool cadre_plugin_set_load(cadre_plugin_set *set, const cadre_plugin_request *re
     if (request->sound) {
         load_sound(loader);
     }
-    if (!load_services(loader, request->view, error) || !load_needs(loader, 0, error)) {
+    if (!load_services(loader, request, error) || !load_needs(loader, 0, error)) {
         return cadre_fail(error, "%s: %s", cadre_game_files_name(loader->files), error->message);
     }
     return true;

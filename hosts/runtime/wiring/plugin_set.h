@@ -10,11 +10,12 @@ typedef struct cadre_plugin_set {
     json_t *providers;
 } cadre_plugin_set;
 
-/// What the host asks for. The members are those of cadre_game_options.
+/// What the host asks for. The members but the last are those of cadre_game_options.
 typedef struct cadre_plugin_request {
     const char *const *plugins;
     const char *const *providers;
     bool view, sound;
+    bool pieces; ///< Whether a level is made of them.
 } cadre_plugin_request;
 
 /// Call it once, after starting the loader. Free the set even after a failure.

@@ -97,6 +97,9 @@ bool cadre_game_load_named_level(cadre_game *game, const char *name, cadre_error
 /// The JSON Schema of the game's files; null if there is no memory.
 json_t *cadre_game_schema(const cadre_game *game);
 
+/// The same, of its JSON levels.
+json_t *cadre_game_level_schema(const cadre_game *game);
+
 /// Replaces the world by an empty one, with the game's prefabs, to load a saved state into. It
 /// first opens any plugin that was closed. After a failure there is no world.
 bool cadre_game_make_world(cadre_game *game, cadre_error *error);

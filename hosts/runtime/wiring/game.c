@@ -215,7 +215,7 @@ static bool create_world(cadre_game *game, cadre_error *error) {
         return blame_game(game, error);
     }
     game->definitions.world = game->world;
-    game->spawner = (cadre_spawner){game->world, &game->definitions, &game->checker};
+    game->spawner = (cadre_spawner){game->world, &game->definitions, &game->checker, NULL};
     cadre_world_set_level_loader(game->world, enter_level, game);
     return true;
 }

@@ -17,10 +17,14 @@ typedef struct spawn_group {
 // References
 
 /// One that is being spawned has an id before the world can find it by name.
-static cadre_entity find_entity(const spawn_group *group, const char *name) {
+static cadre_entity find_entity(const spawn_group *group, const cadre_tick *tick,
+                                const char *name) {
+    cadre_entity living = cadre_find(tick, name);
+    if (!group || !cadre_entity_is_null(living)) {
+        return living;
+    }
     const cadre_definition *definition = cadre_definition_list_find(group->entities, name);
-    cadre_entity living = cadre_find(cadre_world_editor(group->spawner->world), name);
-    if (cadre_entity_is_null(living) && definition && group->copies[definition->index]) {
+    if (definition && group->copies[definition->index]) {
         return group->ids[group->first_ids[definition->index]];
     }
     return living;
@@ -38,7 +42,9 @@ static bool refuse_entity(const spawn_group *group, const char *name, cadre_erro
 
 /// Writes ids over the names, in a copy of a definition's state.
 typedef struct linker {
-    const spawn_group *group; ///< Null to write null ids.
+    const cadre_spawner *spawner;
+    const cadre_tick *tick; ///< Null to write null ids.
+    bool required;          ///< If not, a name that no entity has gives the null id.
     const uint8_t *source;
     uint8_t *target;
     bool found_any;
@@ -54,15 +60,15 @@ static bool link_element(void *user, const cadre_field *field, size_t offset, ca
         return true;
     }
     cadre_entity entity = {0};
-    if (self->group) {
-        const cadre_host *host = self->group->spawner->definitions->host;
+    if (self->tick) {
+        const cadre_host *host = self->spawner->definitions->host;
         const char *text = host->spell(host, name);
         if (!text) {
             return cadre_fail(error, "out of memory");
         }
-        entity = find_entity(self->group, text);
-        if (cadre_entity_is_null(entity)) {
-            return refuse_entity(self->group, text, error);
+        entity = find_entity(self->spawner->group, self->tick, text);
+        if (self->required && cadre_entity_is_null(entity)) {
+            return refuse_entity(self->spawner->group, text, error);
         }
     }
     memcpy(self->target + offset, &entity, sizeof entity);
@@ -71,6 +77,18 @@ static bool link_element(void *user, const cadre_field *field, size_t offset, ca
 }
 
 // Prefabs
+
+/// Names are looked up at each spawn, since ids that were kept would not survive a load or rewind.
+static void link_spawned(const cadre_prefab *prefab, const cadre_tick *tick, void *state) {
+    const cadre_spawner *spawner = prefab->user;
+    const cadre_definitions *definitions = spawner->definitions;
+    const char *name = definitions->host->spell(definitions->host, prefab->name);
+    const cadre_definition *definition = cadre_definitions_find_prefab(definitions, name);
+    linker self = {spawner, tick, .source = definition->prefab.state, .target = state};
+    cadre_error ignored; // Only a name that was not interned could fail.
+    cadre_record_visit(cadre_definitions_layout(definitions, definition), self.source, link_element,
+                       &self, &ignored);
+}
 
 static bool add_prefab(cadre_spawner *spawner, const cadre_definition *definition,
                        cadre_error *error) {
@@ -83,8 +101,12 @@ static bool add_prefab(cadre_spawner *spawner, const cadre_definition *definitio
     }
     prefab.state = memcpy(self.target, self.source, layout->size);
     cadre_name name = host->intern(host, definition->name);
-    bool added = cadre_record_visit(layout, self.source, link_element, &self, error) &&
-                 cadre_world_add_prefab(spawner->world, name, &prefab, error);
+    cadre_record_visit(layout, self.source, link_element, &self, error);
+    prefab.link = self.found_any ? link_spawned : NULL;
+    prefab.user = spawner;
+    bool added = host->spell(host, name)
+                     ? cadre_world_add_prefab(spawner->world, name, &prefab, error)
+                     : cadre_fail(error, "out of memory");
     free(self.target);
     return added;
 }
@@ -153,7 +175,7 @@ static bool link_copies(const spawn_group *group, const cadre_definition *defini
     const cadre_tick *editor = cadre_world_editor(group->spawner->world);
     const cadre_layout *layout = cadre_definitions_layout(group->spawner->definitions, definition);
     const cadre_entity *ids = &group->ids[group->first_ids[definition->index]];
-    linker self = {.group = group, .source = definition->prefab.state};
+    linker self = {group->spawner, editor, .required = true, .source = definition->prefab.state};
     for (uint32_t i = 0; i < group->copies[definition->index] && (i == 0 || self.found_any); i++) {
         cadre_batch one;
         if (!cadre_look_up(editor, ids[i], &one)) {
@@ -248,10 +270,12 @@ static bool make_room_for_ids(spawn_group *group, cadre_error *error) {
 bool cadre_spawner_add_entities(cadre_spawner *spawner, const cadre_definition_list *entities,
                                 const uint32_t *copies, cadre_error *error) {
     spawn_group group = {.spawner = spawner, .entities = entities, .copies = copies};
+    spawner->group = &group;
     bool added =
         make_room_for_ids(&group, error) && for_each_spawned(&group, check_prefab_names, error) &&
         for_each_spawned(&group, spawn, error) && for_each_spawned(&group, link_copies, error) &&
         commit(&group, error) && for_each_spawned(&group, check_spawned, error);
+    spawner->group = NULL;
     free(group.first_ids);
     free(group.ids);
     return added;

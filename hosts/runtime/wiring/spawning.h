@@ -7,6 +7,7 @@ typedef struct cadre_spawner {
     cadre_world *world;
     const cadre_definitions *definitions;
     cadre_name_checker *checker;
+    const struct spawn_group *group; ///< While cadre_spawner_add_entities runs.
 } cadre_spawner;
 
 /// Adds the prefabs to the world, so that plugins can spawn them.

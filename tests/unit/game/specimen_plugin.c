@@ -97,6 +97,10 @@ static void spawn(const cadre_tick *tick, const cadre_batch *batch) {
     specimen *specimens = batch->states;
     for (uint32_t i = 0; i < batch->count; i++) {
         specimens[i].answer = self->oracle.answer * self->settings.factor + self->settings.bonus;
+        if (specimens[i].u32 == 14) {
+            cadre_spawn(tick, (cadre_spawn_desc){.prefab = specimens[i].ammunition,
+                                                 .name = specimens[i].word});
+        }
         if (specimens[i].u32 == 13) {
             cadre_reject(tick, batch->ids[i], "u32", "it is unlucky");
         }

@@ -28,9 +28,8 @@ START_TEST(prefabs_build_on_each_other_in_any_order) {
 }
 
 START_TEST(plugins_can_spawn_a_prefab_and_a_type_whose_values_the_game_changed) {
-    cadre_game *game = game_with("'prefabs': {'fox': {'type': 'specimen', 'i8': 1, 'target': 'm'},"
-                                 " 'specimen': {'u32': 9}},"
-                                 "'entities': [{'type': 'marker', 'name': 'm'}]");
+    cadre_game *game = game_with("'prefabs': {'fox': {'type': 'specimen', 'i8': 1},"
+                                 " 'specimen': {'u32': 9}}");
     const cadre_tick *editor = cadre_world_editor(cadre_game_world(game));
     cadre_spawn(editor,
                 (cadre_spawn_desc){.prefab = cadre_name_of("fox"), .name = cadre_name_of("a")});
@@ -39,8 +38,41 @@ START_TEST(plugins_can_spawn_a_prefab_and_a_type_whose_values_the_game_changed) 
     assert_ok(cadre_world_commit(cadre_game_world(game), NULL, &error));
     assert_field(game, "a", "i8", "1");
     assert_field(game, "a", "u32", "9");
-    assert_field(game, "a", "target", "null");
     assert_field(game, "b", "u32", "9");
+    cadre_game_close(game);
+}
+
+static void spawn_named(cadre_game *game, const char *prefab, const char *name) {
+    cadre_spawn_desc desc = {.prefab = cadre_name_of(prefab), .name = cadre_name_of(name)};
+    cadre_spawn(cadre_world_editor(cadre_game_world(game)), desc);
+    assert_ok(cadre_world_commit(cadre_game_world(game), NULL, &error));
+}
+
+static void assert_fox_refers_to(cadre_game *game, const char *fox, cadre_entity den) {
+    cadre_path id = cadre_path_format("[%u, %u]", den.index, den.generation);
+    const char *expected = cadre_entity_is_null(den) ? "null" : id.text;
+    assert_field(game, fox, "target", expected);
+    assert_field(game, fox, "route",
+                 cadre_path_format("[{'guard': %s, 'wait': 2.0, 'side': -1}]", expected).text);
+}
+
+START_TEST(a_spawned_prefab_refers_to_whoever_has_the_name_at_that_moment) {
+    // A specimen whose u32 is 14 spawns its ammunition while the level is being set up.
+    cadre_game *game = game_with(
+        "'prefabs': {'fox': {'type': 'specimen', 'target': 'den', 'route': [{'guard': 'den'}]}},"
+        "'entities': [{'type': 'specimen', 'u32': 14, 'ammunition': 'fox', 'word': 'first'},"
+        " {'type': 'marker', 'name': 'den'}]");
+    cadre_entity den = entity_named(game, "den");
+    assert_fox_refers_to(game, "first", den);
+    spawn_named(game, "fox", "second");
+    assert_fox_refers_to(game, "second", den);
+    cadre_destroy(cadre_world_editor(cadre_game_world(game)), den);
+    assert_ok(cadre_world_commit(cadre_game_world(game), NULL, &error));
+    spawn_named(game, "fox", "third");
+    assert_fox_refers_to(game, "third", (cadre_entity){0});
+    spawn_named(game, "marker", "den");
+    spawn_named(game, "fox", "fourth");
+    assert_fox_refers_to(game, "fourth", entity_named(game, "den"));
     cadre_game_close(game);
 }
 
@@ -202,6 +234,7 @@ START_TEST(a_mistake_is_named_with_its_place) {
 
 void add_entity_tests(Suite *suite) {
     add_test(suite, prefabs_build_on_each_other_in_any_order);
+    add_test(suite, a_spawned_prefab_refers_to_whoever_has_the_name_at_that_moment);
     add_test(suite, plugins_can_spawn_a_prefab_and_a_type_whose_values_the_game_changed);
     add_test(suite, every_copy_refers_to_an_entity_that_comes_later);
     add_test(suite, copies_fill_their_box_evenly);

@@ -1,4 +1,5 @@
 """Game files through `cadre run`: the manual's examples, and the flags that override a file."""
+import os
 import re
 import shlex
 import shutil
@@ -58,3 +59,14 @@ class Flags(HostTest):
             with self.subTest(value):
                 self.refuse("run", self.game(), "--headless", "--ticks=1", f"--seed={value}",
                             saying=["--seed: expected a whole number", value])
+
+
+@needs_plugins("skirmish", "navigation", "pieces")
+class Services(HostTest):
+    def test_cadres_own_are_found_without_opening_other_libraries(self):
+        self.compile_plugin("more/bystander", """#include <stdlib.h>
+            __attribute__((constructor)) static void on_opening(void) { abort(); }
+            int cadre_plugin_entry;""")
+        self.write("level.json", "{}")
+        self.succeed("run", "skirmish", "--headless", "--ticks", 0, "--level", "level.json",
+                     "--set", "match.count=0", env={**os.environ, "CADRE_PLUGIN_PATH": "more"})

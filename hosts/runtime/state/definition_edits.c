@@ -55,7 +55,8 @@ static void put_list(cadre_bytes *bytes, const cadre_game *game,
 }
 
 bool past_definitions_take(past_definitions *past, const cadre_game *game, cadre_error *error) {
-    *past = (past_definitions){.entities = entity_edits_take_census(game), .pieces = json_incref(cadre_game_level_pieces(game))};
+    *past = (past_definitions){.entities = entity_edits_take_census(game),
+                               .pieces = json_incref(cadre_game_level_pieces(game))};
     const cadre_type_info *type;
     for (uint32_t i = 0; (type = cadre_world_type(cadre_game_world(game), i)); i++) {
         const char *name = type->state->name;

@@ -7,7 +7,7 @@
 typedef struct past_definitions {
     cadre_bytes values;
     json_t *entities; ///< See entity_edits.h.
-    json_t *pieces; ///< As the level's file lists them, or null.
+    json_t *pieces;   ///< As the level's file lists them, or null.
 } past_definitions;
 
 /// Free it even after a failure.

@@ -368,6 +368,35 @@ START_TEST(lines_and_points_glow_and_need_tangents_for_a_normal_map) {
 }
 END_TEST
 
+START_TEST(multisampling_leaves_no_specks_on_the_edges_within_a_flat_face) {
+    enum {
+        SPOKES = 61
+    };
+    cadre_vec3 positions[SPOKES + 1] = {[SPOKES] = {0, 0, 0}};
+    cadre_vec2 uvs[SPOKES + 1] = {[SPOKES] = {0, 0}};
+    uint32_t indices[SPOKES][3];
+    for (uint32_t i = 0; i < SPOKES; i++) {
+        float angle = 2 * CADRE_PI * (float)i / SPOKES;
+        positions[i] = (cadre_vec3){2 * cosf(angle), 2 * sinf(angle), 0};
+        uvs[i] = (cadre_vec2){positions[i].x, -positions[i].y};
+        memcpy(indices[i], (uint32_t[]){SPOKES, i, (i + 1) % SPOKES}, sizeof indices[i]);
+    }
+    fixture *s = open_fixture(true);
+    s->views[0].environment =
+        (cadre_environment){.to_sun = {0.6f, 0, 0.8f}, .sun_colour = {0.7f, 0.7f, 0.7f}};
+    cadre_mesh_desc fan = {sizeof fan, CADRE_TRIANGLES,        SPOKES + 1,  3 * SPOKES,
+                           indices[0], .positions = positions, .uvs = {uvs}};
+    cadre_material_desc material = matte();
+    // The normal (2, 3, 6) / 7. With no normals or tangents, both come from derivatives.
+    material.maps[CADRE_MAP_NORMAL] = one_pixel(s, 164, 182, 237, true);
+    show_only(s, add_mesh(s, fan), material);
+    for (int i = 0; i < 64 * 64; i++) {
+        assert_grey(pixel(s, i % 64, i / 64), 0.6f * 0.2f + 0.8f * 0.6f);
+    }
+    close_fixture(s);
+}
+END_TEST
+
 void add_material_tests(Suite *suite) {
     add_test(suite, base_colour_is_the_product_of_factor_map_and_vertex_colour);
     add_test(suite, a_map_has_its_own_uv_set_transform_wrap_and_filter);
@@ -380,4 +409,5 @@ void add_material_tests(Suite *suite) {
     add_loop_test(suite, a_map_that_shrinks_is_filtered_as_its_flags_say, 2);
     add_test(suite, multisampling_shows_nothing_that_a_thin_triangle_does_not_have);
     add_loop_test(suite, lines_and_points_glow_and_need_tangents_for_a_normal_map, 2);
+    add_test(suite, multisampling_leaves_no_specks_on_the_edges_within_a_flat_face);
 }

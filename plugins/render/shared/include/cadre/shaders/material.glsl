@@ -21,7 +21,9 @@ COVERED_VARYING(3) vec3 surface_normal;
 COVERED_VARYING(4) vec4 surface_tangent;
 COVERED_VARYING(5) vec4 vertex_light; // From the sky; w is how squarely it faces the sun.
 COVERED_VARYING(6) vec3 vertex_shadow_point;
-VARYING(7) vec4 centre_uvs; // These are evenly spaced, so they choose the mipmap.
+// Derivatives need evenly spaced points, so with multisampling they are taken from these.
+VARYING(7) vec4 centre_uvs;
+VARYING(8) vec3 centre_position;
 #endif
 
 // As normalize, but zero stays zero.

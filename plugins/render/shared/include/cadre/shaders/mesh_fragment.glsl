@@ -44,17 +44,21 @@ BINDING(1, 5) uniform sampler2D emissive_map;
 
 layout(location = 0) out vec4 target;
 
+vec3 position_at_centre() {
+    return HAS(CADRE_SHADE_MULTISAMPLED) ? centre_position : surface_position.xyz;
+}
+
 // Bends the normal of a surface's front.
 vec3 mapped_normal(vec3 normal) {
-    vec2 uv = map_uv(2, surface_uvs);
     vec3 bent = read_map(normal_map, 2).xyz * 2.0 - 1.0;
     vec3 along_u, up;
     if (HAS(CADRE_SHADE_TANGENTS)) {
         along_u = unit(surface_tangent.xyz - normal * dot(normal, surface_tangent.xyz));
         up = cross(normal, along_u) * (surface_tangent.w < 0.0 ? -1.0 : 1.0);
     } else {
+        vec2 uv = map_uv(2, HAS(CADRE_SHADE_MULTISAMPLED) ? centre_uvs : surface_uvs);
         vec2 uv_x = dFdx(uv), uv_y = dFdy(uv);
-        vec3 step_x = dFdx(surface_position.xyz), step_y = dFdy(surface_position.xyz);
+        vec3 step_x = dFdx(position_at_centre()), step_y = dFdy(position_at_centre());
         float turn = sign(uv_x.x * uv_y.y - uv_y.x * uv_x.y);
         along_u = (step_x * uv_y.y - step_y * uv_x.y) * turn;
         along_u = unit(along_u - normal * dot(normal, along_u));
@@ -76,7 +80,7 @@ Surface read_surface(vec3 base, vec3 to_eye) {
     if (HAS(CADRE_SHADE_NORMALS)) {
         front = unit(surface_normal);
     } else {
-        front = unit(cross(dFdx(surface.position), dFdy(surface.position)));
+        front = unit(cross(dFdx(position_at_centre()), dFdy(position_at_centre())));
         front *= dot(front, to_eye) < 0.0 ? -side : side;
     }
     surface.smooth_normal = front * side;

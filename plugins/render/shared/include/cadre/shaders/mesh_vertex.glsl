@@ -98,8 +98,9 @@ void main() {
 #else
     surface_colour = vec4(base.rgb * tint.rgb, base.a);
     surface_position = vec4(point, tint.a);
-    if (HAS(CADRE_SHADE_MULTISAMPLED) && HAS(CADRE_SHADE_UV_0 | CADRE_SHADE_UV_1)) {
-        centre_uvs = surface_uvs;
+    if (HAS(CADRE_SHADE_MULTISAMPLED)) {
+        centre_uvs = HAS(CADRE_SHADE_UV_0 | CADRE_SHADE_UV_1) ? surface_uvs : vec4(0.0);
+        centre_position = point;
     }
     if (HAS(CADRE_SHADE_NORMALS)) {
         pass_directions(HAS(CADRE_SHADE_SKINNED) ? mat3(pose) * rows : rows, point, direction);

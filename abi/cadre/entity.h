@@ -112,6 +112,8 @@ typedef struct cadre_entity_vtable {
     /// rate alone: how often it is called varies with the cameras.
     /// [read phase; any thread]
     void (*pose)(const cadre_tick *tick, const void *state, cadre_pose *pose);
+
+    bool stock; ///< Another plugin's type of the same name replaces it.
 } cadre_entity_vtable;
 
 /// Begins a vtable for a type that is named after its struct.

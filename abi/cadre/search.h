@@ -47,6 +47,9 @@ typedef struct cadre_searcher {
     /// The solids of the types that have been updated in this tick, as far as they have moved, in
     /// an order that depends on the state alone. Valid until the caller's callback returns.
     uint32_t (*moves)(void *self, const cadre_tick *tick, const cadre_body_move **moves);
+
+    /// Each type that has a shape, in the order of `refresh`; the null name past the last.
+    cadre_name (*shaped_type)(void *self, uint32_t index);
 } cadre_searcher;
 
 /// `tags` ends with the null name.

@@ -46,7 +46,7 @@ static void submit(const cadre_tick *tick, const char *function, const request *
         if (may_change_at_once(tick, function)) {
             request_apply(tick, item, payload);
         }
-    } else if ((call->world->outbox_bytes += sizeof *item + item->payload_size) >
+    } else if (atomic_fetch_add(&call->world->outbox_bytes, sizeof *item + item->payload_size) >
                CADRE_MAX_TICK_BYTES) {
         call_refuse_runaway(tick);
     } else if (!queue_push(call->world->host, call->outbox, *item, payload)) {

@@ -129,6 +129,10 @@ static bool list_type(cadre_world *world, type_list *list, const cadre_module *m
     }
     bool taken;
     uint32_t at = place_of(list, added.vtable.state.name, &taken);
+    if (taken && added.vtable.stock != list->items[at].vtable.stock) {
+        list->items[at] = added.vtable.stock ? list->items[at] : added;
+        return true;
+    }
     if (taken) {
         return cadre_fail(error, "type %s is already supplied by plugin %s",
                           added.vtable.state.name, list->items[at].module->library.plugin.name);

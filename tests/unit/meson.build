@@ -21,6 +21,7 @@ suites = {}
 foreach folder : [
   'ai',
   'audio',
+  'bodies',
   'collision',
   'game',
   'kernel',

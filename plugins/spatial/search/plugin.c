@@ -11,6 +11,11 @@ static bool open_plugin(void *self, const cadre_host *host, cadre_error *error) 
     return true;
 }
 
+static cadre_name shaped_type(void *self, uint32_t index) {
+    const shape_index *shapes = self;
+    return index < shapes->types.count ? shapes->types.items[index].type : (cadre_name){0};
+}
+
 static const cadre_searcher searcher = {
     .size = sizeof searcher,
     .refresh = index_refresh,
@@ -21,6 +26,7 @@ static const cadre_searcher searcher = {
     .note_update = moves_note_update,
     .body_now = moves_body_now,
     .moves = moves_list,
+    .shaped_type = shaped_type,
 };
 
 CADRE_PLUGIN("search", "1.1.0", .context_size = sizeof(shape_index),

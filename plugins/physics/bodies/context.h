@@ -1,0 +1,20 @@
+// The plugin's context, for the callbacks that are outside the step.
+#pragma once
+
+#include "step.h"
+
+typedef struct physics_settings {
+    cadre_vec3 gravity;
+    float level_friction;
+} physics_settings;
+
+typedef struct physics {
+    physics_settings settings;
+    cadre_tables tables;
+    cadre_assets assets;
+    cadre_spatial spatial;
+    cadre_searcher searcher;
+    cadre_collision collision;
+    cadre_pieces pieces;
+    solver solver;
+} physics;

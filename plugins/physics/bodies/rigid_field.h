@@ -1,0 +1,7 @@
+// What happens to a body outside the step: its spawn, its impulses and its end.
+#pragma once
+
+#include <cadre/physics.h>
+
+extern const cadre_shared_vtable rigid_field;
+extern const cadre_entity_vtable body_type;

@@ -6,6 +6,8 @@
 #include <cadre/base.h>
 
 #define CADRE_MAX_PLAYERS 16
+
+/// What a cadre_controller holds itself. <cadre/input.h> has the limits of a game.
 #define CADRE_MAX_ACTIONS 32
 #define CADRE_MAX_COMMANDS 4
 #define CADRE_MAX_COMMAND_SIZE 48
@@ -45,18 +47,9 @@ typedef struct cadre_command {
 typedef struct cadre_controller {
     /// Bit N is set if player N drives it. While none of them is present, the AI may.
     uint32_t players;
-    cadre_action_state actions[CADRE_MAX_ACTIONS]; ///< In the order of the actions' names.
+    cadre_action_state actions[CADRE_MAX_ACTIONS]; ///< The game's first; the world has the rest.
     struct {
         uint32_t count;
         cadre_command items[CADRE_MAX_COMMANDS];
     } commands;
 } cadre_controller;
-
-/// What one player contributes to one tick; all that a replay or the network carries.
-typedef struct cadre_input {
-    bool present; ///< Joins and leaves are inputs too.
-    uint8_t command_count;
-    uint8_t presses[CADRE_MAX_ACTIONS]; ///< Wrapping totals.
-    int16_t values[CADRE_MAX_ACTIONS];
-    cadre_command commands[CADRE_MAX_COMMANDS];
-} cadre_input;

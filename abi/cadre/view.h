@@ -2,12 +2,12 @@
 // last two syncs. The same plugin provides <cadre/stage.h>. [all on the tick's thread]
 #pragma once
 
-#include <cadre/controller.h>
+#include <cadre/input.h>
 #include <cadre/pointer.h>
 #include <cadre/renderer.h>
 #include <cadre/session.h>
 
-#define CADRE_VIEW "cadre.view/1"
+#define CADRE_VIEW "cadre.view/2"
 #define CADRE_MAX_GAME_VIEWS 4
 
 /// The player of a game view that only watches.
@@ -29,7 +29,7 @@ typedef struct cadre_game_view_desc {
     const char *const *bindings; ///< With `input`, those of each of its actions; or null.
     bool has_pad;
     const cadre_pointer_input *pointer; ///< Or null.
-    uint32_t command_room;              ///< With `input`, how many more the host can take.
+    uint32_t command_room;              ///< With `input`, how many more pieces the host can take.
 } cadre_game_view_desc;
 
 /// What a game view's widgets and view code want of the host.
@@ -39,7 +39,7 @@ typedef struct cadre_view_wishes {
     bool text;   ///< The keyboard types, and does nothing else.
     bool modal;  ///< The player's devices must not reach their Controller.
     uint32_t command_count;
-    cadre_command commands[CADRE_MAX_COMMANDS]; ///< For the player's next input.
+    cadre_command commands[CADRE_MAX_INPUT_COMMANDS]; ///< For the player's next input.
 } cadre_view_wishes;
 
 typedef struct cadre_frame_request {

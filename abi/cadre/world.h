@@ -94,6 +94,12 @@ struct cadre_world_api {
     uint32_t (*children)(const cadre_tick *, cadre_entity, cadre_entity *, uint32_t capacity);
     void *(*shared)(const cadre_tick *, cadre_entity, cadre_name interface);
     void (*stop)(const cadre_tick *, const char *cause);
+    /// For a slot from CADRE_MAX_ACTIONS up. Unless it is to be written, null stands for zeros.
+    cadre_action_state *(*extra_action)(const cadre_tick *, const cadre_controller *, uint32_t slot,
+                                        bool writes);
+    /// Returns how many pieces of <cadre/input.h> it wrote; 0 if it is undeclared or lacks room.
+    uint32_t (*encode_command)(const cadre_tick *, const cadre_layout *, const void *payload,
+                               cadre_command *pieces, uint32_t room);
 };
 
 // Questions
@@ -219,12 +225,24 @@ static inline const cadre_controller *cadre_controller_of(const cadre_tick *tick
     return tick->api->controller(tick, entity);
 }
 
+/// Null if there is none yet. Only a Controller that is in its entity has the actions past the
+/// game's first CADRE_MAX_ACTIONS; a copy does not.
+static inline const cadre_action_state *cadre_action_state_of(const cadre_tick *tick,
+                                                              const cadre_controller *controller,
+                                                              const char *action, uint32_t *kind) {
+    int32_t slot = controller ? tick->api->action(tick, cadre_name_of(action), kind) : -1;
+    if (slot >= CADRE_MAX_ACTIONS) {
+        return tick->api->extra_action(tick, controller, (uint32_t)slot, false);
+    }
+    return slot < 0 ? NULL : &controller->actions[slot];
+}
+
 /// An axis from -1 to 1, an angle in radians, or 1 for a button that is held.
 static inline float cadre_action_value(const cadre_tick *tick, const cadre_controller *controller,
                                        const char *action) {
     uint32_t kind = 0;
-    int32_t slot = controller ? tick->api->action(tick, cadre_name_of(action), &kind) : -1;
-    float value = slot < 0 ? 0 : (float)controller->actions[slot].value;
+    const cadre_action_state *state = cadre_action_state_of(tick, controller, action, &kind);
+    float value = state ? (float)state->value : 0;
     return kind >= CADRE_ACTION_YAW ? value * (CADRE_PI / 32768) : value / CADRE_ACTION_FULL;
 }
 
@@ -233,8 +251,7 @@ static inline uint32_t cadre_action_presses(const cadre_tick *tick,
                                             const cadre_controller *controller,
                                             const char *action) {
     uint32_t kind = 0;
-    int32_t slot = controller ? tick->api->action(tick, cadre_name_of(action), &kind) : -1;
-    const cadre_action_state *state = slot < 0 ? NULL : &controller->actions[slot];
+    const cadre_action_state *state = cadre_action_state_of(tick, controller, action, &kind);
     return state ? (uint8_t)(state->presses - state->handled) : 0;
 }
 
@@ -263,7 +280,10 @@ static inline void cadre_action_set(const cadre_tick *tick, cadre_controller *co
     uint32_t kind = 0;
     int32_t slot = controller ? tick->api->action(tick, cadre_name_of(action), &kind) : -1;
     if (slot >= 0) {
-        cadre_action_state *state = &controller->actions[slot];
+        cadre_action_state *state =
+            slot < CADRE_MAX_ACTIONS
+                ? &controller->actions[slot]
+                : tick->api->extra_action(tick, controller, (uint32_t)slot, true);
         int16_t stored = cadre_action_quantise(kind, value);
         if (kind == CADRE_ACTION_BUTTON && stored && !state->value) {
             state->presses++;
@@ -272,7 +292,8 @@ static inline void cadre_action_set(const cadre_tick *tick, cadre_controller *co
     }
 }
 
-/// Queues a command; false if the list is full or no plugin declares that command.
+/// Queues a command; false if the list is full or no plugin declares that command. It is also false
+/// for one of more than CADRE_MAX_COMMAND_SIZE bytes: cadre_send reaches the same handler.
 static inline bool cadre_command_add(const cadre_tick *tick, cadre_controller *controller,
                                      const cadre_layout *command, const void *payload) {
     return controller && tick->api->command(tick, controller, command, payload);

@@ -28,7 +28,7 @@ static void take_sides(const cadre_tick *tick, const cadre_batch *batch) {
 }
 
 static const char *tags[MOST_TAGS + 2] = {CADRE_CUBE};
-static cadre_action actions[CADRE_MAX_ACTIONS + 1];
+static cadre_action actions[CADRE_MAX_GAME_ACTIONS + 1];
 
 static const cadre_entity_vtable dummy_type = {
     .size = sizeof dummy_type,

@@ -123,7 +123,7 @@ static void copy_character(const cadre_plugin *plugin, const cadre_entity_vtable
         character->tag_count++;
     }
     const cadre_action *actions = plugin->actions;
-    for (uint32_t i = 0; i < CADRE_MAX_ACTIONS && actions && actions[i].name; i++) {
+    for (uint32_t i = 0; i < CADRE_MAX_GAME_ACTIONS && actions && actions[i].name; i++) {
         snprintf(character->action_names[i], sizeof *character->action_names, "%s",
                  actions[i].name);
         character->action_kinds[i] = actions[i].kind;

@@ -27,9 +27,10 @@ static void give_command(const fixture *self, cadre_input *input, cadre_random r
             cadre_world_command(self->world, cadre_random_below(&random, count));
         entity_sample among = population_sample(self);
         value_source source = population_source(&among, random);
-        cadre_command *command = &input->commands[input->command_count++];
-        command->type = cadre_name_of(layout->name);
-        random_record(&source, layout, command->payload);
+        cadre_whole_command command = {.type = cadre_name_of(layout->name)};
+        random_record(&source, layout, command.payload);
+        input->command_count = (uint8_t)cadre_command_split(&command, layout->size, input->commands,
+                                                            CADRE_MAX_INPUT_COMMANDS);
     }
 }
 

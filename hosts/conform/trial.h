@@ -2,6 +2,7 @@
 // itself, so a failure ends that on the spot, and nothing needs to be freed first.
 #pragma once
 
+#include <cadre/input.h>
 #include <conform/conform.h>
 #include <kernel/library.h>
 
@@ -28,8 +29,8 @@ enum {
 typedef struct conform_character {
     uint32_t tag_count, action_count;
     char tags[MOST_TAGS][64];
-    char action_names[CADRE_MAX_ACTIONS][64];
-    uint32_t action_kinds[CADRE_MAX_ACTIONS];
+    char action_names[CADRE_MAX_GAME_ACTIONS][64];
+    uint32_t action_kinds[CADRE_MAX_GAME_ACTIONS];
 } conform_character;
 
 /// What the first check finds out about the plugin under test, for all the others.

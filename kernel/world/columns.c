@@ -57,7 +57,7 @@ static const cadre_field counter_fields[] = {
     CADRE_FIELD(cadre_counter, value),
 };
 
-// The players' table has the layout of a Controller's actions, which depends on the plugins.
+// The players' table has a field for each action, so its layout depends on the plugins.
 static const cadre_layout own_layouts[TABLE_PLAYERS] = {
     CADRE_LAYOUT("cadre.world", cadre_world_header, header_fields),
     COLUMN("cadre.free", cadre_entity, CADRE_KIND_ENTITY),
@@ -86,9 +86,8 @@ bool columns_declare(cadre_world *world, cadre_error *error) {
         world->tables[i] =
             (cadre_table){own_layouts[i].name, 0, 0, 1, .columns = {{.layout = layout}}};
     }
-    const cadre_layout *actions = cadre_layout_field(world->controller_layout, "actions")->layout;
     world->tables[TABLE_PLAYERS] =
-        (cadre_table){"cadre.players", 0, 0, 1, .columns = {{.layout = actions}}};
+        (cadre_table){"cadre.players", 0, 0, 1, .columns = {{.layout = world->player_layout}}};
     return !world->memory.exhausted;
 }
 

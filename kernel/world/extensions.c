@@ -26,6 +26,10 @@ cadre_registry *cadre_world_registry(const cadre_world *world) {
     return world->registry;
 }
 
+cadre_world_api *cadre_world_api_of(cadre_world *world) {
+    return &world->api;
+}
+
 cadre_world *cadre_world_of(const cadre_tick *tick) {
     return world_of(tick);
 }

@@ -107,10 +107,6 @@ typedef struct planned_rider {
     uint32_t follows_type; // Its updater's, or ABSENT if that is a rider too.
 } planned_rider;
 
-typedef struct player_actions {
-    cadre_action_state actions[CADRE_MAX_ACTIONS];
-} player_actions;
-
 typedef struct named_entity {
     cadre_name name;
     cadre_entity entity;
@@ -145,9 +141,9 @@ struct cadre_world {
     CADRE_ARRAY(callee) refreshers; // In the order in which they opened.
     bool thinks, has_destroy_hooks;
     uint32_t action_count;
-    cadre_action actions[CADRE_MAX_ACTIONS];
-    cadre_name action_names[CADRE_MAX_ACTIONS];
-    const cadre_layout *controller_layout;
+    cadre_action actions[CADRE_MAX_GAME_ACTIONS];
+    cadre_name action_names[CADRE_MAX_GAME_ACTIONS];
+    const cadre_layout *controller_layout, *player_layout;
     CADRE_ARRAY(const cadre_layout *) commands;
     map prefabs;
     void *message; // Holds any one message.

@@ -22,6 +22,7 @@ foreach name : [
   'limits',
   'loop',
   'manual',
+  'many_inputs',
   'math_header',
   'menus',
   'migration',

@@ -83,7 +83,7 @@ class Scripts(PilotTest):
             ([{"time": 1, "command": "odrer"}], 'did you mean "order"'),
             ([{**order, "fields": {"amuont": 1}}], 'did you mean "amount"'),
             ([{**order, "fields": {"amount": 101}}], "fields.amount"),
-            ([order] * 5, "at most 4 commands"),
+            ([order] * 33, "at most 32 commands"),
         ]:
             with self.subTest(words):
                 script = self.script(action(0, "fire", 1), *events)

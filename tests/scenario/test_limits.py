@@ -214,7 +214,7 @@ class Plugins(LimitTest):
         self.environment = dict(os.environ)
         run = self.going("", 0)
         for excess, amount in (("fields", 4096), ("enumerators", 4096), ("commands", 4096),
-                               ("nesting", 16), ("actions", 32)):
+                               ("nesting", 16), ("actions", 128)):
             with self.subTest(excess):
                 self.environment.update(EXCESS=excess, AMOUNT=str(amount))
                 self.succeed(*run, "--save", "most.save", env=self.environment)

@@ -119,13 +119,15 @@ cadre_input bot_intend(bot *self, const cadre_host *host, const cadre_world *wor
     }
     const cadre_layout *layout;
     for (uint32_t i = 0; (layout = cadre_world_command(world, i)); i++) {
-        cadre_command *command = &intent.commands[intent.command_count];
-        cadre_error ignored;
-        if (intent.command_count < CADRE_MAX_COMMANDS && is_time_to(&choice, COMMAND_TIME) &&
-            cadre_layout_initialise(host, layout, command->payload, &ignored)) {
-            command->type = cadre_name_of(layout->name);
-            choose_fields(&choice, layout, command->payload);
-            intent.command_count++;
+        uint32_t room = CADRE_MAX_INPUT_COMMANDS - intent.command_count;
+        if (room == 0 || !is_time_to(&choice, COMMAND_TIME)) {
+            continue;
+        }
+        cadre_whole_command command = {.type = cadre_name_of(layout->name)};
+        if (cadre_layout_initialise(host, layout, command.payload, &(cadre_error){{0}})) {
+            choose_fields(&choice, layout, command.payload);
+            intent.command_count += (uint8_t)cadre_command_split(
+                &command, layout->size, intent.commands + intent.command_count, room);
         }
     }
     return intent;

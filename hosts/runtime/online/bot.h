@@ -8,8 +8,8 @@
 /// Seed `random`, and zero the rest.
 typedef struct bot {
     cadre_random random;
-    int16_t values[CADRE_MAX_ACTIONS];
-    int16_t turns[CADRE_MAX_ACTIONS]; ///< Added to an angle in each tick.
+    int16_t values[CADRE_MAX_GAME_ACTIONS];
+    int16_t turns[CADRE_MAX_GAME_ACTIONS]; ///< Added to an angle in each tick.
 } bot;
 
 /// What it does in the next tick. Its `presses` are the new ones.

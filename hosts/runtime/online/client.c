@@ -2,6 +2,7 @@
 // frame, keeps the clock to the server's, and makes each tick from the local player's intent.
 #include "bot.h"
 #include "server_link.h"
+#include "waiting_commands.h"
 
 #include <game/client.h>
 
@@ -32,7 +33,8 @@ struct cadre_client {
     bool waiting; ///< For the server's ticks.
     uint64_t stalls;
 
-    uint8_t presses[CADRE_MAX_ACTIONS]; ///< The local controls' totals at the last intent.
+    uint8_t presses[CADRE_MAX_GAME_ACTIONS]; ///< The local controls' totals at the last intent.
+    waiting_commands commands;
     bool has_bot;
     bot bot;
     char caption[160];
@@ -226,7 +228,7 @@ static cadre_input make_intent(cadre_client *client, const cadre_input *controls
         return bot_intend(&client->bot, client->host, client->world);
     }
     cadre_input intent = *controls;
-    for (uint32_t slot = 0; slot < CADRE_MAX_ACTIONS; slot++) {
+    for (uint32_t slot = 0; slot < CADRE_MAX_GAME_ACTIONS; slot++) {
         intent.presses[slot] -= client->presses[slot];
         client->presses[slot] = controls->presses[slot];
     }
@@ -240,6 +242,9 @@ static bool update(cadre_driver *driver, cadre_play *play, const cadre_input *in
     if (replica_has_player(match)) {
         cadre_input *intent = tick_ring_add(&match->known.intents, match->prediction.present + 1);
         *intent = make_intent(client, &inputs[match->known.seat]);
+        if (!waiting_commands_fit(&client->commands, client->host, intent)) {
+            return cadre_fail(error, "out of memory");
+        }
     }
     if (!prediction_step(&match->prediction, error)) {
         return false;
@@ -313,6 +318,7 @@ void cadre_client_close(cadre_client *client) {
     if (client) {
         replica_free(&client->match);
         server_link_free(&client->link);
+        cadre_free(client->host, client->commands.pieces.items);
         free(client);
     }
 }

@@ -187,12 +187,12 @@ bool fold_intent(cadre_input *input, const cadre_input *intent) {
     if (!intent->present) {
         return true;
     }
-    if (input->command_count + intent->command_count > CADRE_MAX_COMMANDS) {
+    if (input->command_count + intent->command_count > CADRE_MAX_INPUT_COMMANDS) {
         return false;
     }
     input->present = true;
     memcpy(input->values, intent->values, sizeof input->values);
-    for (uint32_t slot = 0; slot < CADRE_MAX_ACTIONS; slot++) {
+    for (uint32_t slot = 0; slot < CADRE_MAX_GAME_ACTIONS; slot++) {
         input->presses[slot] += intent->presses[slot];
     }
     for (uint32_t i = 0; i < intent->command_count; i++) {

@@ -16,7 +16,7 @@ typedef struct live_action {
 /// All zero is at rest.
 typedef struct live_actions {
     float controls[CADRE_CONTROL_COUNT];
-    live_action slots[CADRE_MAX_ACTIONS];
+    live_action slots[CADRE_MAX_GAME_ACTIONS];
 } live_actions;
 
 void actions_set_control(live_actions *actions, const action_table *table, uint32_t control,

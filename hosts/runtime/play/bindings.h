@@ -1,7 +1,7 @@
 // Which controls drive each action.
 #pragma once
 
-#include <cadre/controller.h>
+#include <cadre/input.h>
 #include <cadre/platform.h>
 #include <cadre/pointer.h>
 
@@ -23,7 +23,7 @@ typedef struct bound_action {
 typedef struct action_table {
     float dead_zone; ///< Of the sticks.
     uint32_t count;
-    bound_action actions[CADRE_MAX_ACTIONS];
+    bound_action actions[CADRE_MAX_GAME_ACTIONS];
 } action_table;
 
 /// Reads a text such as "key:d -key:a pad:left_x*0.5" into an action whose kind is set.

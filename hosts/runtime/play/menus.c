@@ -95,7 +95,7 @@ static void take_wishes(play_menus *menus, uint32_t view) {
     cadre_view_wishes *wishes = &menus->views[view].wishes;
     wishes->size = sizeof *wishes;
     menus->view->take_wishes(menus->view->self, view, wishes);
-    for (uint32_t i = 0; i < wishes->command_count && i < CADRE_MAX_COMMANDS; i++) {
+    for (uint32_t i = 0; i < wishes->command_count && i < CADRE_MAX_INPUT_COMMANDS; i++) {
         players_add_command(menus->players, view, &wishes->commands[i]);
     }
 }

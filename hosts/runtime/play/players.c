@@ -122,10 +122,10 @@ void players_add_command(local_players *players, uint32_t index, const cadre_com
 }
 
 static void give_commands(command_queue *queue, cadre_input *input) {
-    uint32_t given = 0;
-    while (given < queue->count && input->command_count < CADRE_MAX_COMMANDS) {
-        input->commands[input->command_count++] = queue->items[given++];
-    }
+    uint32_t room = CADRE_MAX_INPUT_COMMANDS - input->command_count;
+    uint32_t given = cadre_commands_that_fit(queue->items, queue->count, room);
+    memcpy(input->commands + input->command_count, queue->items, given * sizeof(cadre_command));
+    input->command_count += (uint8_t)given;
     queue->count -= given;
     memmove(queue->items, queue->items + given, queue->count * sizeof(cadre_command));
 }

@@ -4,7 +4,7 @@
 #include "devices.h"
 #include "script.h"
 
-#define WAITING_COMMANDS 32
+#define WAITING_COMMANDS (4 * CADRE_MAX_INPUT_COMMANDS)
 
 typedef struct command_queue {
     cadre_command items[WAITING_COMMANDS];
@@ -21,8 +21,8 @@ typedef struct local_players {
     command_queue commands[CADRE_MAX_GAME_VIEWS];
 
     /// Each action's controls as HUDs show them, with keys named by the user's layout.
-    const char *bindings[CADRE_MAX_ACTIONS];
-    char renamed_bindings[CADRE_MAX_ACTIONS][1024];
+    const char *bindings[CADRE_MAX_GAME_ACTIONS];
+    char renamed_bindings[CADRE_MAX_GAME_ACTIONS][1024];
 } local_players;
 
 /// With no players, one game view watches.

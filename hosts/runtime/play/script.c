@@ -99,20 +99,19 @@ static bool find_entity(void *game, const char *name, cadre_entity *entity, cadr
     return !cadre_entity_is_null(*entity) || cadre_fail(error, "no entity is named \"%s\"", name);
 }
 
-static bool read_fields(script_event *event, json_t *fields, const cadre_layout *layout,
+static bool read_fields(uint8_t *payload, json_t *fields, const cadre_layout *layout,
                         cadre_game *game, cadre_error *error) {
     if (fields && !json_is_object(fields)) {
         return cadre_fail(error, "fields: expected an object");
     }
     const cadre_host *host = cadre_registry_host(cadre_game_registry(game));
     cadre_field_reader reader = {.host = host, .user = game, .entity = find_entity};
-    uint8_t *payload = event->command.payload;
     return (cadre_layout_initialise(host, layout, payload, error) &&
             (!fields || cadre_record_read(&reader, layout, fields, payload, error))) ||
            cadre_fail(error, "fields.%s", error->message);
 }
 
-static bool read_command(script_event *event, json_t *line, cadre_game *game, cadre_error *error) {
+static bool read_command(cadre_input *pieces, json_t *line, cadre_game *game, cadre_error *error) {
     const char *name = json_string_value(json_object_get(line, "command"));
     if (!name) {
         return cadre_fail(error, "command: expected a name");
@@ -121,8 +120,12 @@ static bool read_command(script_event *event, json_t *line, cadre_game *game, ca
     const cadre_layout *layout;
     for (uint32_t i = 0; (layout = cadre_world_command(cadre_game_world(game), i)); i++) {
         if (strcmp(layout->name, name) == 0) {
-            event->command.type = cadre_name_of(name);
-            return read_fields(event, json_object_get(line, "fields"), layout, game, error);
+            cadre_whole_command whole = {.type = cadre_name_of(name)};
+            bool read =
+                read_fields(whole.payload, json_object_get(line, "fields"), layout, game, error);
+            pieces->command_count = (uint8_t)cadre_command_split(
+                &whole, layout->size, pieces->commands, CADRE_MAX_INPUT_COMMANDS);
+            return read;
         }
         cadre_spelling_consider(&spelling, layout->name);
     }
@@ -130,15 +133,18 @@ static bool read_command(script_event *event, json_t *line, cadre_game *game, ca
 }
 
 static bool read_event(script_event *event, json_t *line, cadre_game *game, uint32_t player_count,
-                       cadre_error *error) {
+                       cadre_input *pieces, cadre_error *error) {
     if (!json_is_object(line)) {
         return cadre_fail(error, "expected an object");
     }
-    return check_keys(line, error) && read_time(event, json_object_get(line, "time"), error) &&
-           read_player(event, json_object_get(line, "player"), player_count, error) &&
-           (json_object_get(line, "command")
-                ? read_command(event, line, game, error)
-                : read_action(event, line, cadre_game_world(game), error));
+    if (!check_keys(line, error) || !read_time(event, json_object_get(line, "time"), error) ||
+        !read_player(event, json_object_get(line, "player"), player_count, error)) {
+        return false;
+    }
+    if (json_object_get(line, "command")) {
+        return read_command(pieces, line, game, error);
+    }
+    return read_action(event, line, cadre_game_world(game), error);
 }
 
 static const cadre_host *host_of(const cadre_game *game) {
@@ -153,12 +159,18 @@ static bool blame(const input_script *script, uint32_t place, cadre_error *error
 static bool add_event(input_script *script, json_t *object, uint32_t place, cadre_game *game,
                       uint32_t player_count, cadre_error *error) {
     script_event event = {.place = place};
-    if (!read_event(&event, object, game, player_count, error)) {
+    cadre_input pieces = {0};
+    if (!read_event(&event, object, game, player_count, &pieces, error)) {
         return blame(script, place, error);
     }
-    if (!CADRE_APPEND(host_of(game), script->events, event)) {
-        return cadre_fail(error, "%s: out of memory", script->path);
-    }
+    do {
+        if (pieces.command_count > 0) {
+            event.command = pieces.commands[event.piece++];
+        }
+        if (!CADRE_APPEND(host_of(game), script->events, event)) {
+            return cadre_fail(error, "%s: out of memory", script->path);
+        }
+    } while (event.piece < pieces.command_count);
     return true;
 }
 
@@ -210,7 +222,10 @@ static int compare_events(const void *first, const void *second) {
     if (a->time != b->time) {
         return a->time < b->time ? -1 : 1;
     }
-    return a->place < b->place ? -1 : 1;
+    if (a->place != b->place) {
+        return a->place < b->place ? -1 : 1;
+    }
+    return a->piece < b->piece ? -1 : 1;
 }
 
 bool script_read(input_script *script, const char *path, cadre_game *game, uint32_t player_count,
@@ -246,9 +261,11 @@ static bool check_command_counts(const input_script *script, cadre_error *error)
         if (i > 0 && event->tick != event[-1].tick) {
             memset(counts, 0, sizeof counts);
         }
-        if (event->command.type.hash && ++counts[event->player] > CADRE_MAX_COMMANDS) {
-            cadre_fail(error, "a player can give at most %d commands in one tick",
-                       CADRE_MAX_COMMANDS);
+        if (event->piece && ++counts[event->player] > CADRE_MAX_INPUT_COMMANDS) {
+            cadre_fail(error,
+                       "a player can give at most %d commands in one tick, where a long one counts "
+                       "once for each %d bytes",
+                       CADRE_MAX_INPUT_COMMANDS, CADRE_MAX_COMMAND_SIZE);
             return blame(script, event->place, error);
         }
     }
@@ -287,11 +304,11 @@ void script_warn_if_over(const input_script *script, const cadre_game *game) {
 }
 
 static void apply(const script_event *event, uint64_t tick, cadre_input *input) {
-    if (!event->command.type.hash) {
+    if (!event->piece) {
         input->presses[event->slot] +=
             event->is_button && event->value && !input->values[event->slot];
         input->values[event->slot] = event->value;
-    } else if (event->tick == tick && input->command_count < CADRE_MAX_COMMANDS) {
+    } else if (event->tick == tick && input->command_count < CADRE_MAX_INPUT_COMMANDS) {
         input->commands[input->command_count++] = event->command;
     }
 }

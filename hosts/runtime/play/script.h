@@ -11,7 +11,8 @@ typedef struct script_event {
     uint64_t tick;
     uint32_t place; ///< Its line or, in an array, its number from 1.
     uint32_t player;
-    uint32_t slot; ///< Of its action, unless it has a command.
+    uint32_t slot;  ///< Of its action.
+    uint32_t piece; ///< Of its command, from 1; 0 for an action. Each piece is an event.
     bool is_button;
     int16_t value;
     cadre_command command;

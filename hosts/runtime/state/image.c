@@ -66,7 +66,7 @@ static void take_commands(cadre_image *image, cadre_reader *reader) {
     image->commands = cadre_layout_store_allocate(&image->store, count, sizeof(void *), reader);
     while (!reader->failed && image->command_count < count) {
         const cadre_layout *layout = cadre_take_layout(reader, &image->store);
-        reader->failed = !layout || layout->size > CADRE_MAX_COMMAND_SIZE;
+        reader->failed = !layout || layout->size > CADRE_MAX_WHOLE_COMMAND_SIZE;
         image->commands[image->command_count++] = layout;
     }
 }
@@ -110,7 +110,7 @@ static bool find_own_tables(cadre_image *image) {
     const cadre_table *world = cadre_image_table_named(image, "cadre.world");
     const cadre_table *players = cadre_image_table_named(image, "cadre.players");
     image->actions = players ? players->columns[0].layout : NULL;
-    return image->actions && image->actions->field_count <= CADRE_MAX_ACTIONS && world &&
+    return image->actions && image->actions->field_count <= CADRE_MAX_GAME_ACTIONS && world &&
            world->count == 1 && read_header_field(world, "tick", CADRE_KIND_U64, &image->tick) &&
            read_header_field(world, "level", CADRE_KIND_ASSET, &image->level.hash);
 }

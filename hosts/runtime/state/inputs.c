@@ -11,6 +11,9 @@ enum {
     ONE_COMMAND = 1 << 3,
 };
 
+#define SLOTS_IN_A_BYTE 7
+#define MORE_SLOTS 0x80
+
 static const cadre_input absent;
 
 static const cadre_input *effective(const cadre_input *input) {
@@ -18,7 +21,8 @@ static const cadre_input *effective(const cadre_input *input) {
 }
 
 static uint32_t count_commands(const cadre_input *input) {
-    return input->command_count < CADRE_MAX_COMMANDS ? input->command_count : CADRE_MAX_COMMANDS;
+    return input->command_count < CADRE_MAX_INPUT_COMMANDS ? input->command_count
+                                                           : CADRE_MAX_INPUT_COMMANDS;
 }
 
 static bool have_same_actions(const cadre_input *a, const cadre_input *b) {
@@ -33,12 +37,26 @@ bool cadre_input_equal(const cadre_input *a, const cadre_input *b) {
            memcmp(a->commands, b->commands, count_commands(a) * sizeof(cadre_command)) == 0;
 }
 
-static void put_changes(cadre_bytes *bytes, uint32_t slots, const uint16_t *changes) {
-    if (slots) {
-        cadre_put_number(bytes, slots);
+/// One past the last slot that has changed.
+static uint32_t end_of_changes(const uint16_t *changes) {
+    uint32_t end = CADRE_MAX_GAME_ACTIONS;
+    while (end > 0 && changes[end - 1] == 0) {
+        end--;
     }
-    for (uint32_t slot = 0; slot < CADRE_MAX_ACTIONS; slot++) {
-        if (slots >> slot & 1) {
+    return end;
+}
+
+/// The set of slots is written as a number is, but may be longer than 64 bits.
+static void put_changes(cadre_bytes *bytes, const uint16_t *changes, uint32_t end) {
+    for (uint32_t first = 0; first < end; first += SLOTS_IN_A_BYTE) {
+        uint8_t byte = first + SLOTS_IN_A_BYTE < end ? MORE_SLOTS : 0;
+        for (uint32_t bit = 0; bit < SLOTS_IN_A_BYTE && first + bit < end; bit++) {
+            byte |= (uint8_t)((changes[first + bit] != 0) << bit);
+        }
+        cadre_put(bytes, &byte, 1);
+    }
+    for (uint32_t slot = 0; slot < end; slot++) {
+        if (changes[slot]) {
             cadre_put_number(bytes, changes[slot]);
         }
     }
@@ -60,31 +78,44 @@ void cadre_put_input(cadre_bytes *bytes, const cadre_input *before, const cadre_
         return;
     }
     before = effective(before);
-    uint16_t steps[CADRE_MAX_ACTIONS];
-    uint16_t presses[CADRE_MAX_ACTIONS];
-    uint32_t moved = 0;
-    uint32_t pressed = 0;
-    for (uint32_t slot = 0; slot < CADRE_MAX_ACTIONS; slot++) {
+    uint16_t steps[CADRE_MAX_GAME_ACTIONS];
+    uint16_t presses[CADRE_MAX_GAME_ACTIONS];
+    for (uint32_t slot = 0; slot < CADRE_MAX_GAME_ACTIONS; slot++) {
         // The sign goes in the lowest bit, so that a small step either way is a small number.
         int16_t step = (int16_t)(uint16_t)(input->values[slot] - before->values[slot]);
         steps[slot] = (uint16_t)(step < 0 ? -2 * step - 1 : 2 * step);
         presses[slot] = (uint8_t)(input->presses[slot] - before->presses[slot]);
-        moved |= (uint32_t)(steps[slot] != 0) << slot;
-        pressed |= (uint32_t)(presses[slot] != 0) << slot;
     }
+    uint32_t moved = end_of_changes(steps);
+    uint32_t pressed = end_of_changes(presses);
     cadre_put_number(bytes, PRESENT | (moved ? HAS_VALUES : 0) | (pressed ? HAS_PRESSES : 0) |
                                 count_commands(input) * ONE_COMMAND);
-    put_changes(bytes, moved, steps);
-    put_changes(bytes, pressed, presses);
+    put_changes(bytes, steps, moved);
+    put_changes(bytes, presses, pressed);
     for (uint32_t i = 0; i < count_commands(input); i++) {
         put_command(bytes, &input->commands[i]);
     }
 }
 
+/// `changes` starts as zeros.
 static void take_changes(cadre_reader *reader, uint16_t most, uint16_t *changes) {
-    uint64_t slots = cadre_take_number(reader, UINT32_MAX);
-    for (uint32_t slot = 0; slot < CADRE_MAX_ACTIONS; slot++) {
-        changes[slot] = slots >> slot & 1 ? (uint16_t)cadre_take_number(reader, most) : 0;
+    uint32_t end = 0;
+    for (uint32_t byte = MORE_SLOTS; byte & MORE_SLOTS; end += SLOTS_IN_A_BYTE) {
+        const uint8_t *next = cadre_take(reader, 1);
+        byte = next ? *next : 0;
+        uint32_t left = CADRE_MAX_GAME_ACTIONS - end;
+        if (left <= SLOTS_IN_A_BYTE && byte >> left) {
+            *reader = (cadre_reader){.failed = true};
+            return;
+        }
+        for (uint32_t bit = 0; bit < SLOTS_IN_A_BYTE && bit < left; bit++) {
+            changes[end + bit] = byte >> bit & 1;
+        }
+    }
+    for (uint32_t slot = 0; slot < end && slot < CADRE_MAX_GAME_ACTIONS; slot++) {
+        if (changes[slot]) {
+            changes[slot] = (uint16_t)cadre_take_number(reader, most);
+        }
     }
 }
 
@@ -99,27 +130,27 @@ static cadre_command take_command(cadre_reader *reader) {
 }
 
 static void drop_commands(cadre_input *input) {
+    memset(input->commands, 0, count_commands(input) * sizeof(cadre_command));
     input->command_count = 0;
-    memset(input->commands, 0, sizeof input->commands);
 }
 
 void cadre_take_input(cadre_reader *reader, cadre_input *before) {
-    uint64_t head = cadre_take_number(reader, (CADRE_MAX_COMMANDS + 1) * ONE_COMMAND - 1);
+    uint64_t head = cadre_take_number(reader, (CADRE_MAX_INPUT_COMMANDS + 1) * ONE_COMMAND - 1);
     if (!(head & PRESENT) || !before->present) {
         *before = absent;
     }
     if (!(head & PRESENT)) {
         return;
     }
-    uint16_t steps[CADRE_MAX_ACTIONS] = {0};
-    uint16_t presses[CADRE_MAX_ACTIONS] = {0};
+    uint16_t steps[CADRE_MAX_GAME_ACTIONS] = {0};
+    uint16_t presses[CADRE_MAX_GAME_ACTIONS] = {0};
     if (head & HAS_VALUES) {
         take_changes(reader, UINT16_MAX, steps);
     }
     if (head & HAS_PRESSES) {
         take_changes(reader, UINT8_MAX, presses);
     }
-    for (uint32_t slot = 0; slot < CADRE_MAX_ACTIONS; slot++) {
+    for (uint32_t slot = 0; slot < CADRE_MAX_GAME_ACTIONS; slot++) {
         int step = steps[slot] & 1 ? -(steps[slot] + 1) / 2 : steps[slot] / 2;
         before->values[slot] = (int16_t)(uint16_t)(before->values[slot] + step);
         before->presses[slot] += (uint8_t)presses[slot];

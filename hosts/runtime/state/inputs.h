@@ -2,7 +2,7 @@
 // A tick in which nobody changes anything takes one byte.
 #pragma once
 
-#include <cadre/controller.h>
+#include <cadre/input.h>
 #include <game/bytes.h>
 
 /// One player's. Start from an all-zero `before`; its commands never count. An absent player is

@@ -120,7 +120,9 @@ static const char *convert_queued_command(migration_ends ends, const uint8_t *so
     cadre_command command;
     cadre_error cause;
     memcpy(&command, source, sizeof command);
-    bool converted = migration_convert_command(ends, &command, &cause);
+    cadre_whole_command whole;
+    cadre_command_join(&command, 1, &whole);
+    bool converted = migration_convert_command(ends, &whole, &command, 1, &cause) > 0;
     memcpy(target, converted ? &command : &(cadre_command){0}, sizeof command);
     return converted ? NULL : "a waiting command that has changed too much was dropped";
 }
@@ -231,7 +233,7 @@ static const cadre_layout *find_command(const cadre_world *world, cadre_name nam
     return layout;
 }
 
-bool migration_convert_command(migration_ends ends, cadre_command *command, cadre_error *error) {
+static bool convert_payload(migration_ends ends, cadre_whole_command *command, cadre_error *error) {
     const cadre_layout *from = cadre_image_command(ends.image, command->type);
     const cadre_layout *to = find_command(cadre_game_world(ends.game), command->type);
     if (from && !to) {
@@ -241,7 +243,7 @@ bool migration_convert_command(migration_ends ends, cadre_command *command, cadr
         return true;
     }
     const cadre_host *host = cadre_game_host(ends.game);
-    cadre_command converted = {.type = command->type};
+    cadre_whole_command converted = {.type = command->type};
     cadre_report losses = {0};
     migration plan;
     bool planned = migration_plan(&plan, from, to, error) &&
@@ -256,4 +258,17 @@ bool migration_convert_command(migration_ends ends, cadre_command *command, cadr
         return cadre_fail(error, "the command %s.%s", to->name, error->message);
     }
     return losses.count == 0 || cadre_fail(error, "the command %s", losses.first.message);
+}
+
+uint32_t migration_convert_command(migration_ends ends, cadre_whole_command *command,
+                                   cadre_command *pieces, uint32_t room, cadre_error *error) {
+    if (!convert_payload(ends, command, error)) {
+        return 0;
+    }
+    const cadre_layout *layout = find_command(cadre_game_world(ends.game), command->type);
+    uint32_t count = cadre_command_split(command, layout ? layout->size : 0, pieces, room);
+    if (count == 0) {
+        cadre_fail(error, "the commands of a tick have grown too long for it");
+    }
+    return count;
 }

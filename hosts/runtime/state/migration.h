@@ -38,4 +38,6 @@ void migration_report(const migration *plan, const cadre_table *table, const cad
                       cadre_report *report);
 
 /// Lays a command's payload out as the game does. It fails if that loses anything.
-bool migration_convert_command(migration_ends ends, cadre_command *command, cadre_error *error);
+/// Returns how many pieces it wrote, or 0.
+uint32_t migration_convert_command(migration_ends ends, cadre_whole_command *command,
+                                   cadre_command *pieces, uint32_t room, cadre_error *error);

@@ -219,16 +219,25 @@ bool cadre_image_migrate_input(const cadre_image *image, const cadre_game *game,
         return true;
     }
     const cadre_input old = *input;
-    for (uint32_t slot = 0; slot < CADRE_MAX_ACTIONS; slot++) {
+    for (uint32_t slot = 0; slot < CADRE_MAX_GAME_ACTIONS; slot++) {
         const cadre_action *action = cadre_world_action(cadre_game_world(game), slot);
         const cadre_field *was = action ? cadre_layout_field(image->actions, action->name) : NULL;
         input->values[slot] = (int16_t)(was ? old.values[was - image->actions->fields] : 0);
         input->presses[slot] = was ? old.presses[was - image->actions->fields] : 0;
     }
-    for (uint32_t i = 0; i < input->command_count && i < CADRE_MAX_COMMANDS; i++) {
-        if (!migration_convert_command((migration_ends){image, game}, &input->commands[i], error)) {
+    uint32_t count =
+        old.command_count < CADRE_MAX_INPUT_COMMANDS ? old.command_count : CADRE_MAX_INPUT_COMMANDS;
+    input->command_count = 0;
+    for (uint32_t i = 0; i < count;) {
+        cadre_whole_command whole;
+        i += cadre_command_join(old.commands + i, count - i, &whole);
+        uint32_t pieces = migration_convert_command(
+            (migration_ends){image, game}, &whole, input->commands + input->command_count,
+            CADRE_MAX_INPUT_COMMANDS - input->command_count, error);
+        if (pieces == 0) {
             return false;
         }
+        input->command_count += (uint8_t)pieces;
     }
     return true;
 }

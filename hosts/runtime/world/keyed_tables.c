@@ -242,7 +242,9 @@ static bool declare_table(keyed_tables *all, const cadre_module *module,
         return false;
     }
     const char *name = added.table.name = columns[1].layout->name;
-    bool taken = cadre_world_prefab(world, cadre_name_of(name)) || strncmp(name, "cadre.", 6) == 0;
+    bool is_hosts = strcmp(module->library.plugin.name, cadre_tables_plugin.name) == 0;
+    bool taken = cadre_world_prefab(world, cadre_name_of(name)) ||
+                 (!is_hosts && strncmp(name, "cadre.", 6) == 0);
     for (uint32_t i = 0; i < all->count; i++) {
         taken |= strcmp(all->items[i].table.name, name) == 0;
     }
@@ -290,13 +292,13 @@ static bool declare_tables_of(keyed_tables *all, const cadre_module *module, cad
     return true;
 }
 
-bool keyed_tables_add(cadre_world *world, cadre_error *error) {
+bool keyed_tables_add(cadre_world *world, const cadre_table_desc *own, cadre_error *error) {
     const cadre_registry *registry = cadre_world_registry(world);
     keyed_tables *all = cadre_world_extend(world, &extension_vtable, sizeof *all);
     if (!all) {
         return cadre_fail(error, "out of memory");
     }
-    uint32_t total = count_declared(registry);
+    uint32_t total = count_declared(registry) + (own != NULL);
     all->host = cadre_registry_host(registry);
     all->items = cadre_world_allocate(world, total * sizeof *all->items);
     all->declared = cadre_world_allocate(world, total * sizeof *all->declared);
@@ -311,6 +313,11 @@ bool keyed_tables_add(cadre_world *world, cadre_error *error) {
         if (module->open && !declare_tables_of(all, module, error)) {
             return false;
         }
+    }
+    cadre_tables provided;
+    module = cadre_registry_find(registry, CADRE_TABLES, &provided, sizeof provided);
+    if (own && !declare_table(all, module, own, error)) {
+        return false;
     }
     qsort(all->items, all->count, sizeof *all->items, compare_names);
     for (uint32_t i = 0; i < all->count; i++) {

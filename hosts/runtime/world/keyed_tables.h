@@ -15,6 +15,6 @@ typedef struct keyed_tables {
     void *spare_row;  // Holds any record. It takes the writes to a row that could not be added.
 } keyed_tables;
 
-/// Adds the tables of the registry's open plugins to a new world.
-bool keyed_tables_add(cadre_world *world, cadre_error *error);
+/// Adds the tables of the registry's open plugins to a new world, and the host's `own` unless null.
+bool keyed_tables_add(cadre_world *world, const cadre_table_desc *own, cadre_error *error);
 keyed_tables *keyed_tables_of(const cadre_world *world);

@@ -6,11 +6,13 @@
 
 typedef struct cadre_extension cadre_extension;
 
-/// All but `close` are optional. [the tick's thread]
+/// All are optional. [the tick's thread]
 typedef struct cadre_extension_vtable {
     void (*admitted)(cadre_extension *, uint32_t type, const cadre_entity *ids, uint32_t count);
     void (*removed)(cadre_extension *, const cadre_entity *ids, uint32_t count);
     void (*event)(cadre_extension *, const cadre_event *); ///< A snap is one without a name.
+    void (*controller_filled)(cadre_extension *, cadre_entity, const cadre_controller *);
+    void (*presses_handled)(cadre_extension *);
     void (*level_ended)(cadre_extension *);
     void (*table_reset)(cadre_extension *, cadre_table *);
     void (*jumped)(cadre_extension *, bool untrusted); ///< The state was restored or adopted.
@@ -58,6 +60,13 @@ bool cadre_column_declare(cadre_world *world, cadre_column *column, const cadre_
 bool cadre_world_add_table(cadre_world *world, cadre_table *table);
 bool cadre_table_reserve(cadre_world *world, cadre_table *table, uint64_t rows);
 void cadre_table_copy_row(cadre_table *table, uint32_t to, uint32_t from);
+
+/// The host fills in `command`, `encode_command` and `extra_action`.
+cadre_world_api *cadre_world_api_of(cadre_world *world);
+
+// For whoever stores the actions that a Controller has no room for.
+cadre_entity cadre_controller_owner(const cadre_world *world, const cadre_controller *controller);
+void cadre_action_fill(const cadre_world *, uint32_t players, uint32_t slot, cadre_action_state *);
 
 /// To put back rows that this very world had: abandon the tick, write them, and resume.
 void cadre_world_abandon_tick(cadre_world *world);

@@ -1,6 +1,7 @@
 // A world: the EntityManager and its tick. All on one thread.
 #pragma once
 
+#include <cadre/input.h>
 #include <kernel/registry.h>
 
 #define CADRE_MAX_ENTITIES (1u << 24)
@@ -49,6 +50,7 @@ const cadre_type_info *cadre_world_type(const cadre_world *world, uint32_t index
 /// In the order of a Controller's slots, with the default bindings of the first to declare any.
 const cadre_action *cadre_world_action(const cadre_world *world, uint32_t slot);
 const cadre_layout *cadre_world_command(const cadre_world *world, uint32_t index);
+const cadre_layout *cadre_world_command_named(const cadre_world *world, cadre_name name);
 
 // Setting a game up
 
@@ -104,10 +106,6 @@ bool cadre_world_think(cadre_world *world, cadre_error *error);
 /// Runs the slices that are left, fills the Controllers, updates and commits. `inputs` has
 /// CADRE_MAX_PLAYERS elements, or is null if nobody plays. They are untrusted.
 bool cadre_world_update(cadre_world *world, const cadre_input *inputs, cadre_error *error);
-
-/// A player's input to the last update, without its commands. After a load, go on from it: press
-/// counters and look angles are absolute. All zero for a player who was absent.
-void cadre_world_last_input(const cadre_world *world, uint32_t player, cadre_input *input);
 
 // Summaries
 

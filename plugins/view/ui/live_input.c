@@ -52,14 +52,14 @@ const char *live_bindings(const live_input *self, const cadre_tick *tick, cadre_
 bool live_issue(live_input *self, const cadre_tick *tick, const cadre_layout *command,
                 const void *payload) {
     cadre_view_wishes *wishes = &self->pointer.wishes;
-    if (!self->input || wishes->command_count >= CADRE_MAX_COMMANDS ||
-        wishes->command_count >= self->command_room) {
+    if (!self->input) {
         return false;
     }
-    cadre_controller encoded = {0};
-    if (!cadre_command_add(tick, &encoded, command, payload)) {
-        return false;
-    }
-    wishes->commands[wishes->command_count++] = encoded.commands.items[0];
-    return true;
+    uint32_t most = self->command_room < CADRE_MAX_INPUT_COMMANDS ? self->command_room
+                                                                  : CADRE_MAX_INPUT_COMMANDS;
+    uint32_t room = wishes->command_count < most ? most - wishes->command_count : 0;
+    uint32_t pieces = tick->api->encode_command(tick, command, payload,
+                                                wishes->commands + wishes->command_count, room);
+    wishes->command_count += pieces;
+    return pieces > 0;
 }

@@ -11,7 +11,7 @@ typedef struct live_input {
     const char *const *bindings; ///< Valid while `input` is; or null.
     uint32_t command_room;       ///< Likewise.
     bool knows_presses;          ///< A jump, or another player, starts them from other totals.
-    uint8_t presses[CADRE_MAX_ACTIONS]; ///< As of the last frame.
+    uint8_t presses[CADRE_MAX_GAME_ACTIONS]; ///< As of the last frame.
     pointer_state pointer;
 } live_input;
 

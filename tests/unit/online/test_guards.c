@@ -129,7 +129,7 @@ START_TEST(a_client_sets_only_its_own_controller_and_only_within_range) {
     rogue self = seat_rogue();
     cadre_input intent = {.present = true};
     intent.values[STEER] = INT16_MIN;
-    intent.values[CADRE_MAX_ACTIONS - 1] = 5;
+    intent.values[CADRE_MAX_GAME_ACTIONS - 1] = 5;
     add_call(&intent, 200);
     add_call(&intent, 3);
     intent.commands[intent.command_count++] = (cadre_command){cadre_name_of("undeclared"), {1}};

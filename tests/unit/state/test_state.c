@@ -185,12 +185,12 @@ END_TEST
 static void change_at_random(cadre_input *input, cadre_random *random) {
     input->present = cadre_random_below(random, 8) != 0;
     for (uint32_t changes = cadre_random_below(random, 4); changes > 0; changes--) {
-        input->values[cadre_random_below(random, CADRE_MAX_ACTIONS)] =
+        input->values[cadre_random_below(random, CADRE_MAX_GAME_ACTIONS)] =
             (int16_t)((int32_t)cadre_random_below(random, 1 << 16) + INT16_MIN);
-        input->presses[cadre_random_below(random, CADRE_MAX_ACTIONS)] =
+        input->presses[cadre_random_below(random, CADRE_MAX_GAME_ACTIONS)] =
             (uint8_t)cadre_random_below(random, 256);
     }
-    input->command_count = (uint8_t)cadre_random_below(random, CADRE_MAX_COMMANDS + 1);
+    input->command_count = (uint8_t)cadre_random_below(random, CADRE_MAX_INPUT_COMMANDS + 1);
     for (uint32_t i = 0; i < input->command_count; i++) {
         input->commands[i] = (cadre_command){.type = {cadre_random_below(random, UINT32_MAX)}};
         input->commands[i].payload[cadre_random_below(random, CADRE_MAX_COMMAND_SIZE)] = 7;

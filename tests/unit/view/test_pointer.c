@@ -231,11 +231,11 @@ START_TEST(commands_need_a_player_and_room_and_are_handed_over_once) {
     const struct {
         const cadre_input *input;
         uint32_t room, taken;
-    } cases[] = {{NULL, 9, 0}, {&input, 2, 2}, {&input, 9, CADRE_MAX_COMMANDS}};
+    } cases[] = {{NULL, 9, 0}, {&input, 2, 2}, {&input, 99, CADRE_MAX_INPUT_COMMANDS}};
     for (uint32_t i = 0; i < CADRE_COUNT(cases); i++) {
         s->views[0].input = cases[i].input;
         s->views[0].command_room = cases[i].room;
-        own->to_issue = 6;
+        own->to_issue = 40;
         show(s, 0);
         cadre_view_wishes wishes = wishes_of(s);
         ck_assert(own->issued == cases[i].taken && wishes.command_count == cases[i].taken);

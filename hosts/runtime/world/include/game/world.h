@@ -17,6 +17,10 @@ extern const cadre_plugin cadre_tables_plugin;
 cadre_world *cadre_world_open(cadre_registry *registry, const cadre_world_header *start,
                               cadre_error *error);
 
+/// A player's input to the last update, without its commands. After a load, go on from it: press
+/// counters and look angles are absolute. All zero for a player who was absent.
+void cadre_world_last_input(const cadre_world *world, uint32_t player, cadre_input *input);
+
 // Hashes and snapshots
 
 /// Covers the declared fields of every table that has rows.

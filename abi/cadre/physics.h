@@ -6,8 +6,8 @@
 //         CADRE_RIGID_FIELD(crate, rigid, .initial = "{mass: 20}"),
 //     };
 //
-// The solver runs after every type's update. All that its next step depends on is declared state, so
-// bodies are saved, replayed and rolled back like anything else. Units are metres, kilograms,
+// The solver runs after every type's update. All that its next step depends on is declared state,
+// so bodies are saved, replayed and rolled back like anything else. Units are metres, kilograms,
 // seconds and radians. The layouts here are written with designated initialisers, so it is C alone.
 #pragma once
 
@@ -25,7 +25,8 @@
 
 typedef enum cadre_motion {
     CADRE_MOTION_DYNAMIC,
-    CADRE_MOTION_KINEMATIC, ///< Nothing stops it. It moves at its velocity, or as its type moves it.
+    CADRE_MOTION_KINEMATIC, ///< Nothing stops it. It moves at its velocity, or as its type moves
+                            ///< it.
     CADRE_MOTION_STATIC,
     CADRE_MOTION_CHARACTER, ///< Its type moves it with cadre_move_character.
 } cadre_motion;
@@ -41,7 +42,7 @@ typedef struct cadre_rigid_memory {
     cadre_vec3 position; ///< Where it left the entity, so that it notices when you move it.
     cadre_quat rotation;
     cadre_vec3 remainder; ///< What a float cannot hold of that position.
-    cadre_vec3 centre; ///< Of mass, in the entity's space.
+    cadre_vec3 centre;    ///< Of mass, in the entity's space.
     float rest_time;
     uint32_t island;  ///< Shared by the sleepers that wake together.
     uint32_t support; ///< Describes the level and the other solids around a sleeper.
@@ -63,8 +64,9 @@ typedef struct cadre_rigid {
 
 static const cadre_field cadre_rigid_memory_fields[] = {
     CADRE_FIELD(cadre_rigid_memory, position),  CADRE_FIELD(cadre_rigid_memory, rotation),
-    CADRE_FIELD(cadre_rigid_memory, remainder), CADRE_FIELD(cadre_rigid_memory, centre), CADRE_FIELD(cadre_rigid_memory, rest_time),
-    CADRE_FIELD(cadre_rigid_memory, island),    CADRE_FIELD(cadre_rigid_memory, support),
+    CADRE_FIELD(cadre_rigid_memory, remainder), CADRE_FIELD(cadre_rigid_memory, centre),
+    CADRE_FIELD(cadre_rigid_memory, rest_time), CADRE_FIELD(cadre_rigid_memory, island),
+    CADRE_FIELD(cadre_rigid_memory, support),
 };
 static const cadre_layout cadre_rigid_memory_layout =
     CADRE_LAYOUT("cadre.rigid_memory", cadre_rigid_memory, cadre_rigid_memory_fields);
@@ -81,7 +83,8 @@ static const cadre_field cadre_rigid_fields[] = {
     CADRE_FIELD(cadre_rigid, motion, .enumerators = cadre_motions),
     CADRE_FIELD(cadre_rigid, hull, .enumerators = cadre_hull_sources,
                 .doc = "Takes its form from the model, and sets the shape to the box around that"),
-    CADRE_FIELD(cadre_rigid, trigger, .doc = "It stops nothing, and hears of what enters and leaves"),
+    CADRE_FIELD(cadre_rigid, trigger,
+                .doc = "It stops nothing, and hears of what enters and leaves"),
     CADRE_FIELD(cadre_rigid, reports, .doc = "It hears when a contact begins and ends"),
     CADRE_FIELD(cadre_rigid, upright, .doc = "Nothing that hits it turns it"),
     CADRE_FIELD(cadre_rigid, never_sleeps),
@@ -190,8 +193,8 @@ typedef enum cadre_joint_kind {
 } cadre_joint_kind;
 
 /// How a joint is made. Its entity's position is the anchor. Its `value` is how far `a` has turned
-/// about the axis or slid along it since then, or for a distance joint its length; limits, the motor
-/// and the spring all act on that.
+/// about the axis or slid along it since then, or for a distance joint its length; limits, the
+/// motor and the spring all act on that.
 typedef struct cadre_joint_setup {
     uint8_t kind; ///< A cadre_joint_kind.
     bool collide, limited;
@@ -208,24 +211,29 @@ static const cadre_enumerator cadre_joint_kinds[] = {
     {"slider", CADRE_JOINT_SLIDER}, {"distance", CADRE_JOINT_DISTANCE}, {NULL, 0}};
 
 /// The stock type `joint` begins with these.
-#define CADRE_JOINT_SETUP_FIELDS \
-    CADRE_FIELD(cadre_joint_setup, kind, .enumerators = cadre_joint_kinds), \
-    CADRE_FIELD(cadre_joint_setup, collide, .doc = "Its two bodies still collide with each other"), \
-    CADRE_FIELD(cadre_joint_setup, limited, .doc = "Its value stays from `low` to `high`"), \
-    CADRE_FIELD(cadre_joint_setup, a, .doc = "A body"), \
-    CADRE_FIELD(cadre_joint_setup, b, .doc = "Another; without one, it holds to the world"), \
-    CADRE_FIELD(cadre_joint_setup, axis, .initial = "[0, 1, 0]", .doc = "In the joint's own space"), \
-    CADRE_FIELD(cadre_joint_setup, end, .doc = "Where a distance joint holds `a`, in its space"), \
-    CADRE_FIELD(cadre_joint_setup, low), \
-    CADRE_FIELD(cadre_joint_setup, high), \
-    CADRE_FIELD(cadre_joint_setup, cone, .max = 3, .doc = "How far a ball swings; 0 for freely"), \
-    CADRE_FIELD(cadre_joint_setup, motor_speed), \
-    CADRE_FIELD(cadre_joint_setup, motor_force, .doc = "The most that it gives; 0 for no motor"), \
-    CADRE_FIELD(cadre_joint_setup, spring, .doc = "Swings a second; 0 for no spring"), \
-    CADRE_FIELD(cadre_joint_setup, spring_damping, .doc = "At 1 it just does not overshoot"), \
-    CADRE_FIELD(cadre_joint_setup, target, .doc = "Where the spring rests, from where it was made"), \
-    CADRE_FIELD(cadre_joint_setup, breaking_force, .doc = "0 for unbreakable"), \
-    CADRE_FIELD(cadre_joint_setup, breaking_torque, .doc = "0 for unbreakable")
+#define CADRE_JOINT_SETUP_FIELDS                                                                   \
+    CADRE_FIELD(cadre_joint_setup, kind, .enumerators = cadre_joint_kinds),                        \
+        CADRE_FIELD(cadre_joint_setup, collide,                                                    \
+                    .doc = "Its two bodies still collide with each other"),                        \
+        CADRE_FIELD(cadre_joint_setup, limited, .doc = "Its value stays from `low` to `high`"),    \
+        CADRE_FIELD(cadre_joint_setup, a, .doc = "A body"),                                        \
+        CADRE_FIELD(cadre_joint_setup, b, .doc = "Another; without one, it holds to the world"),   \
+        CADRE_FIELD(cadre_joint_setup, axis, .initial = "[0, 1, 0]",                               \
+                    .doc = "In the joint's own space"),                                            \
+        CADRE_FIELD(cadre_joint_setup, end,                                                        \
+                    .doc = "Where a distance joint holds `a`, in its space"),                      \
+        CADRE_FIELD(cadre_joint_setup, low), CADRE_FIELD(cadre_joint_setup, high),                 \
+        CADRE_FIELD(cadre_joint_setup, cone, .max = 3,                                             \
+                    .doc = "How far a ball swings; 0 for freely"),                                 \
+        CADRE_FIELD(cadre_joint_setup, motor_speed),                                               \
+        CADRE_FIELD(cadre_joint_setup, motor_force,                                                \
+                    .doc = "The most that it gives; 0 for no motor"),                              \
+        CADRE_FIELD(cadre_joint_setup, spring, .doc = "Swings a second; 0 for no spring"),         \
+        CADRE_FIELD(cadre_joint_setup, spring_damping, .doc = "At 1 it just does not overshoot"),  \
+        CADRE_FIELD(cadre_joint_setup, target,                                                     \
+                    .doc = "Where the spring rests, from where it was made"),                      \
+        CADRE_FIELD(cadre_joint_setup, breaking_force, .doc = "0 for unbreakable"),                \
+        CADRE_FIELD(cadre_joint_setup, breaking_torque, .doc = "0 for unbreakable")
 
 static const cadre_field cadre_joint_setup_fields[] = {CADRE_JOINT_SETUP_FIELDS};
 static const cadre_layout cadre_joint_setup_layout =

@@ -1,7 +1,7 @@
 // The flag parser: `--flag value` and `--flag=value`, in any order among the operands, until `--`.
 #include "arguments.h"
 
-#include <game/spelling.h>
+#include "text/spelling.h"
 
 #include <errno.h>
 #include <inttypes.h>

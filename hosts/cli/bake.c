@@ -4,8 +4,8 @@
 
 #include "files/level_file.h"
 
+#include "text/json_values.h"
 #include <cadre/navigation.h>
-#include <game/json_values.h>
 #include <os/output_file.h>
 #include <os/terminal.h>
 

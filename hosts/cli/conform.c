@@ -2,10 +2,10 @@
 #include "output.h"
 #include "overwrites.h"
 
+#include "text/json_values.h"
+#include "text/spelling.h"
 #include <conform/conform.h>
 #include <game/installation.h>
-#include <game/json_values.h>
-#include <game/spelling.h>
 #include <os/output_file.h>
 
 #include <inttypes.h>

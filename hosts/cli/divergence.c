@@ -3,7 +3,7 @@
 
 #include "output.h"
 
-#include <game/json_values.h>
+#include "text/json_values.h"
 
 #include <inttypes.h>
 

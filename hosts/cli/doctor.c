@@ -2,8 +2,8 @@
 #include "output.h"
 #include "play/providers.h"
 
+#include "text/json_values.h"
 #include <game/game.h>
-#include <game/json_values.h>
 #include <os/folders.h>
 
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 // Writes plain numbers, vectors, ids and names itself, and leaves all else to the JSON library.
 #include "dump_values.h"
 
-#include <game/fields.h>
-#include <game/json_values.h>
+#include "text/fields.h"
+#include "text/json_values.h"
 
 #include <float.h>
 #include <stdlib.h>

@@ -1,11 +1,11 @@
 // `cadre inspect`: what a model holds, and where the engine's own sampler puts it.
 #include "output.h"
 
+#include "assets/posed_bounds.h"
+#include "text/json_values.h"
 #include <cadre/affine.h>
 #include <cadre/animation.h>
 #include <game/game.h>
-#include <game/json_values.h>
-#include <game/posed_bounds.h>
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -5,7 +5,7 @@
 #include "output.h"
 #include "progress.h"
 
-#include <game/spelling.h>
+#include "text/spelling.h"
 #include <os/crash.h>
 
 #include <errno.h>

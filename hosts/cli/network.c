@@ -1,7 +1,8 @@
 // See network.h.
 #include "network.h"
 
-#include <game/json_text.h>
+#include "files/text_file.h"
+#include "text/json_text.h"
 
 #include <stdlib.h>
 

@@ -3,8 +3,8 @@
 
 #include "progress.h"
 
+#include "text/json_values.h"
 #include <cadre/host.h>
-#include <game/json_values.h>
 
 #include <float.h>
 #include <stdlib.h>

@@ -6,7 +6,7 @@
 #include "overwrites.h"
 #include "play/screenshot.h"
 
-#include <game/json_values.h>
+#include "text/json_values.h"
 #include <game/world.h>
 #include <os/output_file.h>
 #include <os/terminal.h>

@@ -2,7 +2,7 @@
 #include "installed.h"
 #include "output.h"
 
-#include <game/json_values.h>
+#include "text/json_values.h"
 
 static json_t *list_needs(const cadre_plugin *plugin, bool optional) {
     json_t *list = json_array();

@@ -4,10 +4,10 @@
 
 #include "files/level_file.h"
 
+#include "assets/posed_bounds.h"
+#include "text/spelling.h"
 #include <cadre/animation.h>
 #include <cadre/pieces.h>
-#include <game/posed_bounds.h>
-#include <game/spelling.h>
 #include <kernel/layout.h>
 #include <os/paths.h>
 

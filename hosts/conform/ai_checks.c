@@ -3,7 +3,7 @@
 #include "declarations.h"
 #include "hash_log.h"
 
-#include <game/fields.h>
+#include "text/fields.h"
 
 #include <inttypes.h>
 

@@ -1,8 +1,8 @@
 // Whether entity types stand up to all that a game file, a message or a player may give them.
 #include "random_play.h"
 
+#include "text/fields.h"
 #include <cadre/stage.h>
-#include <game/fields.h>
 
 enum {
     GROUP_SIZE = 32, ///< Odd entities that live at once.

@@ -3,7 +3,7 @@
 
 #include "declarations.h"
 
-#include <game/fields.h>
+#include "text/fields.h"
 
 #include <stdlib.h>
 

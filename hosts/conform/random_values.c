@@ -3,7 +3,7 @@
 
 #include "declarations.h"
 
-#include <game/fields.h>
+#include "text/fields.h"
 
 /// Integers often count entities or steps, so that a larger one could take a sound plugin too long.
 #define LARGEST_INTEGER 10000.0

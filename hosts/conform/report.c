@@ -1,6 +1,6 @@
 // Results as JSON, and that as JUnit's XML.
+#include "text/json_values.h"
 #include <conform/conform.h>
-#include <game/json_values.h>
 #include <os/output_file.h>
 
 #include <math.h>

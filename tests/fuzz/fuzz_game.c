@@ -2,7 +2,8 @@
 #include "fuzz.h"
 #include <os/paths.h>
 
-#include <game/json_text.h>
+#include "files/text_file.h"
+#include "text/json_text.h"
 
 static void add_seed_text(const char *text) {
     fuzz_add_seed((cadre_reader){(const uint8_t *)text, strlen(text), false});

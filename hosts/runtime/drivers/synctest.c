@@ -4,8 +4,8 @@
 // state. The second is as after a load: the plugins are told of a restore, and those bytes are 0.
 // The third comes after a stretch of later ticks, as in a rollback. It finds what the second
 // cannot: a static that only some ticks write, and a clock that counts whole seconds.
+#include "text/fields.h"
 #include "wiring/game_parts.h"
-#include <game/fields.h>
 #include <game/synctest.h>
 #include <os/time.h>
 

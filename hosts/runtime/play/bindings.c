@@ -1,7 +1,7 @@
 // The names of the controls, and the grammar of bindings.
 #include "bindings.h"
 
-#include <game/spelling.h>
+#include "text/spelling.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 #include "providers.h"
 
-#include <game/spelling.h>
+#include "text/spelling.h"
 
 #define DEFAULT_PLATFORM "platform_sdl"
 

@@ -1,8 +1,9 @@
 // Reads and plays an input script: actions and commands, each with its time.
 #include "script.h"
 
-#include <game/fields.h>
-#include <game/json_text.h>
+#include "files/text_file.h"
+#include "text/fields.h"
+#include "text/json_text.h"
 
 #include <stdlib.h>
 

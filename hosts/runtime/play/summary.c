@@ -1,8 +1,8 @@
 // The summary of a run: where the world ended, what it ran on, and how much work the view saved.
 #include "parts.h"
 
+#include "text/json_values.h"
 #include <cadre/spatial.h>
-#include <game/json_values.h>
 #include <game/world.h>
 
 #include <inttypes.h>

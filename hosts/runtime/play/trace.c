@@ -1,7 +1,7 @@
 #include "trace.h"
 
+#include "text/json_values.h"
 #include <cadre/affine.h>
-#include <game/json_values.h>
 #include <os/output_file.h>
 
 static const cadre_host *host_of(const frame_trace *trace) {

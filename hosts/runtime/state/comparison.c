@@ -1,9 +1,9 @@
 // Finds the first differences between two images.
 #include "image_parts.h"
 
+#include "text/fields.h"
+#include "text/json_values.h"
 #include <game/comparison.h>
-#include <game/fields.h>
-#include <game/json_values.h>
 
 #include <stdlib.h>
 

@@ -4,7 +4,7 @@
 #include "entity_edits.h"
 #include "wiring/game_parts.h"
 
-#include <game/json_values.h>
+#include "text/json_values.h"
 #include <game/world.h>
 
 #include <inttypes.h>

@@ -3,7 +3,7 @@
 
 #include "wiring/game_parts.h"
 
-#include <game/json_values.h>
+#include "text/json_values.h"
 
 #include <stdlib.h>
 

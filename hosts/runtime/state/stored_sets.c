@@ -6,8 +6,8 @@
 #include "image_parts.h"
 #include "wiring/game_parts.h"
 
-#include <game/fields.h>
-#include <game/json_values.h>
+#include "text/fields.h"
+#include "text/json_values.h"
 
 #include <stdlib.h>
 

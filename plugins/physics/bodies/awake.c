@@ -63,7 +63,8 @@ static void weigh(const awake_set *self, body *added, uint32_t first_member) {
     matrix shift = matrix_outer(added->own_centre);
     matrix spread = matrix_add_scaled(sum.second, &shift, -sum.amount);
     float trace = spread.columns[0].x + spread.columns[1].y + spread.columns[2].z;
-    added->own_inertia = matrix_add_scaled(matrix_diagonal(cadre_vec3_of(trace, trace, trace)), &spread, -1);
+    added->own_inertia =
+        matrix_add_scaled(matrix_diagonal(cadre_vec3_of(trace, trace, trace)), &spread, -1);
 }
 
 static void measure(awake_set *self, body *added, uint32_t first_member) {
@@ -75,8 +76,9 @@ static void measure(awake_set *self, body *added, uint32_t first_member) {
         matrix axes = matrix_of(each->turn);
         for (uint32_t k = 0; k < own->count; k++) {
             convex part = form_convex(own, k, each->offset, &axes);
-            float swing = cadre_length(part.centre) +
-                          cadre_length(part.hull ? cadre_mul(part.hull->reach, part.scale) : part.scale);
+            float swing =
+                cadre_length(part.centre) +
+                cadre_length(part.hull ? cadre_mul(part.hull->reach, part.scale) : part.scale);
             added->swing_radius = cadre_max(added->swing_radius, swing);
             added->outer_radius = cadre_max(added->outer_radius, swing + part.radius);
         }
@@ -107,10 +109,12 @@ static void set_free(const awake_set *self, body *added, const cadre_rigid *rigi
         added->own_inertia = (matrix){0};
     }
     body_prepare(added, 0);
-    added->velocity = limited(cadre_add_scaled(rigid->velocity, rigid->impulse, added->inverse_mass),
-                              CADRE_MAX_BODY_SPEED);
-    added->spin = limited(cadre_add(rigid->spin, matrix_apply(&added->inverse_inertia, rigid->angular_impulse)),
-                          CADRE_MAX_BODY_SPIN);
+    added->velocity =
+        limited(cadre_add_scaled(rigid->velocity, rigid->impulse, added->inverse_mass),
+                CADRE_MAX_BODY_SPEED);
+    added->spin = limited(
+        cadre_add(rigid->spin, matrix_apply(&added->inverse_inertia, rigid->angular_impulse)),
+        CADRE_MAX_BODY_SPIN);
     added->acceleration = cadre_add_scaled(cadre_scale(self->gravity, rigid->gravity_scale),
                                            rigid->force, added->inverse_mass);
     added->acceleration = limited(added->acceleration, CADRE_MAX_BODY_SPEED * 100);
@@ -137,7 +141,8 @@ bool awake_add(awake_set *self, uint32_t index) {
     if (added.free) {
         set_free(self, &added, rigid);
     } else if (root->motion != CADRE_MOTION_STATIC && collider_was_moved(root)) {
-        steer(&added, rigid->memory.position, cadre_quat_normalize(rigid->memory.rotation), self->tick->dt, 0);
+        steer(&added, rigid->memory.position, cadre_quat_normalize(rigid->memory.rotation),
+              self->tick->dt, 0);
     } else if (root->motion == CADRE_MOTION_KINEMATIC) {
         added.velocity = limited(rigid->velocity, CADRE_MAX_BODY_SPEED);
         added.spin = limited(rigid->spin, CADRE_MAX_BODY_SPIN);
@@ -155,7 +160,8 @@ bool awake_add_solid(awake_set *self, const cadre_body *before, const cadre_body
     body added = {.collider = solid->root};
     solid->friction = friction;
     measure(self, &added, first_member);
-    steer(&added, before->shape.centre, cadre_quat_normalize(before->rotation), self->tick->dt, gone);
+    steer(&added, before->shape.centre, cadre_quat_normalize(before->rotation), self->tick->dt,
+          gone);
     return CADRE_APPEND(self->colliders->host, self->bodies, added);
 }
 
@@ -165,7 +171,8 @@ void body_prepare(body *self, float seconds) {
     matrix axes = matrix_of(self->rotation);
     matrix inverse = matrix_inverse(&self->own_inertia);
     self->inverse_inertia = matrix_leave_frame(&inverse, &axes);
-    self->motion = cadre_scale(cadre_add_scaled(self->velocity, self->acceleration, seconds / 2), seconds);
+    self->motion =
+        cadre_scale(cadre_add_scaled(self->velocity, self->acceleration, seconds / 2), seconds);
     self->swing = cadre_min(cadre_length(self->spin) * seconds, 1) * self->swing_radius;
 }
 
@@ -176,7 +183,8 @@ void member_prepare(awake_set *self, member *each) {
     own->rotation = cadre_quat_mul(owner->rotation, each->turn);
     each->axes = matrix_of(own->rotation);
     cadre_box now = box_moved(form_bounds(&own->form, &each->axes), place_rounded(own->origin));
-    own->bounds = box_widened(cadre_box_union(now, box_moved(now, owner->motion)), SPECULATION + owner->swing);
+    own->bounds = box_widened(cadre_box_union(now, box_moved(now, owner->motion)),
+                              SPECULATION + owner->swing);
 }
 
 bool awake_remember(awake_set *self, contact *const *contacts, uint32_t count) {
@@ -186,7 +194,8 @@ bool awake_remember(awake_set *self, contact *const *contacts, uint32_t count) {
     }
     next.count = 0;
     uint32_t at = 0;
-    for (member *each = self->members.items; each < self->members.items + self->members.count; each++) {
+    for (member *each = self->members.items; each < self->members.items + self->members.count;
+         each++) {
         each->first_warm = next.count;
         for (; at < count && contacts[at]->a == each->collider; at++) {
             const warm_start *warm = &contacts[at]->warm;
@@ -238,7 +247,8 @@ static void store_body(const body *each, const collider *root) {
     if (root->motion == CADRE_MOTION_CHARACTER) {
         rigid->shove = shove_of(rigid->velocity, each->velocity);
     } else if (each->free || drifts) {
-        place origin = place_add(each->centre, negated(cadre_rotate(each->rotation, each->own_centre)));
+        place origin =
+            place_add(each->centre, negated(cadre_rotate(each->rotation, each->own_centre)));
         *position = place_rounded(origin);
         *rotation = each->rotation;
         rigid->memory.remainder = place_from(place_of(*position), origin);
@@ -253,12 +263,14 @@ static void store_body(const body *each, const collider *root) {
 
 void awake_end(awake_set *self) {
     collider *all = self->colliders->all.items;
-    for (const body *each = self->bodies.items; each < self->bodies.items + self->bodies.count; each++) {
+    for (const body *each = self->bodies.items; each < self->bodies.items + self->bodies.count;
+         each++) {
         if (all[each->collider].batch) {
             store_body(each, &all[each->collider]);
         }
     }
-    for (const member *each = self->members.items; each < self->members.items + self->members.count; each++) {
+    for (const member *each = self->members.items; each < self->members.items + self->members.count;
+         each++) {
         store_contacts(self, each, all[each->collider].entity);
     }
 }

@@ -26,11 +26,11 @@ typedef struct body {
     float swing_radius; ///< How far a turn of a radian can move its surface; 0 for a sphere.
     cadre_vec3 travel;  ///< In this tick so far.
     cadre_vec3 last_move;
-    cadre_vec3 motion;  ///< What is expected of it in this collision step.
-    float swing;        ///< The same, of its surface as it turns.
-    uint32_t island;    ///< Leads towards the first body that it is joined to.
-    uint32_t slot; ///< In its group's solver.
-    uint32_t leans_on;  ///< LEANS_ON_LEVEL and so on.
+    cadre_vec3 motion; ///< What is expected of it in this collision step.
+    float swing;       ///< The same, of its surface as it turns.
+    uint32_t island;   ///< Leads towards the first body that it is joined to.
+    uint32_t slot;     ///< In its group's solver.
+    uint32_t leans_on; ///< LEANS_ON_LEVEL and so on.
 } body;
 
 /// One of a body's colliders.
@@ -38,8 +38,8 @@ typedef struct member {
     uint32_t collider;
     cadre_vec3 offset; ///< From the centre of mass, in the body's space.
     cadre_quat turn;
-    matrix axes;                       ///< In the world, for this collision step.
-    uint32_t first_warm, warm_count;   ///< Among the set's.
+    matrix axes;                         ///< In the world, for this collision step.
+    uint32_t first_warm, warm_count;     ///< Among the set's.
     uint32_t first_stored, stored_count; ///< The keys of the rows that it had in the table.
 } member;
 
@@ -69,7 +69,8 @@ void body_prepare(body *self, float seconds);
 /// Puts a member where its body is, with bounds that hold its motion.
 void member_prepare(awake_set *self, member *each);
 
-/// Keeps the impulses of a collision step's contacts, which are in the order of their first members.
+/// Keeps the impulses of a collision step's contacts, which are in the order of their first
+/// members.
 bool awake_remember(awake_set *self, contact *const *contacts, uint32_t count);
 
 /// Writes every body and contact to the state.

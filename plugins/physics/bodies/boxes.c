@@ -13,7 +13,8 @@ typedef struct box_axis {
 } box_axis;
 
 static box_pair pair_of(const convex *a, const convex *b) {
-    box_pair pair = {{a->scale.x, a->scale.y, a->scale.z}, .half_b = {b->scale.x, b->scale.y, b->scale.z}};
+    box_pair pair = {{a->scale.x, a->scale.y, a->scale.z},
+                     .half_b = {b->scale.x, b->scale.y, b->scale.z}};
     for (uint32_t i = 0; i < 3; i++) {
         pair.offset[i] = cadre_dot(a->axes.columns[i], cadre_sub(b->centre, a->centre));
         for (uint32_t k = 0; k < 3; k++) {
@@ -70,9 +71,11 @@ static cadre_vec3 half_side(const convex *box, uint32_t axis) {
 
 /// Of the four edges along an axis, the one that lies farthest in a direction.
 static segment outer_edge(const convex *box, uint32_t axis, cadre_vec3 direction) {
-    cadre_vec3 middle = cadre_add(cadre_add(box->centre, pointing_along(half_side(box, axis + 1), direction)),
-                                  pointing_along(half_side(box, axis + 2), direction));
-    return (segment){cadre_sub(middle, half_side(box, axis)), cadre_add(middle, half_side(box, axis))};
+    cadre_vec3 middle =
+        cadre_add(cadre_add(box->centre, pointing_along(half_side(box, axis + 1), direction)),
+                  pointing_along(half_side(box, axis + 2), direction));
+    return (segment){cadre_sub(middle, half_side(box, axis)),
+                     cadre_add(middle, half_side(box, axis))};
 }
 
 static void clip_to_face(const convex *own, uint32_t axis, cadre_vec3 normal, const convex *other,
@@ -98,8 +101,8 @@ static void clip_to_face(const convex *own, uint32_t axis, cadre_vec3 normal, co
         polygon_clip(&points, outward, centre + half, &spare);
         polygon_clip(&spare, negated(outward), half - centre, &points);
     }
-    manifold_over_plane(&points, 0, normal, cadre_dot(normal, own->centre) + component(own->scale, axis),
-                        keep, found);
+    manifold_over_plane(&points, 0, normal,
+                        cadre_dot(normal, own->centre) + component(own->scale, axis), keep, found);
 }
 
 float boxes_collide(const convex *a, const convex *b, margins within, manifold *found) {
@@ -108,9 +111,11 @@ float boxes_collide(const convex *a, const convex *b, margins within, manifold *
     box_axis of_a;
     box_axis of_b;
     best_faces(&pair, &of_a, &of_b);
-    bool by_a = of_a.separation > cadre_min(of_b.separation + PREFERENCE, cadre_max(of_b.separation, within.reach));
+    bool by_a = of_a.separation >
+                cadre_min(of_b.separation + PREFERENCE, cadre_max(of_b.separation, within.reach));
     float separation = by_a ? of_a.separation : of_b.separation;
-    cadre_vec3 normal = pointing_along(by_a ? a->axes.columns[of_a.of_a] : b->axes.columns[of_b.of_b], offset);
+    cadre_vec3 normal =
+        pointing_along(by_a ? a->axes.columns[of_a.of_a] : b->axes.columns[of_b.of_b], offset);
     found->count = 0;
     found->normal = normal;
     if (separation > within.reach) {
@@ -128,7 +133,8 @@ float boxes_collide(const convex *a, const convex *b, margins within, manifold *
     normal = cadre_normalize(cadre_cross(a->axes.columns[edges.of_a], b->axes.columns[edges.of_b]));
     found->normal = normal = pointing_along(normal, offset);
     if (edges.separation <= within.reach) {
-        manifold_between(segments_nearest(outer_edge(a, edges.of_a, normal), outer_edge(b, edges.of_b, negated(normal))),
+        manifold_between(segments_nearest(outer_edge(a, edges.of_a, normal),
+                                          outer_edge(b, edges.of_b, negated(normal))),
                          normal, edges.separation, found);
     }
     return edges.separation;
@@ -137,9 +143,11 @@ float boxes_collide(const convex *a, const convex *b, margins within, manifold *
 float box_collide_with_sphere(const convex *box, const convex *sphere, margins within,
                               manifold *found) {
     cadre_vec3 centre = matrix_apply_transposed(&box->axes, cadre_sub(sphere->centre, box->centre));
-    cadre_vec3 outside = cadre_sub(centre, cadre_vec3_max(negated(box->scale), cadre_vec3_min(centre, box->scale)));
+    cadre_vec3 outside =
+        cadre_sub(centre, cadre_vec3_max(negated(box->scale), cadre_vec3_min(centre, box->scale)));
     float distance = cadre_length(outside);
-    cadre_vec3 normal = matrix_apply(&box->axes, cadre_scale(outside, distance > 0 ? 1 / distance : 0));
+    cadre_vec3 normal =
+        matrix_apply(&box->axes, cadre_scale(outside, distance > 0 ? 1 / distance : 0));
     if (distance == 0) {
         cadre_vec3 depths = cadre_sub(cadre_vec3_abs(centre), box->scale);
         uint32_t axis = depths.x > depths.y ? 0 : 1;

@@ -25,7 +25,8 @@ static inline void put(lanes3 *target, uint32_t lane, cadre_vec3 v) {
 
 static inline row put_row(const packing *self, bundle_row *target, const contact_point *at,
                           cadre_vec3 direction) {
-    row made = {.arm_a = cadre_cross(at->from_a, direction), .arm_b = cadre_cross(at->from_b, direction)};
+    row made = {.arm_a = cadre_cross(at->from_a, direction),
+                .arm_b = cadre_cross(at->from_b, direction)};
     made.turn_a = matrix_apply(&self->a->inverse_inertia, made.arm_a);
     made.turn_b = matrix_apply(&self->b->inverse_inertia, made.arm_b);
     put(&target->arm_a, self->lane, made.arm_a);
@@ -48,12 +49,14 @@ static contact_point middle_of(const contact *packed) {
     contact_point middle = {0};
     float total = 0;
     for (const contact_point *at = packed->points; at < packed->points + packed->count; at++) {
-        float weight = cadre_clamp(2 - (at->separation - cadre_max(least, 0)) * (2 / SPECULATION), 0, 1);
+        float weight =
+            cadre_clamp(2 - (at->separation - cadre_max(least, 0)) * (2 / SPECULATION), 0, 1);
         middle.from_a = cadre_add_scaled(middle.from_a, at->from_a, weight);
         middle.from_b = cadre_add_scaled(middle.from_b, at->from_b, weight);
         total += weight;
     }
-    return (contact_point){cadre_scale(middle.from_a, 1 / total), cadre_scale(middle.from_b, 1 / total), least};
+    return (contact_point){cadre_scale(middle.from_a, 1 / total),
+                           cadre_scale(middle.from_b, 1 / total), least};
 }
 
 static void pack_friction(const packing *self, const contact *packed, const contact_point *middle) {
@@ -84,7 +87,8 @@ static void pack_friction(const packing *self, const contact *packed, const cont
     into->twist_impulse.at[lane] = packed->warm.twist;
 }
 
-static void pack_point(const packing *self, contact *packed, uint32_t index, const contact_point *middle) {
+static void pack_point(const packing *self, contact *packed, uint32_t index,
+                       const contact_point *middle) {
     const body *a = self->a;
     const body *b = self->b;
     const contact_point *at = &packed->points[index];
@@ -130,7 +134,8 @@ void bundle_unpack(const bundle *self) {
         for (uint32_t i = 0; i < 2; i++) {
             const lanes3 *along = &self->tangents[i];
             cadre_vec3 tangent = {along->x.at[lane], along->y.at[lane], along->z.at[lane]};
-            solved->warm.friction = cadre_add_scaled(solved->warm.friction, tangent, self->slide_impulses[i].at[lane]);
+            solved->warm.friction =
+                cadre_add_scaled(solved->warm.friction, tangent, self->slide_impulses[i].at[lane]);
         }
         solved->warm.twist = self->twist_impulse.at[lane];
         for (uint32_t i = 0; i < solved->count; i++) {

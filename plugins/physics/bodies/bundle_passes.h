@@ -1,6 +1,6 @@
 // The contact solver's arithmetic, written once for any width. The file that includes it defines
-// `wide`, WIDTH, WIDE_FUNCTION, SOLVER and these: all, get, set, least, most, root, if_above, gather and
-// scatter.
+// `wide`, WIDTH, WIDE_FUNCTION, SOLVER and these: all, get, set, least, most, root, if_above,
+// gather and scatter.
 
 typedef struct wide3 {
     wide x, y, z;
@@ -39,12 +39,15 @@ WIDE_FUNCTION wide_pair read_pair(const bundle_pass *pass, slice at, uint32_t ha
     wide b[6];
     gather(pass->bodies, at.of->a + at.lane, half, a);
     gather(pass->bodies, at.of->b + at.lane, half, b);
-    return (wide_pair){{a[0], a[1], a[2]}, {a[3], a[4], a[5]}, {b[0], b[1], b[2]}, {b[3], b[4], b[5]}};
+    return (wide_pair){
+        {a[0], a[1], a[2]}, {a[3], a[4], a[5]}, {b[0], b[1], b[2]}, {b[3], b[4], b[5]}};
 }
 
 WIDE_FUNCTION void write_velocities(const bundle_pass *pass, slice at, const wide_pair *v) {
-    const wide a[] = {v->linear_a.x, v->linear_a.y, v->linear_a.z, v->angular_a.x, v->angular_a.y, v->angular_a.z};
-    const wide b[] = {v->linear_b.x, v->linear_b.y, v->linear_b.z, v->angular_b.x, v->angular_b.y, v->angular_b.z};
+    const wide a[] = {v->linear_a.x,  v->linear_a.y,  v->linear_a.z,
+                      v->angular_a.x, v->angular_a.y, v->angular_a.z};
+    const wide b[] = {v->linear_b.x,  v->linear_b.y,  v->linear_b.z,
+                      v->angular_b.x, v->angular_b.y, v->angular_b.z};
     scatter(pass->bodies, at.of->a + at.lane, a);
     scatter(pass->bodies, at.of->b + at.lane, b);
 }
@@ -59,8 +62,10 @@ WIDE_FUNCTION void apply_turn(wide_pair *v, const bundle_row *row, uint32_t lane
 }
 
 WIDE_FUNCTION void apply_push(wide_pair *v, slice at, wide3 direction, wide impulse) {
-    v->linear_a = plus_times(v->linear_a, direction, -impulse * get(&at.of->inverse_mass_a, at.lane));
-    v->linear_b = plus_times(v->linear_b, direction, impulse * get(&at.of->inverse_mass_b, at.lane));
+    v->linear_a =
+        plus_times(v->linear_a, direction, -impulse * get(&at.of->inverse_mass_a, at.lane));
+    v->linear_b =
+        plus_times(v->linear_b, direction, impulse * get(&at.of->inverse_mass_b, at.lane));
 }
 
 WIDE_FUNCTION void apply_slides(wide_pair *v, slice at, const wide impulses[2]) {
@@ -78,11 +83,13 @@ WIDE_FUNCTION void apply_twist(wide_pair *v, slice at, wide impulse) {
 WIDE_FUNCTION void start_slice_warm(const bundle_pass *pass, slice at) {
     wide_pair v = read_pair(pass, at, 0);
     wide total = all(0);
-    for (const bundle_point *point = at.of->points; point < at.of->points + at.of->point_count; point++) {
+    for (const bundle_point *point = at.of->points; point < at.of->points + at.of->point_count;
+         point++) {
         apply_turn(&v, &point->row, at.lane, get(&point->impulse, at.lane));
         total = total + get(&point->impulse, at.lane);
     }
-    const wide slides[] = {get(&at.of->slide_impulses[0], at.lane), get(&at.of->slide_impulses[1], at.lane)};
+    const wide slides[] = {get(&at.of->slide_impulses[0], at.lane),
+                           get(&at.of->slide_impulses[1], at.lane)};
     apply_push(&v, at, get3(&at.of->normal, at.lane), total);
     apply_slides(&v, at, slides);
     apply_twist(&v, at, get(&at.of->twist_impulse, at.lane));
@@ -97,14 +104,19 @@ WIDE_FUNCTION void solve_points(const bundle_pass *pass, slice at, softness soft
     wide parting = dot(minus(v->linear_b, v->linear_a), normal);
     wide yield = get(&at.of->inverse_mass_a, at.lane) + get(&at.of->inverse_mass_b, at.lane);
     wide total = all(0);
-    for (uint32_t turn = 0, count = at.of->point_count; turn < (at.of->struck ? 3 * count : count); turn++) {
+    for (uint32_t turn = 0, count = at.of->point_count; turn < (at.of->struck ? 3 * count : count);
+         turn++) {
         bundle_point *point = &at.of->points[turn < count ? turn : turn % count];
-        wide gap = get(&point->separation, at.lane) + parted + turning_along(&moves, &point->row, at.lane);
-        wide allowed = if_above(gap, all(0), gap * all(1 / pass->substep), most(gap * all(soft.rate), all(-PUSH_SPEED)));
-        wide mass = get(&point->mass, at.lane) * if_above(gap, all(0), all(1), all(soft.mass_share));
+        wide gap =
+            get(&point->separation, at.lane) + parted + turning_along(&moves, &point->row, at.lane);
+        wide allowed = if_above(gap, all(0), gap * all(1 / pass->substep),
+                                most(gap * all(soft.rate), all(-PUSH_SPEED)));
+        wide mass =
+            get(&point->mass, at.lane) * if_above(gap, all(0), all(1), all(soft.mass_share));
         wide before = get(&point->impulse, at.lane);
         wide kept = before * if_above(gap, all(0), all(1), all(1 - soft.impulse_share));
-        wide after = most(kept - mass * (parting + allowed + turning_along(v, &point->row, at.lane)), all(0));
+        wide after = most(
+            kept - mass * (parting + allowed + turning_along(v, &point->row, at.lane)), all(0));
         set(&point->impulse, at.lane, after);
         set(&point->peak, at.lane, most(after, get(&point->peak, at.lane)));
         apply_turn(v, &point->row, at.lane, after - before);
@@ -125,7 +137,8 @@ WIDE_FUNCTION void solve_friction(slice at, wide_pair *v) {
     wide twisted = get(&of->twist_impulse, at.lane);
     wide most_twist = leverage * get(&of->friction, at.lane);
     wide twisting = dot(minus(v->angular_b, v->angular_a), get3(&of->normal, at.lane));
-    wide twist = least(most(twisted - get(&of->twist_mass, at.lane) * twisting, -most_twist), most_twist);
+    wide twist =
+        least(most(twisted - get(&of->twist_mass, at.lane) * twisting, -most_twist), most_twist);
     set(&of->twist_impulse, at.lane, twist);
     apply_twist(v, at, twist - twisted);
 
@@ -136,7 +149,8 @@ WIDE_FUNCTION void solve_friction(slice at, wide_pair *v) {
                     turning_along(v, &of->slides[i], at.lane);
     }
     for (uint32_t i = 0; i < 2; i++) {
-        wanted[i] = get(&of->slide_impulses[i], at.lane) - get(&of->slide_mass[i], at.lane) * speeds[0] -
+        wanted[i] = get(&of->slide_impulses[i], at.lane) -
+                    get(&of->slide_mass[i], at.lane) * speeds[0] -
                     get(&of->slide_mass[i + 1], at.lane) * speeds[1];
     }
     wide grip = load * get(&of->friction, at.lane);
@@ -159,7 +173,8 @@ WIDE_FUNCTION void bounce_slice(const bundle_pass *pass, slice at) {
         uint32_t i = turn % at.of->point_count;
         const bundle_point *point = &at.of->points[i];
         wide rebound = get(&point->rebound, at.lane);
-        wide parting = dot(minus(v.linear_b, v.linear_a), normal) + turning_along(&v, &point->row, at.lane);
+        wide parting =
+            dot(minus(v.linear_b, v.linear_a), normal) + turning_along(&v, &point->row, at.lane);
         wide wanted = most(given[i] + get(&point->mass, at.lane) * (rebound - parting), all(0));
         wanted = if_above(least(rebound, get(&point->peak, at.lane)), all(0), wanted, all(0));
         apply_push(&v, at, normal, wanted - given[i]);

@@ -38,7 +38,8 @@ WIDE_FUNCTION wide if_above(wide value, wide limit, wide then, wide otherwise) {
 
 WIDE_FUNCTION void gather(const solver_body *bodies, const uint32_t *which, uint32_t half,
                           wide values[6]) {
-    memcpy(values, (const char *)&bodies[*which] + half * offsetof(solver_body, moved), 6 * sizeof *values);
+    memcpy(values, (const char *)&bodies[*which] + half * offsetof(solver_body, moved),
+           6 * sizeof *values);
 }
 
 WIDE_FUNCTION void scatter(solver_body *bodies, const uint32_t *which, const wide values[6]) {

@@ -9,7 +9,8 @@ void polygon_clip(const polygon *whole, cadre_vec3 outward, float limit, polygon
         float beyond = cadre_dot(outward, point) - limit;
         // A segment has one side, and not two.
         if ((beyond <= 0) != (last_beyond <= 0) && (whole->count > 2 || i == 1)) {
-            kept->points[count++] = cadre_vec3_lerp(last, point, last_beyond / (last_beyond - beyond));
+            kept->points[count++] =
+                cadre_vec3_lerp(last, point, last_beyond / (last_beyond - beyond));
         }
         if (beyond <= 0) {
             kept->points[count++] = point;
@@ -93,5 +94,6 @@ segment segments_nearest(segment a, segment b) {
                   : 0.5f;
     cadre_vec3 on_b =
         cadre_add_scaled(b.from, v, share_along(v, vv, cadre_sub(cadre_scale(u, s), w)));
-    return (segment){cadre_add_scaled(a.from, u, share_along(u, uu, cadre_sub(on_b, a.from))), on_b};
+    return (segment){cadre_add_scaled(a.from, u, share_along(u, uu, cadre_sub(on_b, a.from))),
+                     on_b};
 }

@@ -3,8 +3,8 @@
 
 #include "convex.h"
 
-/// A face wins over an edge, and the first convex's over the second's, unless it is this much worse.
-/// Otherwise a resting pair would flicker between them.
+/// A face wins over an edge, and the first convex's over the second's, unless it is this much
+/// worse. Otherwise a resting pair would flicker between them.
 #define PREFERENCE 0.002f
 
 typedef struct polygon {

@@ -73,10 +73,9 @@ fault collider_read(form_library *forms, const cadre_shared_batch *batch, uint32
     if (found.cause) {
         return found;
     }
-    found = shape && !rigid->hull
-                ? form_of_shape(forms, shape, entities->scales[row], &made->form)
-                : form_of_model(forms, entities->models[row], rigid->hull, entities->scales[row],
-                                &made->form);
+    found = shape && !rigid->hull ? form_of_shape(forms, shape, entities->scales[row], &made->form)
+                                  : form_of_model(forms, entities->models[row], rigid->hull,
+                                                  entities->scales[row], &made->form);
     if (!collider_was_moved(made)) {
         made->origin = place_add(made->origin, rigid->memory.remainder);
     }
@@ -90,10 +89,11 @@ void stop_for_fault(const cadre_tick *tick, const cadre_host *host, cadre_entity
                     fault found) {
     cadre_batch one;
     const char *type = host->spell(host, tick->api->type_of(tick, entity));
-    const char *name = cadre_look_up(tick, entity, &one) ? host->spell(host, one.identities->name) : NULL;
-    cadre_stop(tick, "cannot move %s%s%s%s (%u:%u): %s: %s", type ? type : "entity", name ? " \"" : "",
-               name ? name : "", name ? "\"" : "", entity.index, entity.generation, found.field,
-               found.cause);
+    const char *name =
+        cadre_look_up(tick, entity, &one) ? host->spell(host, one.identities->name) : NULL;
+    cadre_stop(tick, "cannot move %s%s%s%s (%u:%u): %s: %s", type ? type : "entity",
+               name ? " \"" : "", name ? name : "", name ? "\"" : "", entity.index,
+               entity.generation, found.field, found.cause);
 }
 
 cadre_entity carrier_of(const cadre_tick *tick, cadre_entity entity) {
@@ -117,16 +117,20 @@ static uint64_t hash_inputs(const cadre_shared_batch *batch, uint32_t row) {
     memset(&inputs, 0, sizeof inputs);
     inputs.entity = entities->ids[row];
     inputs.model = entities->models[row];
-    inputs.transform = (cadre_transform){entities->positions[row], entities->rotations[row], entities->scales[row]};
+    inputs.transform = (cadre_transform){entities->positions[row], entities->rotations[row],
+                                         entities->scales[row]};
     if (batch->shapes) {
         memcpy(&inputs.shape, cadre_shared_shape_at(batch, row), sizeof inputs.shape);
     }
-    return (XXH3_64bits(&inputs, sizeof inputs) + 3 * XXH3_64bits(cadre_shared_at(batch, row), sizeof(cadre_rigid))) | 1;
+    return (XXH3_64bits(&inputs, sizeof inputs) +
+            3 * XXH3_64bits(cadre_shared_at(batch, row), sizeof(cadre_rigid))) |
+           1;
 }
 
 static bool is_restless(const collider *each) {
     const cadre_rigid *rigid = rigid_of(each);
-    bool moves = square_of(rigid->velocity) + square_of(rigid->spin) > 0 || collider_was_moved(each);
+    bool moves =
+        square_of(rigid->velocity) + square_of(rigid->spin) > 0 || collider_was_moved(each);
     if (each->trigger || each->motion == CADRE_MOTION_CHARACTER) {
         return true;
     }
@@ -138,7 +142,8 @@ static bool is_restless(const collider *each) {
     }
     return moves || !rigid->asleep ||
            square_of(rigid->force) + square_of(rigid->torque) + square_of(rigid->impulse) +
-                   square_of(rigid->angular_impulse) > 0;
+                   square_of(rigid->angular_impulse) >
+               0;
 }
 
 static bool note_place(collider_set *self, cadre_entity entity, uint32_t index) {
@@ -182,7 +187,8 @@ static fault scan_entity(collider_set *self, const cadre_shared_batch *batch, ui
                          uint32_t index) {
     collider *each = &self->all.items[index];
     const cadre_rigid *rigid = cadre_shared_at(batch, row);
-    bool may_rest = rigid->asleep || rigid->motion != CADRE_MOTION_DYNAMIC || rigid->part_of.generation;
+    bool may_rest =
+        rigid->asleep || rigid->motion != CADRE_MOTION_DYNAMIC || rigid->part_of.generation;
     uint64_t inputs = may_rest ? hash_inputs(batch, row) : 0;
     bool stored = true;
     if (inputs && each->inputs == inputs) {
@@ -295,13 +301,16 @@ collider *colliders_add_solid(collider_set *self, const cadre_tick *tick, const 
                       .origin = place_of(solid->shape.centre),
                       .rotation = cadre_quat_normalize(solid->rotation)};
     form_of_shape(&self->forms, &centred, cadre_vec3_of(1, 1, 1), &added.form);
-    bool stored = note_place(self, solid->entity, added.root) && CADRE_APPEND(self->host, self->all, added);
+    bool stored =
+        note_place(self, solid->entity, added.root) && CADRE_APPEND(self->host, self->all, added);
     return stored ? &self->all.items[added.root] : NULL;
 }
 
 uint32_t colliders_find(const collider_set *self, cadre_entity entity) {
     uint32_t index = entity.index < self->places.count ? self->places.items[entity.index] : NONE;
-    return index < self->all.count && cadre_entity_equal(self->all.items[index].entity, entity) ? index : NONE;
+    return index < self->all.count && cadre_entity_equal(self->all.items[index].entity, entity)
+               ? index
+               : NONE;
 }
 
 static int compare_indices(const void *left, const void *right) {
@@ -329,7 +338,8 @@ static void sort_indices(index_list *list) {
 bool colliders_query(const collider_set *self, const cadre_space *space, cadre_box box,
                      index_list *found) {
     found->count = 0;
-    for (uint64_t room = 64; CADRE_RESERVE(self->host, *found, room); room = 4 * (uint64_t)found->capacity) {
+    for (uint64_t room = 64; CADRE_RESERVE(self->host, *found, room);
+         room = 4 * (uint64_t)found->capacity) {
         uint32_t count = self->spatial->query_box(space, &box, found->items, found->capacity);
         if (count <= found->capacity) {
             found->count = count;

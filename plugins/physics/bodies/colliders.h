@@ -40,7 +40,7 @@ typedef struct collider_set {
     cadre_space *resting; ///< It may also hold what has woken in this tick.
     index_list restless;  ///< Those that this tick must move or test.
     index_list parts;
-    index_list watchful; ///< Sleepers that lean on a solid without a body.
+    index_list watchful;              ///< Sleepers that lean on a solid without a body.
     CADRE_ARRAY(cadre_box) disturbed; ///< Where something has come or gone.
 } collider_set;
 
@@ -74,7 +74,8 @@ void colliders_free(collider_set *self);
 cadre_entity carrier_of(const cadre_tick *tick, cadre_entity entity);
 
 /// Stops the game, naming the entity and the field.
-void stop_for_fault(const cadre_tick *tick, const cadre_host *host, cadre_entity entity, fault found);
+void stop_for_fault(const cadre_tick *tick, const cadre_host *host, cadre_entity entity,
+                    fault found);
 
 static inline cadre_rigid *rigid_of(const collider *self) {
     return cadre_shared_at(self->batch, self->row);

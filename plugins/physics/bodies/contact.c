@@ -39,7 +39,8 @@ void contact_start_warm(contact *self, const warm_start *old) {
     uint32_t taken = 0;
     for (uint32_t i = 0; i < self->count; i++) {
         // A rolling sphere's one point is always at a new place.
-        int32_t nearest = self->count == 1 && !old->anchors[1] ? INT32_MAX : NEAR_STEPS * NEAR_STEPS;
+        int32_t nearest =
+            self->count == 1 && !old->anchors[1] ? INT32_MAX : NEAR_STEPS * NEAR_STEPS;
         uint32_t chosen = 4;
         for (uint32_t k = 0; k < 4 && old->anchors[k]; k++) {
             int32_t square = squared_steps(self->warm.anchors[i], old->anchors[k]);

@@ -11,10 +11,12 @@ static segment core_of(const convex *round) {
     return (segment){cadre_sub(round->centre, half), cadre_add(round->centre, half)};
 }
 
-// Two capsules that lie side by side would rock on one point, so they get the ends of their overlap.
+// Two capsules that lie side by side would rock on one point, so they get the ends of their
+// overlap.
 static void add_side_by_side(const convex *a, const convex *b, float keep, manifold *found) {
     cadre_vec3 along = a->axes.columns[1];
-    if (a->scale.y == 0 || b->scale.y == 0 || fabsf(cadre_dot(along, b->axes.columns[1])) < 0.995f ||
+    if (a->scale.y == 0 || b->scale.y == 0 ||
+        fabsf(cadre_dot(along, b->axes.columns[1])) < 0.995f ||
         fabsf(cadre_dot(along, found->normal)) > 0.01f) {
         return;
     }
@@ -39,8 +41,9 @@ static float rounds_collide(const convex *a, const convex *b, margins within, ma
         nearest = segments_nearest(core_of(a), core_of(b));
     }
     float distance = cadre_distance(nearest.from, nearest.to);
-    cadre_vec3 normal = distance > 1e-6f ? cadre_scale(cadre_sub(nearest.to, nearest.from), 1 / distance)
-                                         : perpendicular(a->axes.columns[1]);
+    cadre_vec3 normal = distance > 1e-6f
+                            ? cadre_scale(cadre_sub(nearest.to, nearest.from), 1 / distance)
+                            : perpendicular(a->axes.columns[1]);
     float separation = distance - a->radius - b->radius;
     segment surfaces = {cadre_add_scaled(nearest.from, normal, a->radius),
                         cadre_add_scaled(nearest.to, normal, -b->radius)};
@@ -125,8 +128,10 @@ float convex_approach(convex a, cadre_vec3 motion, const convex *b, margins with
 }
 
 cadre_vec3 convex_reach(const convex *self) {
-    cadre_vec3 half = self->hull ? cadre_mul(self->hull->reach, cadre_vec3_abs(self->scale)) : self->scale;
+    cadre_vec3 half =
+        self->hull ? cadre_mul(self->hull->reach, cadre_vec3_abs(self->scale)) : self->scale;
     const cadre_vec3 *axes = self->axes.columns;
     matrix spans = {{cadre_vec3_abs(axes[0]), cadre_vec3_abs(axes[1]), cadre_vec3_abs(axes[2])}};
-    return cadre_add(matrix_apply(&spans, half), cadre_vec3_of(self->radius, self->radius, self->radius));
+    return cadre_add(matrix_apply(&spans, half),
+                     cadre_vec3_of(self->radius, self->radius, self->radius));
 }

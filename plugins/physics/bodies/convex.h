@@ -14,7 +14,7 @@ typedef struct convex {
     convex_kind kind;
     const hull *hull; ///< A box has one too.
     cadre_vec3 centre;
-    matrix axes;      ///< A triangle's columns are its corners, anticlockwise from the other convex.
+    matrix axes; ///< A triangle's columns are its corners, anticlockwise from the other convex.
     cadre_vec3 scale; ///< Of the hull. A capsule's segment reaches `y` from the centre.
     float radius;
 } convex;
@@ -43,8 +43,8 @@ float convex_collide(const convex *a, const convex *b, margins within, manifold 
 void convex_collide_with_face(const convex *a, const convex *triangle, margins within,
                               manifold *found);
 
-/// Moves `a` by a share of `motion` until it is within reach of `b`, and collides them there. Returns
-/// that share, or INFINITY if they do not meet.
+/// Moves `a` by a share of `motion` until it is within reach of `b`, and collides them there.
+/// Returns that share, or INFINITY if they do not meet.
 float convex_approach(convex a, cadre_vec3 motion, const convex *b, margins within,
                       manifold *found);
 

@@ -26,12 +26,14 @@ fault form_of_shape(const form_library *library, const cadre_shape *shape, cadre
     }
     cadre_vec3 size = cadre_vec3_abs(scale);
     cadre_vec3 half = cadre_mul(shape->half, size);
-    *made = (form){CONVEX_BOX, 1, &library->box, cadre_mul(shape->centre, scale), half,
-                   .inner_radius = cadre_min(half.x, cadre_min(half.y, half.z))};
+    *made = (form){CONVEX_BOX,    1,
+                   &library->box, cadre_mul(shape->centre, scale),
+                   half,          .inner_radius = cadre_min(half.x, cadre_min(half.y, half.z))};
     if (shape->form == CADRE_FORM_CAPSULE) {
         half.x = half.z = shape->half.x * cadre_max(size.x, size.z);
-        *made = (form){CONVEX_ROUND, 1, NULL, made->centre, {0, cadre_max(half.y - half.x, 0), 0},
-                       half.x, half.x};
+        *made =
+            (form){CONVEX_ROUND, 1,     NULL, made->centre, {0, cadre_max(half.y - half.x, 0), 0},
+                   half.x,       half.x};
     } else if (shape->form != CADRE_FORM_BOX) {
         return (fault){"shape.form", "a body needs a box or a capsule, or `rigid.hull`"};
     }
@@ -43,10 +45,12 @@ fault form_of_shape(const form_library *library, const cadre_shape *shape, cadre
 static void outline_part(outline *around, const cadre_model *model, const cadre_part *part) {
     const cadre_mesh_desc *mesh = model->meshes[part->mesh];
     for (uint32_t i = 0; i < mesh->vertex_count; i++) {
-        const cadre_influence *joints = part->joint_count && mesh->influences ? &mesh->influences[i] : NULL;
+        const cadre_influence *joints =
+            part->joint_count && mesh->influences ? &mesh->influences[i] : NULL;
         cadre_vec3 point = {0};
         for (uint32_t k = 0; k < (joints ? 4 : 1); k++) {
-            const cadre_affine *bone = &model->rest_palette[part->first_bone + (joints ? joints->joints[k] : 0)];
+            const cadre_affine *bone =
+                &model->rest_palette[part->first_bone + (joints ? joints->joints[k] : 0)];
             point = cadre_add_scaled(point, cadre_affine_point(bone, mesh->positions[i]),
                                      joints ? joints->weights[k] : 1);
         }
@@ -82,7 +86,8 @@ static fault find_hulls(form_library *library, cadre_asset asset, uint32_t sourc
     if (most > MOST_HULLS) {
         return (fault){"rigid.hull", "its model is past the limit of 256 parts"};
     }
-    *found = (model_hulls){asset, source, .hulls = cadre_allocate(library->host, most, sizeof(hull))};
+    *found =
+        (model_hulls){asset, source, .hulls = cadre_allocate(library->host, most, sizeof(hull))};
     if (found->hulls) {
         build_hulls(found, model);
     }
@@ -138,7 +143,9 @@ static float capsule_spread(float radius, float half, matrix *spread) {
     float sphere = 4 * CADRE_PI / 3 * square * radius;
     float volume = cylinder + sphere;
     float across = (cylinder * square / 4 + sphere * square / 5) / volume;
-    float along = (cylinder * half * half / 3 + sphere * (square / 5 + half * half + 0.75f * half * radius)) / volume;
+    float along =
+        (cylinder * half * half / 3 + sphere * (square / 5 + half * half + 0.75f * half * radius)) /
+        volume;
     *spread = matrix_diagonal(cadre_vec3_of(across, along, across));
     return volume;
 }

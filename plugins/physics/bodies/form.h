@@ -52,9 +52,10 @@ fault form_of_model(form_library *library, cadre_asset model, uint32_t source, c
 static inline convex form_convex(const form *self, uint32_t index, cadre_vec3 position,
                                  const matrix *axes) {
     const hull *own = self->hulls ? &self->hulls[index] : NULL;
-    cadre_vec3 centre = self->kind == CONVEX_HULL ? cadre_mul(own->centre, self->scale) : self->centre;
-    return (convex){self->kind, own, cadre_add(position, matrix_apply(axes, centre)), *axes,
-                    self->scale, self->radius};
+    cadre_vec3 centre =
+        self->kind == CONVEX_HULL ? cadre_mul(own->centre, self->scale) : self->centre;
+    return (convex){self->kind, own,         cadre_add(position, matrix_apply(axes, centre)),
+                    *axes,      self->scale, self->radius};
 }
 
 /// Around an entity at the origin.

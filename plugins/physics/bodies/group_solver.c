@@ -61,7 +61,8 @@ static uint32_t choose_bin(group_solver *self, const body *bodies, const contact
     uint64_t *a = &self->colours_taken.items[bodies[each->body_a].slot];
     uint64_t unused = 0;
     uint64_t *b = each->body_b != NONE && bodies[each->body_b].free
-                      ? &self->colours_taken.items[bodies[each->body_b].slot] : &unused;
+                      ? &self->colours_taken.items[bodies[each->body_b].slot]
+                      : &unused;
     if ((*a | *b) == UINT64_MAX) {
         return LONE_BIN;
     }
@@ -72,7 +73,8 @@ static uint32_t choose_bin(group_solver *self, const body *bodies, const contact
 }
 
 /// Sets each bin's first lane, counted through all bundles, and returns how many bundles there are.
-static uint32_t sort_into_bins(group_solver *self, const body *bodies, const group *solved, uint32_t *firsts) {
+static uint32_t sort_into_bins(group_solver *self, const body *bodies, const group *solved,
+                               uint32_t *firsts) {
     memset(self->colours_taken.items, 0, (solved->body_count + 1) * sizeof(uint64_t));
     for (uint32_t i = 0; i < solved->contact_count; i++) {
         self->bins.items[i] = (uint16_t)choose_bin(self, bodies, solved->contacts[i]);
@@ -103,7 +105,8 @@ static bool load_contacts(group_solver *self, const body *bodies, const group *s
         *next += self->bins.items[i] == LONE_BIN ? LANES : 1;
         into->a[lane] = bodies[each->body_a].slot;
         into->b[lane] = slot_of(self, bodies, each->body_b);
-        bundle_pack(into, lane, each, &bodies[each->body_a], each->body_b == NONE ? NULL : &bodies[each->body_b]);
+        bundle_pack(into, lane, each, &bodies[each->body_a],
+                    each->body_b == NONE ? NULL : &bodies[each->body_b]);
     }
     return true;
 }
@@ -129,20 +132,25 @@ static void move(const group_solver *self, float substep) {
     }
 }
 
-// A joint needs its bodies' true rotations in every substep. A contact makes do with the sum of turns.
-static void turn_jointed(const group_solver *self, body *bodies, const group *solved, float substep) {
+// A joint needs its bodies' true rotations in every substep. A contact makes do with the sum of
+// turns.
+static void turn_jointed(const group_solver *self, body *bodies, const group *solved,
+                         float substep) {
     for (uint32_t i = 0; solved->joint_count && i < solved->body_count; i++) {
         body *each = &bodies[solved->bodies[i]];
         if (each->jointed) {
-            each->rotation = turned_by(each->rotation, cadre_scale(self->slots.items[i + 1].spin, substep));
+            each->rotation =
+                turned_by(each->rotation, cadre_scale(self->slots.items[i + 1].spin, substep));
         }
     }
-    for (body *each = self->unmoved.items; each < self->unmoved.items + self->unmoved.count; each++) {
+    for (body *each = self->unmoved.items; each < self->unmoved.items + self->unmoved.count;
+         each++) {
         each->rotation = turned_by(each->rotation, cadre_scale(each->spin, substep));
     }
 }
 
-static void solve_joints(const group_solver *self, const group *solved, softness soft, float substep) {
+static void solve_joints(const group_solver *self, const group *solved, softness soft,
+                         float substep) {
     for (uint32_t i = 0; i < solved->joint_count; i++) {
         if (solved->joints[i]->broken) {
             continue;
@@ -166,8 +174,9 @@ static const bundle_solver *best_solver(const cadre_host *host) {
 
 static void run_substeps(group_solver *self, body *bodies, const group *solved, substeps time) {
     const bundle_solver *contacts = best_solver(self->host);
-    bundle_pass pass = {self->bundles.items, self->bundles.count, self->slots.items, time.seconds,
-                        softness_of(CONTACT_STIFFNESS / time.seconds, CONTACT_DAMPING, time.seconds)};
+    bundle_pass pass = {
+        self->bundles.items, self->bundles.count, self->slots.items, time.seconds,
+        softness_of(CONTACT_STIFFNESS / time.seconds, CONTACT_DAMPING, time.seconds)};
     softness of_joints = softness_of(JOINT_STIFFNESS / time.seconds, JOINT_DAMPING, time.seconds);
     for (uint32_t step = 0; step < time.count; step++) {
         accelerate(self, solved->body_count);
@@ -201,10 +210,12 @@ static float mass_ratio(const body *bodies, uint32_t a, uint32_t b) {
 static uint32_t refinement_of(const body *bodies, const group *solved) {
     float ratio = 1;
     for (uint32_t i = 0; i < solved->contact_count; i++) {
-        ratio = cadre_max(ratio, mass_ratio(bodies, solved->contacts[i]->body_a, solved->contacts[i]->body_b));
+        ratio = cadre_max(
+            ratio, mass_ratio(bodies, solved->contacts[i]->body_a, solved->contacts[i]->body_b));
     }
     for (uint32_t i = 0; i < solved->joint_count; i++) {
-        ratio = cadre_max(ratio, mass_ratio(bodies, solved->joints[i]->a.body, solved->joints[i]->b.body));
+        ratio = cadre_max(ratio,
+                          mass_ratio(bodies, solved->joints[i]->a.body, solved->joints[i]->b.body));
     }
     if (ratio < 25) {
         return 1;
@@ -240,8 +251,8 @@ void body_advance(body *self, cadre_vec3 moved, cadre_vec3 turned) {
     }
 }
 
-// What a turning body keeps is its angular momentum, so one that is not round wobbles. Its energy is
-// kept too, since at this long a step it would otherwise grow.
+// What a turning body keeps is its angular momentum, so one that is not round wobbles. Its energy
+// is kept too, since at this long a step it would otherwise grow.
 static void precess(body *self, cadre_quat before) {
     cadre_vec3 own = cadre_rotate(cadre_quat_inverse(before), self->spin);
     cadre_vec3 momentum = matrix_apply(&self->own_inertia, own);
@@ -272,8 +283,10 @@ static void store_bodies(const group_solver *self, body *bodies, const group *so
 
 bool group_solve(group_solver *self, body *bodies, const group *solved, substeps time) {
     const cadre_host *host = self->host;
-    uint64_t most_slots = 1 + (uint64_t)solved->body_count + solved->contact_count + solved->joint_count;
-    if (!CADRE_RESERVE(host, self->slots, most_slots) || !CADRE_RESERVE(host, self->drives, solved->body_count) ||
+    uint64_t most_slots =
+        1 + (uint64_t)solved->body_count + solved->contact_count + solved->joint_count;
+    if (!CADRE_RESERVE(host, self->slots, most_slots) ||
+        !CADRE_RESERVE(host, self->drives, solved->body_count) ||
         !CADRE_RESERVE(host, self->unmoved, solved->joint_count + 1) ||
         !CADRE_RESERVE(host, self->colours_taken, solved->body_count + 1) ||
         !CADRE_RESERVE(host, self->bins, solved->contact_count)) {

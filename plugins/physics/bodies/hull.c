@@ -1,5 +1,5 @@
-// Grows a hull of triangles by always adding the point that lies farthest outside it, and then joins
-// the triangles that share a plane.
+// Grows a hull of triangles by always adding the point that lies farthest outside it, and then
+// joins the triangles that share a plane.
 #include "hull.h"
 
 #include <string.h>
@@ -17,10 +17,12 @@ typedef struct growing_hull {
 } growing_hull;
 
 void outline_add(outline *self, cadre_vec3 point) {
-    // The steps are uneven, so that the directions crowd around the axes and no face meets one flat.
+    // The steps are uneven, so that the directions crowd around the axes and no face meets one
+    // flat.
     static const float steps[] = {-1.01f, -0.43f, -0.16f, 0.003f, 0.15f, 0.41f, 0.99f};
     for (uint32_t i = 0; i < OUTLINE_DIRECTIONS; i++) {
-        float height = cadre_dot(point, cadre_vec3_of(steps[i % 7], steps[i / 7 % 7], steps[i / 49]));
+        float height =
+            cadre_dot(point, cadre_vec3_of(steps[i % 7], steps[i / 7 % 7], steps[i / 49]));
         if (!self->begun || height > self->heights[i]) {
             self->heights[i] = height;
             self->points[i] = point;

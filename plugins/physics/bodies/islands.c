@@ -61,7 +61,8 @@ static uint32_t free_end_of(const body *bodies, const working_joint *each) {
 /// `group_of` first holds each island's weight.
 static bool make_groups(island_solver *self) {
     const body *bodies = self->awake->bodies.items;
-    uint32_t *group_of = memset(self->group_of.items, 0, self->awake->bodies.count * sizeof *group_of);
+    uint32_t *group_of =
+        memset(self->group_of.items, 0, self->awake->bodies.count * sizeof *group_of);
     for (uint32_t i = 0; i < self->awake->bodies.count; i++) {
         group_of[bodies[i].island] += bodies[i].free;
     }
@@ -74,7 +75,8 @@ static bool make_groups(island_solver *self) {
         if (!group_of[i]) {
             continue;
         }
-        if (weight >= GROUP_WEIGHT && !CADRE_APPEND(self->awake->colliders->host, self->groups, (group){0})) {
+        if (weight >= GROUP_WEIGHT &&
+            !CADRE_APPEND(self->awake->colliders->host, self->groups, (group){0})) {
             return false;
         }
         weight = group_of[i] + (weight >= GROUP_WEIGHT ? 0 : weight);
@@ -133,7 +135,8 @@ static void make_room(const island_solver *self) {
 static void solve_group(void *data, uint32_t index, uint32_t worker) {
     island_solver *self = data;
     self->workers[worker].host = self->awake->colliders->host;
-    if (!group_solve(&self->workers[worker], self->awake->bodies.items, &self->groups.items[index], self->time)) {
+    if (!group_solve(&self->workers[worker], self->awake->bodies.items, &self->groups.items[index],
+                     self->time)) {
         self->out_of_memory = true;
     }
 }

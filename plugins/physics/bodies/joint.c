@@ -32,11 +32,13 @@ fault joint_fault(const joint *self) {
                    {"target", fabsf(setup->target)},
                    {"breaking_force", setup->breaking_force},
                    {"breaking_torque", setup->breaking_torque},
-                   {"position", cadre_dot(self->anchor_a, self->anchor_a) + cadre_dot(self->anchor_b, self->anchor_b)}};
+                   {"position", cadre_dot(self->anchor_a, self->anchor_a) +
+                                    cadre_dot(self->anchor_b, self->anchor_b)}};
     for (uint32_t i = 0; i < CADRE_COUNT(amounts); i++) {
         if (!is_sound(amounts[i].amount)) {
-            return (fault){amounts[i].field, amounts[i].amount < 0 ? "it must not be negative"
-                                                                   : "it is not finite, or is far too great"};
+            return (fault){amounts[i].field, amounts[i].amount < 0
+                                                 ? "it must not be negative"
+                                                 : "it is not finite, or is far too great"};
         }
     }
     bool turns = setup->kind == CADRE_JOINT_HINGE || setup->kind == CADRE_JOINT_BALL;
@@ -44,7 +46,8 @@ fault joint_fault(const joint *self) {
         return (fault){"low", "it is above `high`"};
     }
     if (setup->limited && turns && (setup->low < -CADRE_PI || setup->high > CADRE_PI)) {
-        return (fault){setup->low < -CADRE_PI ? "low" : "high", "an angle is in radians, from -pi to pi"};
+        return (fault){setup->low < -CADRE_PI ? "low" : "high",
+                       "an angle is in radians, from -pi to pi"};
     }
     if (!setup->limited && (setup->low != 0 || setup->high != 0)) {
         return (fault){"limited", "it must be true for `low` and `high` to count"};
@@ -54,10 +57,12 @@ fault joint_fault(const joint *self) {
 
 static fault check_ends(const cadre_tick *tick, const cadre_joint_setup *setup) {
     if (!cadre_rigid_of(tick, setup->a)) {
-        return (fault){"a", cadre_exists(tick, setup->a) ? "that entity has no rigid body" : "a joint needs a body to hold"};
+        return (fault){"a", cadre_exists(tick, setup->a) ? "that entity has no rigid body"
+                                                         : "a joint needs a body to hold"};
     }
     if (!cadre_entity_is_null(setup->b) && !cadre_rigid_of(tick, setup->b)) {
-        return (fault){"b", cadre_exists(tick, setup->b) ? "that entity has no rigid body" : "that entity is gone"};
+        return (fault){"b", cadre_exists(tick, setup->b) ? "that entity has no rigid body"
+                                                         : "that entity is gone"};
     }
     if (cadre_entity_equal(setup->a, setup->b)) {
         return (fault){"b", "it is the same body as `a`"};
@@ -79,7 +84,8 @@ static void fasten(const cadre_tick *tick, joint *self, cadre_vec3 anchor, cadre
     cadre_transform b = cadre_locate(tick, self->setup.b);
     cadre_quat into_a = cadre_quat_inverse(cadre_quat_normalize(a.rotation));
     cadre_quat into_b = cadre_quat_inverse(cadre_quat_normalize(b.rotation));
-    cadre_quat frame = cadre_quat_mul(cadre_quat_normalize(rotation), turn_to(cadre_normalize(self->setup.axis)));
+    cadre_quat frame =
+        cadre_quat_mul(cadre_quat_normalize(rotation), turn_to(cadre_normalize(self->setup.axis)));
     self->anchor_a = cadre_rotate(into_a, cadre_sub(anchor, a.position));
     self->anchor_b = cadre_rotate(into_b, cadre_sub(anchor, b.position));
     self->frame_a = cadre_quat_mul(into_a, frame);

@@ -10,7 +10,8 @@ static float coupling(const working_joint *self, const joint_row *first, const j
            cadre_dot(first->angular_b, matrix_apply(&b->inverse_inertia, second->angular_b));
 }
 
-static float speed_along(const working_joint *self, const solver_body *bodies, const joint_row *row) {
+static float speed_along(const working_joint *self, const solver_body *bodies,
+                         const joint_row *row) {
     const solver_body *a = &bodies[self->a.slot];
     const solver_body *b = &bodies[self->b.slot];
     return cadre_dot(row->linear, cadre_sub(a->velocity, b->velocity)) +
@@ -23,13 +24,16 @@ static void add_row(joint_row *sum, const joint_row *row, float factor) {
     sum->angular_b = cadre_add_scaled(sum->angular_b, row->angular_b, factor);
 }
 
-static void apply(const working_joint *self, solver_body *bodies, const joint_row *row, float impulse) {
+static void apply(const working_joint *self, solver_body *bodies, const joint_row *row,
+                  float impulse) {
     solver_body *a = &bodies[self->a.slot];
     solver_body *b = &bodies[self->b.slot];
     a->velocity = cadre_add_scaled(a->velocity, row->linear, impulse * self->a.of->inverse_mass);
-    a->spin = cadre_add_scaled(a->spin, matrix_apply(&self->a.of->inverse_inertia, row->angular_a), impulse);
+    a->spin = cadre_add_scaled(a->spin, matrix_apply(&self->a.of->inverse_inertia, row->angular_a),
+                               impulse);
     b->velocity = cadre_add_scaled(b->velocity, row->linear, -impulse * self->b.of->inverse_mass);
-    b->spin = cadre_add_scaled(b->spin, matrix_apply(&self->b.of->inverse_inertia, row->angular_b), -impulse);
+    b->spin = cadre_add_scaled(b->spin, matrix_apply(&self->b.of->inverse_inertia, row->angular_b),
+                               -impulse);
 }
 
 // A row that the others already settle, or that nothing can move along, gets no impulse.
@@ -109,8 +113,8 @@ static joint_pose pose_of(const working_joint *self, const solver_body *bodies) 
 }
 
 static joint_row row_along(const joint_pose *pose, cadre_vec3 arm_b, cadre_vec3 direction) {
-    return (joint_row){direction, cadre_cross(pose->arm_a, direction), cadre_cross(arm_b, direction),
-                       .error = cadre_dot(pose->gap, direction)};
+    return (joint_row){direction, cadre_cross(pose->arm_a, direction),
+                       cadre_cross(arm_b, direction), .error = cadre_dot(pose->gap, direction)};
 }
 
 static joint_row row_about(cadre_vec3 axis, float error) {
@@ -139,7 +143,8 @@ static void make_turning(working_joint *self, const joint_pose *pose) {
     lock_anchors(self, pose);
     for (uint32_t i = 1; i < 3 && self->state->setup.kind == CADRE_JOINT_HINGE; i++) {
         cadre_vec3 across = pose->frame_b.columns[i];
-        self->locks[self->lock_count++] = row_about(cadre_cross(axis_a, across), cadre_dot(axis_a, across));
+        self->locks[self->lock_count++] =
+            row_about(cadre_cross(axis_a, across), cadre_dot(axis_a, across));
     }
     self->axis = row_about(cadre_scale(cadre_add(axis_a, axis_b), 1 / cadre_max(1 + lean, 0.1f)),
                            2 * cadre_atan2(pose->turn.x, pose->turn.w));
@@ -155,7 +160,8 @@ static void make_slider(working_joint *self, const joint_pose *pose) {
 }
 
 static bool has_axis(const cadre_joint_setup *setup) {
-    return setup->kind != CADRE_JOINT_FIXED && (setup->limited || setup->motor_force > 0 || setup->spring > 0);
+    return setup->kind != CADRE_JOINT_FIXED &&
+           (setup->limited || setup->motor_force > 0 || setup->spring > 0);
 }
 
 static bool has_cone(const cadre_joint_setup *setup) {
@@ -199,7 +205,8 @@ static joint_row total_impulse(const working_joint *self) {
     for (uint32_t i = 0; i < self->lock_count; i++) {
         add_row(&sum, &self->locks[i], impulses[i]);
     }
-    add_row(&sum, &self->axis, impulses[ROW_MOTOR] + impulses[ROW_SPRING] + impulses[ROW_LOW] - impulses[ROW_HIGH]);
+    add_row(&sum, &self->axis,
+            impulses[ROW_MOTOR] + impulses[ROW_SPRING] + impulses[ROW_LOW] - impulses[ROW_HIGH]);
     add_row(&sum, &self->cone, -impulses[ROW_CONE]);
     return sum;
 }
@@ -217,9 +224,11 @@ typedef struct free_row {
     float least, most;
 } free_row;
 
-static void solve_free(const working_joint *self, solver_body *bodies, free_row along, float bias, softness soft) {
+static void solve_free(const working_joint *self, solver_body *bodies, free_row along, float bias,
+                       softness soft) {
     float speed = along.sign * speed_along(self, bodies, along.row);
-    float wanted = *along.impulse * (1 - soft.impulse_share) - along.row->mass * soft.mass_share * (speed + bias);
+    float wanted = *along.impulse * (1 - soft.impulse_share) -
+                   along.row->mass * soft.mass_share * (speed + bias);
     wanted = cadre_clamp(wanted, along.least, along.most);
     apply(self, bodies, along.row, along.sign * (wanted - *along.impulse));
     *along.impulse = wanted;
@@ -227,8 +236,8 @@ static void solve_free(const working_joint *self, solver_body *bodies, free_row 
 
 static void solve_limit(const working_joint *self, solver_body *bodies, uint32_t which, float gap,
                         softness soft, float substep) {
-    free_row along = {which == ROW_CONE ? &self->cone : &self->axis, which == ROW_LOW ? 1.0f : -1.0f,
-                      &self->state->impulses[which], 0, INFINITY};
+    free_row along = {which == ROW_CONE ? &self->cone : &self->axis,
+                      which == ROW_LOW ? 1.0f : -1.0f, &self->state->impulses[which], 0, INFINITY};
     if (gap > 0) {
         solve_free(self, bodies, along, gap / substep, RIGID_SOFTNESS);
     } else {
@@ -236,20 +245,26 @@ static void solve_limit(const working_joint *self, solver_body *bodies, uint32_t
     }
 }
 
-static void solve_axis(const working_joint *self, solver_body *bodies, softness soft, float substep) {
+static void solve_axis(const working_joint *self, solver_body *bodies, softness soft,
+                       float substep) {
     joint *state = self->state;
     const cadre_joint_setup *setup = &state->setup;
     // A spring is a real force, so relaxing must not solve it again, with the next substep's error.
     if (soft.rate > 0) {
-        softness spring = setup->spring > 0 ? softness_of(setup->spring, setup->spring_damping, substep) : (softness){0, 0, 1};
-        solve_free(self, bodies, (free_row){&self->axis, 1, &state->impulses[ROW_SPRING], -INFINITY, INFINITY},
+        softness spring = setup->spring > 0
+                              ? softness_of(setup->spring, setup->spring_damping, substep)
+                              : (softness){0, 0, 1};
+        solve_free(self, bodies,
+                   (free_row){&self->axis, 1, &state->impulses[ROW_SPRING], -INFINITY, INFINITY},
                    spring.rate * (self->axis.error - state->first_value - setup->target), spring);
     }
     float most = setup->motor_force * substep;
     solve_free(self, bodies, (free_row){&self->axis, 1, &state->impulses[ROW_MOTOR], -most, most},
                -setup->motor_speed, RIGID_SOFTNESS);
-    solve_limit(self, bodies, ROW_LOW, setup->limited ? self->axis.error - setup->low : 1e6f, soft, substep);
-    solve_limit(self, bodies, ROW_HIGH, setup->limited ? setup->high - self->axis.error : 1e6f, soft, substep);
+    solve_limit(self, bodies, ROW_LOW, setup->limited ? self->axis.error - setup->low : 1e6f, soft,
+                substep);
+    solve_limit(self, bodies, ROW_HIGH, setup->limited ? setup->high - self->axis.error : 1e6f,
+                soft, substep);
 }
 
 static void check_load(working_joint *self, float substep) {
@@ -274,7 +289,8 @@ void joint_solve(working_joint *self, solver_body *bodies, softness soft, float 
     }
     float changes[MOST_LOCKS];
     for (uint32_t i = 0; i < self->lock_count; i++) {
-        float mending = cadre_clamp(soft.rate * self->locks[i].error, -10 * PUSH_SPEED, 10 * PUSH_SPEED);
+        float mending =
+            cadre_clamp(soft.rate * self->locks[i].error, -10 * PUSH_SPEED, 10 * PUSH_SPEED);
         changes[i] = -soft.mass_share * (speed_along(self, bodies, &self->locks[i]) + mending);
     }
     solve_locks(self, changes);

@@ -14,12 +14,12 @@ typedef struct joint_row {
 } joint_row;
 
 typedef struct joint_end {
-    uint32_t body;    ///< Or NONE.
-    uint32_t slot;    ///< Among the solver's bodies.
+    uint32_t body;         ///< Or NONE.
+    uint32_t slot;         ///< Among the solver's bodies.
     const struct body *of; ///< Never null while it is solved.
-    cadre_vec3 arm;   ///< From the centre of mass, in the body's space.
-    cadre_quat frame; ///< In the body's space, and for what is at rest in the world.
-    place centre;     ///< For what is at rest, the anchor.
+    cadre_vec3 arm;        ///< From the centre of mass, in the body's space.
+    cadre_quat frame;      ///< In the body's space, and for what is at rest in the world.
+    place centre;          ///< For what is at rest, the anchor.
 } joint_end;
 
 typedef struct working_joint {

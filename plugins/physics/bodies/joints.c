@@ -3,8 +3,10 @@
 static bool list_entities(joint_set *self) {
     const cadre_host *host = self->awake->colliders->host;
     cadre_query query = {.tag = cadre_name_of(JOINT_TAG)};
-    for (uint64_t room = 16; CADRE_RESERVE(host, self->entities, room); room = 4 * (uint64_t)self->entities.capacity) {
-        self->entities.count = cadre_search(self->awake->tick, query, self->entities.items, self->entities.capacity);
+    for (uint64_t room = 16; CADRE_RESERVE(host, self->entities, room);
+         room = 4 * (uint64_t)self->entities.capacity) {
+        self->entities.count =
+            cadre_search(self->awake->tick, query, self->entities.items, self->entities.capacity);
         if (self->entities.count < self->entities.capacity) {
             return true;
         }
@@ -32,7 +34,8 @@ bool joints_find(joint_set *self, pair_finder *pairs) {
         stored = CADRE_APPEND(colliders->host, self->found, added);
         if (stored && added.b != NONE && !setup->collide) {
             const collider *all = colliders->all.items;
-            stored = CADRE_APPEND(colliders->host, pairs->joined, pair_key(all[added.a].root, all[added.b].root));
+            stored = CADRE_APPEND(colliders->host, pairs->joined,
+                                  pair_key(all[added.a].root, all[added.b].root));
         }
     }
     pairs_sort_joined(pairs);
@@ -46,17 +49,20 @@ static body *body_of(const joint_set *self, uint32_t index) {
 
 bool joints_wake(const joint_set *self, sleepers *asleep) {
     bool woken = true;
-    for (const found_joint *each = self->found.items; each < self->found.items + self->found.count; each++) {
+    for (const found_joint *each = self->found.items; each < self->found.items + self->found.count;
+         each++) {
         const cadre_joint_setup *setup = &each->state->setup;
         bool runs = setup->motor_force > 0 && setup->motor_speed != 0;
         if (runs || body_of(self, each->a) || body_of(self, each->b)) {
-            woken &= sleep_wake(asleep, each->a) && (each->b == NONE || sleep_wake(asleep, each->b));
+            woken &=
+                sleep_wake(asleep, each->a) && (each->b == NONE || sleep_wake(asleep, each->b));
         }
     }
     return woken;
 }
 
-static joint_end end_of(const joint_set *self, uint32_t index, cadre_vec3 anchor, cadre_quat frame) {
+static joint_end end_of(const joint_set *self, uint32_t index, cadre_vec3 anchor,
+                        cadre_quat frame) {
     const collider *own = index == NONE ? NULL : &self->awake->colliders->all.items[index];
     joint_end end = {NONE, .frame = cadre_quat_normalize(frame), .centre = place_of(anchor)};
     if (own) {
@@ -78,7 +84,8 @@ static joint_end end_of(const joint_set *self, uint32_t index, cadre_vec3 anchor
 bool joints_begin_step(joint_set *self) {
     const cadre_host *host = self->awake->colliders->host;
     self->working.count = 0;
-    for (const found_joint *each = self->found.items; each < self->found.items + self->found.count; each++) {
+    for (const found_joint *each = self->found.items; each < self->found.items + self->found.count;
+         each++) {
         joint *state = each->state;
         body *a = body_of(self, each->a);
         body *b = body_of(self, each->b);
@@ -92,7 +99,8 @@ bool joints_begin_step(joint_set *self) {
             continue;
         }
         moved->driven |= state->setup.motor_force > 0 && state->setup.motor_speed != 0;
-        working_joint added = {each->entity, state, end_of(self, each->a, state->anchor_a, state->frame_a),
+        working_joint added = {each->entity, state,
+                               end_of(self, each->a, state->anchor_a, state->frame_a),
                                .b = end_of(self, each->b, state->anchor_b, state->frame_b)};
         state->force = 0;
         if (!CADRE_APPEND(host, self->working, added)) {
@@ -105,7 +113,8 @@ bool joints_begin_step(joint_set *self) {
 void joints_end_step(joint_set *self) {
     const cadre_tick *tick = self->awake->tick;
     found_joint *found = self->found.items;
-    for (const working_joint *each = self->working.items; each < self->working.items + self->working.count; each++) {
+    for (const working_joint *each = self->working.items;
+         each < self->working.items + self->working.count; each++) {
         while (found->state != each->state) {
             found++;
         }

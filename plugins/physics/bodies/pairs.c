@@ -74,11 +74,18 @@ static void add_contact(const pair_search *search, const opponent *other, uint64
     }
     float friction = other->collider ? other->collider->friction : search->finder->around->friction;
     contact *made = &search->found->items[search->found->count++];
-    *made = (contact){search->own->collider, other->index, own->body,
-                      other->body ? other->collider->body : NONE, key, met->normal,
-                      sqrtf(own->friction * friction),
-                      cadre_max(own->restitution, other->collider ? other->collider->restitution : 0),
-                      met->count, .sensed = own->trigger, .pressed = own->trigger};
+    *made =
+        (contact){search->own->collider,
+                  other->index,
+                  own->body,
+                  other->body ? other->collider->body : NONE,
+                  key,
+                  met->normal,
+                  sqrtf(own->friction * friction),
+                  cadre_max(own->restitution, other->collider ? other->collider->restitution : 0),
+                  met->count,
+                  .sensed = own->trigger,
+                  .pressed = own->trigger};
     cadre_vec3 gone = cadre_scale(other->motion, share);
     cadre_vec3 centre = other->body ? place_from(search->body->centre, other->body->centre) : gone;
     for (uint32_t i = 0; i < met->count; i++) {
@@ -109,22 +116,27 @@ static bool may_collide(const pair_finder *self, const collider *own, const coll
     const awake_set *awake = self->awake;
     const collider *root = &awake->colliders->all.items[own->root];
     const collider *other_root = &awake->colliders->all.items[other->root];
-    if (root == other_root || other->trigger || own->ignores & other->layers || other->ignores & own->layers) {
+    if (root == other_root || other->trigger || own->ignores & other->layers ||
+        other->ignores & own->layers) {
         return false;
     }
     // What is at rest may have been attached since it was read.
-    cadre_entity carrier = other->body == NONE ? carrier_of(awake->tick, other->entity) : other_root->carrier;
-    if (cadre_entity_equal(carrier, root->entity) || cadre_entity_equal(root->carrier, other_root->entity)) {
+    cadre_entity carrier =
+        other->body == NONE ? carrier_of(awake->tick, other->entity) : other_root->carrier;
+    if (cadre_entity_equal(carrier, root->entity) ||
+        cadre_entity_equal(root->carrier, other_root->entity)) {
         return false;
     }
     if (own->trigger) {
         return other_root->motion != CADRE_MOTION_STATIC;
     }
-    if (root->motion == CADRE_MOTION_CHARACTER && (!other->batch || other_root->motion == CADRE_MOTION_CHARACTER)) {
+    if (root->motion == CADRE_MOTION_CHARACTER &&
+        (!other->batch || other_root->motion == CADRE_MOTION_CHARACTER)) {
         return false;
     }
     uint64_t key = pair_key(own->root, other->root);
-    return !self->joined.count || !bsearch(&key, self->joined.items, self->joined.count, sizeof key, compare_keys);
+    return !self->joined.count ||
+           !bsearch(&key, self->joined.items, self->joined.count, sizeof key, compare_keys);
 }
 
 static void collide_with(const pair_search *search, uint32_t index) {
@@ -141,7 +153,8 @@ static void collide_with(const pair_search *search, uint32_t index) {
             manifold met;
             float share = convex_approach(a, other.motion, &b, other.within, &met);
             if (share <= 1) {
-                add_contact(search, &other, i || k ? mixed(key, (uint64_t)i << 32 | k) : key, &met, share);
+                add_contact(search, &other, i || k ? mixed(key, (uint64_t)i << 32 | k) : key, &met,
+                            share);
             }
         }
     }
@@ -164,7 +177,8 @@ static bool collide_with_colliders(const pair_search *search) {
         uint32_t index = awake->members.items[found->items[i]].collider;
         const collider *other = &colliders->all.items[index];
         // Of two free bodies, the same one is first whatever happens to the order of the rows.
-        bool its_turn = own->trigger || own->entity.index < other->entity.index || !awake->bodies.items[other->body].free;
+        bool its_turn = own->trigger || own->entity.index < other->entity.index ||
+                        !awake->bodies.items[other->body].free;
         if (its_turn && may_collide(search->finder, own, other)) {
             collide_with(search, index);
         }
@@ -174,7 +188,8 @@ static bool collide_with_colliders(const pair_search *search) {
 
 // The static world
 
-static bool place_triangles(const pair_finder *self, pair_scratch *scratch, cadre_box box, place origin) {
+static bool place_triangles(const pair_finder *self, pair_scratch *scratch, cadre_box box,
+                            place origin) {
     if (!surroundings_triangles(self->around, self->awake->tick->level, box, &scratch->triangles) ||
         !CADRE_RESERVE(self->around->host, scratch->placed, scratch->triangles.count)) {
         return false;
@@ -182,16 +197,18 @@ static bool place_triangles(const pair_finder *self, pair_scratch *scratch, cadr
     scratch->placed.count = scratch->triangles.count;
     for (uint32_t i = 0; i < scratch->placed.count; i++) {
         const cadre_triangle *corners = &scratch->triangles.items[i].corners;
-        scratch->placed.items[i] = (convex){CONVEX_TRIANGLE, .axes = {{place_from(origin, place_of(corners->a)),
-                                                                       place_from(origin, place_of(corners->b)),
-                                                                       place_from(origin, place_of(corners->c))}}};
+        scratch->placed.items[i] =
+            (convex){CONVEX_TRIANGLE, .axes = {{place_from(origin, place_of(corners->a)),
+                                                place_from(origin, place_of(corners->b)),
+                                                place_from(origin, place_of(corners->c))}}};
     }
     return true;
 }
 
 static void turn_to_face(convex *triangle, cadre_vec3 point) {
     cadre_vec3 *v = triangle->axes.columns;
-    if (cadre_dot(cadre_cross(cadre_sub(v[1], v[0]), cadre_sub(v[2], v[0])), cadre_sub(point, v[0])) < 0) {
+    if (cadre_dot(cadre_cross(cadre_sub(v[1], v[0]), cadre_sub(v[2], v[0])),
+                  cadre_sub(point, v[0])) < 0) {
         cadre_vec3 first = v[0];
         v[0] = v[1];
         v[1] = first;
@@ -212,7 +229,8 @@ static void collide_with_triangle(const pair_search *search, const opponent *lev
     }
     if (is_on_seam(&met, triangles, count, index, tolerance)) {
         // Only its face counts, and the body gets over that a little later.
-        share = cadre_min(1, share + (inner + level->within.reach) / cadre_max(cadre_length(level->motion), 1e-6f));
+        share = cadre_min(1, share + (inner + level->within.reach) /
+                                         cadre_max(cadre_length(level->motion), 1e-6f));
         own.centre = cadre_add_scaled(own.centre, level->motion, share);
         convex_collide_with_face(&own, &triangles[index], level->within, &met);
         if (is_on_seam(&met, triangles, count, index, tolerance)) {
@@ -224,7 +242,8 @@ static void collide_with_triangle(const pair_search *search, const opponent *lev
 
 static bool collide_with_level(const pair_search *search) {
     const pair_scratch *scratch = search->scratch;
-    if (!place_triangles(search->finder, search->scratch, search->collider->bounds, search->body->centre)) {
+    if (!place_triangles(search->finder, search->scratch, search->collider->bounds,
+                         search->body->centre)) {
         return false;
     }
     opponent level = opponent_of(search, NONE);
@@ -232,7 +251,8 @@ static bool collide_with_level(const pair_search *search) {
         convex own = form_convex(&search->collider->form, i, search->position, &search->own->axes);
         for (uint32_t k = 0; k < scratch->placed.count; k++) {
             const cadre_static_triangle *named = &scratch->triangles.items[k];
-            collide_with_triangle(search, &level, own, k, mixed(named->piece, (uint64_t)i << 32 | named->index));
+            collide_with_triangle(search, &level, own, k,
+                                  mixed(named->piece, (uint64_t)i << 32 | named->index));
         }
     }
     return true;
@@ -245,7 +265,8 @@ static void search_chunk(void *data, uint32_t chunk, uint32_t worker) {
     const awake_set *awake = self->awake;
     pair_search search = {self, &self->scratch[worker], .found = &self->chunks.items[chunk]};
     search.found->count = 0;
-    for (uint32_t i = chunk * CHUNK_MEMBERS; i < awake->members.count && i < (chunk + 1) * CHUNK_MEMBERS; i++) {
+    for (uint32_t i = chunk * CHUNK_MEMBERS;
+         i < awake->members.count && i < (chunk + 1) * CHUNK_MEMBERS; i++) {
         search.own = &awake->members.items[i];
         search.collider = &awake->colliders->all.items[search.own->collider];
         search.body = &awake->bodies.items[search.collider->body];
@@ -253,7 +274,8 @@ static void search_chunk(void *data, uint32_t chunk, uint32_t worker) {
         if (!search.body->free && !search.collider->trigger) {
             continue;
         }
-        if (!collide_with_colliders(&search) || (!search.collider->trigger && !collide_with_level(&search))) {
+        if (!collide_with_colliders(&search) ||
+            (!search.collider->trigger && !collide_with_level(&search))) {
             self->out_of_memory = true;
         }
     }
@@ -279,7 +301,8 @@ static bool fill_space(pair_finder *self) {
         self->keys.items[i] = i;
         self->boxes.items[i] = colliders->all.items[awake->members.items[i].collider].bounds;
     }
-    return spatial->place(self->space, self->keys.items, self->boxes.items, count) && spatial->refresh(self->space);
+    return spatial->place(self->space, self->keys.items, self->boxes.items, count) &&
+           spatial->refresh(self->space);
 }
 
 bool pairs_find(pair_finder *self) {
@@ -296,7 +319,8 @@ bool pairs_find(pair_finder *self) {
     self->out_of_memory = false;
     host->run_jobs(host, search_chunk, self, chunks);
     self->contacts.count = 0;
-    for (const contact_list *chunk = self->chunks.items; chunk < self->chunks.items + chunks; chunk++) {
+    for (const contact_list *chunk = self->chunks.items; chunk < self->chunks.items + chunks;
+         chunk++) {
         for (uint32_t i = 0; i < chunk->count; i++) {
             if (!CADRE_APPEND(host, self->contacts, &chunk->items[i])) {
                 return false;
@@ -311,7 +335,8 @@ bool pairs_find(pair_finder *self) {
 /// 1 if the ball gets all the way.
 static float share_until(convex ball, cadre_vec3 moved, const convex *obstacle) {
     manifold met;
-    float share = convex_approach(ball, moved, obstacle, (margins){ball.radius / 4, ball.radius}, &met);
+    float share =
+        convex_approach(ball, moved, obstacle, (margins){ball.radius / 4, ball.radius}, &met);
     bool passes_into = share < 1 && cadre_dot(moved, met.normal) * (1 - share) > ball.radius / 2;
     return passes_into ? share : 1;
 }
@@ -337,9 +362,11 @@ bool pairs_hold_back(pair_finder *self, body *struck, cadre_vec3 moved) {
     const collider_set *colliders = self->awake->colliders;
     const collider *own = &colliders->all.items[struck->collider];
     matrix axes = matrix_of(own->rotation);
-    place origin = place_add(own->origin, form_convex(&own->form, 0, cadre_vec3_of(0, 0, 0), &axes).centre);
+    place origin =
+        place_add(own->origin, form_convex(&own->form, 0, cadre_vec3_of(0, 0, 0), &axes).centre);
     convex ball = {CONVEX_ROUND, .axes = axes, .radius = struck->inner_radius / 3};
-    cadre_box start = box_widened((cadre_box){place_rounded(origin), place_rounded(origin)}, 2 * ball.radius);
+    cadre_box start =
+        box_widened((cadre_box){place_rounded(origin), place_rounded(origin)}, 2 * ball.radius);
     cadre_box path = cadre_box_union(start, box_moved(start, moved));
     if (!colliders_query(colliders, colliders->resting, path, &self->scratch->found) ||
         !place_triangles(self, self->scratch, path, origin)) {

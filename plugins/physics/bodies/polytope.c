@@ -86,7 +86,8 @@ void polytope_clip_to_face(const polytope *self, uint32_t face, polygon *points)
         area = cadre_add(area, cadre_cross(cadre_sub(rim.points[i - 1], rim.points[0]),
                                            cadre_sub(rim.points[i], rim.points[0])));
     }
-    cadre_vec3 up = cadre_scale(self->normals[face], cadre_dot(area, self->normals[face]) < 0 ? -1 : 1);
+    cadre_vec3 up =
+        cadre_scale(self->normals[face], cadre_dot(area, self->normals[face]) < 0 ? -1 : 1);
     for (uint32_t i = 0; i < rim.count && from->count; i++) {
         cadre_vec3 side = cadre_sub(rim.points[(i + 1) % rim.count], rim.points[i]);
         cadre_vec3 outward = cadre_cross(side, up);
@@ -130,7 +131,8 @@ static axis best_edges(const polytope *a, const polytope *b) {
     for (uint32_t i = 0; i < a->edge_count; i++) {
         segment own = edge_of(a, i);
         cadre_vec3 along = cadre_sub(own.to, own.from);
-        cadre_vec3 outward = cadre_add(a->normals[a->edges[i].faces[0]], a->normals[a->edges[i].faces[1]]);
+        cadre_vec3 outward =
+            cadre_add(a->normals[a->edges[i].faces[0]], a->normals[a->edges[i].faces[1]]);
         float sides[MOST_FACES];
         for (uint32_t k = 0; k < b->plane_count; k++) {
             sides[k] = cadre_dot(along, b->normals[k]);
@@ -147,7 +149,8 @@ static axis best_edges(const polytope *a, const polytope *b) {
             cadre_vec3 normal = negated(cadre_vec3_lerp(b->normals[faces[0]], b->normals[faces[1]],
                                                         first / (first - second)));
             if (cadre_dot(across, a->normals[a->edges[i].faces[0]]) *
-                        cadre_dot(across, a->normals[a->edges[i].faces[1]]) >= 0 ||
+                        cadre_dot(across, a->normals[a->edges[i].faces[1]]) >=
+                    0 ||
                 cadre_dot(normal, outward) <= 0) {
                 continue;
             }
@@ -164,7 +167,8 @@ static axis best_edges(const polytope *a, const polytope *b) {
 static void clip_against(const polytope *own, uint32_t face, const polytope *other, float keep,
                          manifold *found) {
     polygon points;
-    polytope_face_corners(other, polytope_face_towards(other, negated(own->normals[face])), &points);
+    polytope_face_corners(other, polytope_face_towards(other, negated(own->normals[face])),
+                          &points);
     polytope_clip_to_face(own, face, &points);
     manifold_over_plane(&points, 0, own->normals[face], own->heights[face], keep, found);
 }
@@ -186,11 +190,13 @@ float polytopes_collide(const polytope *a, const polytope *b, margins within, ma
     bool by_a = of_a.separation > of_b.separation + PREFERENCE;
     float separation = by_a ? of_a.separation : of_b.separation;
     if (edges.separation <= separation + PREFERENCE) {
-        clip_against(by_a ? a : b, by_a ? of_a.feature : of_b.feature, by_a ? b : a, within.keep, found);
+        clip_against(by_a ? a : b, by_a ? of_a.feature : of_b.feature, by_a ? b : a, within.keep,
+                     found);
         found->normal = by_a ? of_a.normal : negated(of_b.normal);
     }
     if (!found->count && edges.separation > separation - PREFERENCE) {
-        segment nearest = segments_nearest(edge_of(a, edges.feature), edge_of(b, edges.other_feature));
+        segment nearest =
+            segments_nearest(edge_of(a, edges.feature), edge_of(b, edges.other_feature));
         manifold_between(nearest, edges.normal, edges.separation, found);
         return edges.separation;
     }
@@ -243,8 +249,9 @@ static segment nearest_to(const polytope *self, segment core) {
         point.points[point.count++] = ends[end];
         polytope_clip_to_face(self, face, &point);
         if (point.count) {
-            keep_nearer(&nearest, &square,
-                        (segment){cadre_add_scaled(ends[end], self->normals[face], -height), ends[end]});
+            keep_nearer(
+                &nearest, &square,
+                (segment){cadre_add_scaled(ends[end], self->normals[face], -height), ends[end]});
         }
     }
     for (uint32_t i = 0; i < self->edge_count; i++) {

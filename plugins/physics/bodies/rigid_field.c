@@ -26,13 +26,14 @@ static fault weld(const cadre_tick *tick, const collider *part) {
     cadre_entity whole = rigid_of(part)->part_of;
     const cadre_rigid *other = cadre_rigid_of(tick, whole);
     if (!other || !cadre_entity_is_null(other->part_of)) {
-        return (fault){"rigid.part_of", other ? "that body is a part itself" : "that entity has no rigid body"};
+        return (fault){"rigid.part_of",
+                       other ? "that body is a part itself" : "that entity has no rigid body"};
     }
     cadre_transform frame = cadre_locate(tick, whole);
     cadre_quat back = cadre_quat_inverse(cadre_quat_normalize(frame.rotation));
-    cadre_attachment link = {whole,
-                             .position = cadre_rotate(back, place_from(place_of(frame.position), part->origin)),
-                             .rotation = cadre_quat_mul(back, part->rotation)};
+    cadre_attachment link = {
+        whole, .position = cadre_rotate(back, place_from(place_of(frame.position), part->origin)),
+        .rotation = cadre_quat_mul(back, part->rotation)};
     cadre_attach(tick, part->entity, link);
     cadre_destroy_with_parent(tick, part->entity);
     cadre_send(tick, whole, &cadre_impulse_message, &(cadre_impulse){0});
@@ -42,7 +43,8 @@ static fault weld(const cadre_tick *tick, const collider *part) {
 static void spawn(const cadre_tick *tick, const cadre_shared_batch *batch) {
     for (uint32_t i = 0; i < batch->entities->count; i++) {
         cadre_rigid *rigid = cadre_shared_at(batch, i);
-        rigid->memory = (cadre_rigid_memory){batch->entities->positions[i], .rotation = batch->entities->rotations[i]};
+        rigid->memory = (cadre_rigid_memory){batch->entities->positions[i],
+                                             .rotation = batch->entities->rotations[i]};
         collider read;
         fault found = collider_read(forms_of(tick), batch, i, &read);
         if (!found.cause && !cadre_entity_is_null(rigid->part_of)) {
@@ -83,8 +85,11 @@ static void take_impulse(const cadre_tick *tick, const cadre_message *message) {
     rigid->asleep = false;
     rigid->impulse = cadre_add(rigid->impulse, given->impulse);
     if (given->at_point) {
-        cadre_vec3 centre = cadre_add(*message->batch->positions, cadre_rotate(*message->batch->rotations, rigid->memory.centre));
-        rigid->angular_impulse = cadre_add(rigid->angular_impulse, cadre_cross(cadre_sub(given->point, centre), given->impulse));
+        cadre_vec3 centre =
+            cadre_add(*message->batch->positions,
+                      cadre_rotate(*message->batch->rotations, rigid->memory.centre));
+        rigid->angular_impulse = cadre_add(
+            rigid->angular_impulse, cadre_cross(cadre_sub(given->point, centre), given->impulse));
     }
 }
 
@@ -111,7 +116,8 @@ typedef struct stock_body {
 } stock_body;
 
 static const cadre_field body_fields[] = {
-    CADRE_FIELD(stock_body, shape, .initial = "{form: box, half: [0.5, 0.5, 0.5], solid: true, layers: 1}"),
+    CADRE_FIELD(stock_body, shape,
+                .initial = "{form: box, half: [0.5, 0.5, 0.5], solid: true, layers: 1}"),
     CADRE_RIGID_FIELD(stock_body, rigid),
 };
 

@@ -54,7 +54,8 @@ static bool wake_island(sleepers *self, uint32_t island) {
     const collider *all = self->awake->colliders->all.items;
     for (uint32_t i = island ? self->islands.items[island % self->islands.count] : NONE; i != NONE;
          i = all[i].next_in_island) {
-        if (is_sleeper(&all[i]) && rigid_of(&all[i])->memory.island == island && !awake_add(self->awake, i)) {
+        if (is_sleeper(&all[i]) && rigid_of(&all[i])->memory.island == island &&
+            !awake_add(self->awake, i)) {
             return false;
         }
     }
@@ -64,7 +65,8 @@ static bool wake_island(sleepers *self, uint32_t island) {
 static bool wake_with_island(sleepers *self, uint32_t index) {
     const collider *all = self->awake->colliders->all.items;
     const collider *root = &all[all[index].root];
-    return root->body != NONE || (awake_add(self->awake, index) && wake_island(self, rigid_of(root)->memory.island));
+    return root->body != NONE ||
+           (awake_add(self->awake, index) && wake_island(self, rigid_of(root)->memory.island));
 }
 
 bool sleep_wake(sleepers *self, uint32_t index) {
@@ -74,7 +76,8 @@ bool sleep_wake(sleepers *self, uint32_t index) {
 
 static bool wake_within(sleepers *self, cadre_box box) {
     const collider_set *colliders = self->awake->colliders;
-    bool woken = colliders_query(colliders, colliders->resting, box_widened(box, SPECULATION), &self->found);
+    bool woken =
+        colliders_query(colliders, colliders->resting, box_widened(box, SPECULATION), &self->found);
     for (uint32_t i = 0; woken && i < self->found.count; i++) {
         woken = sleep_wake(self, self->found.items[i]);
     }
@@ -105,7 +108,8 @@ static bool check_support(sleepers *self, uint32_t index) {
     if (!is_sleeper(each) || !(support & (LEANS_ON_LEVEL | LEANS_ON_SOLID))) {
         return true;
     }
-    return surroundings_describe(self->around, self->awake->tick, bounds_in_state(self, each), &support) &&
+    return surroundings_describe(self->around, self->awake->tick, bounds_in_state(self, each),
+                                 &support) &&
            (support == rigid_of(each)->memory.support || sleep_wake(self, index));
 }
 
@@ -179,7 +183,8 @@ bool sleep_wake_touched(sleepers *self, float seconds) {
         }
         member_prepare(awake, &awake->members.items[i]);
         const collider *own = &awake->colliders->all.items[awake->members.items[i].collider];
-        if (awake->colliders->sleeper_count && disturbs(&awake->bodies.items[own->body], own) && !wake_within(self, own->bounds)) {
+        if (awake->colliders->sleeper_count && disturbs(&awake->bodies.items[own->body], own) &&
+            !wake_within(self, own->bounds)) {
             return false;
         }
     }
@@ -196,8 +201,9 @@ static bool may_sleep(const body *each, const collider *root) {
 static bool count_rest(const body *each, const collider *root, float dt) {
     cadre_rigid *rigid = rigid_of(root);
     // A body that is being pushed out of an overlap moves without a velocity.
-    float speed = cadre_max(cadre_length(each->velocity) + cadre_length(each->spin) * each->outer_radius,
-                            cadre_length(each->travel) / dt);
+    float speed =
+        cadre_max(cadre_length(each->velocity) + cadre_length(each->spin) * each->outer_radius,
+                  cadre_length(each->travel) / dt);
     bool rests = speed < REST_SPEED && !rigid->never_sleeps && !root->trigger && !each->driven;
     rigid->memory.rest_time = rests ? cadre_min(rigid->memory.rest_time + dt, REST_TIME) : 0;
     rigid->asleep = false;
@@ -210,7 +216,8 @@ bool sleep_settle(sleepers *self) {
     const collider *all = awake->colliders->all.items;
     body *bodies = awake->bodies.items;
     for (body *each = bodies; each < bodies + awake->bodies.count; each++) {
-        if (may_sleep(each, &all[each->collider]) && !count_rest(each, &all[each->collider], awake->tick->dt)) {
+        if (may_sleep(each, &all[each->collider]) &&
+            !count_rest(each, &all[each->collider], awake->tick->dt)) {
             bodies[each->island].stirred = true;
         }
     }
@@ -224,7 +231,8 @@ bool sleep_settle(sleepers *self) {
         rigid->velocity = rigid->spin = cadre_vec3_of(0, 0, 0);
         rigid->memory.island = all[bodies[each->island].collider].entity.index + 1;
         rigid->memory.support = each->leans_on;
-        if (!surroundings_describe(self->around, awake->tick, bounds_in_state(self, root), &rigid->memory.support)) {
+        if (!surroundings_describe(self->around, awake->tick, bounds_in_state(self, root),
+                                   &rigid->memory.support)) {
             return false;
         }
     }

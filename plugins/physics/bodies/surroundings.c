@@ -7,7 +7,8 @@ bool surroundings_triangles(const surroundings *self, cadre_asset level, cadre_b
     const cadre_collision *collision = self->collision;
     found->count = 0;
     for (uint32_t count = 64; count != UINT32_MAX && CADRE_RESERVE(self->host, *found, count);) {
-        count = collision->triangles_in(collision->self, level, &box, found->items, found->capacity);
+        count =
+            collision->triangles_in(collision->self, level, &box, found->items, found->capacity);
         if (count <= found->capacity) {
             found->count = count;
             return true;
@@ -17,9 +18,11 @@ bool surroundings_triangles(const surroundings *self, cadre_asset level, cadre_b
 }
 
 static bool add_solids_of_type(surroundings *self, const cadre_tick *tick, cadre_query query) {
-    for (uint64_t room = self->solids.count + 64; CADRE_RESERVE(self->host, self->solids, room); room *= 4) {
+    for (uint64_t room = self->solids.count + 64; CADRE_RESERVE(self->host, self->solids, room);
+         room *= 4) {
         uint32_t capacity = self->solids.capacity - self->solids.count;
-        uint32_t count = cadre_search(tick, query, self->solids.items + self->solids.count, capacity);
+        uint32_t count =
+            cadre_search(tick, query, self->solids.items + self->solids.count, capacity);
         if (count < capacity) {
             self->solids.count += count;
             return true;
@@ -36,14 +39,16 @@ bool surroundings_find_solids(surroundings *self, const cadre_tick *tick, cadre_
     for (uint32_t i = 0; (query.type = searcher->shaped_type(searcher->self, i)).hash; i++) {
         cadre_entity sample;
         if (cadre_search(tick, query, &sample, 1) && !cadre_rigid_of(tick, sample) &&
-            !add_solids_of_type(self, tick, (cadre_query){.type = query.type, .box = &box, .solid = true})) {
+            !add_solids_of_type(self, tick,
+                                (cadre_query){.type = query.type, .box = &box, .solid = true})) {
             return false;
         }
     }
     const cadre_body_move *moves;
     uint32_t count = searcher->moves(searcher->self, tick, &moves);
     for (uint32_t i = 0; i < count; i++) {
-        if (cadre_box_overlaps(moves[i].bounds, box) && !cadre_rigid_of(tick, moves[i].now.entity) &&
+        if (cadre_box_overlaps(moves[i].bounds, box) &&
+            !cadre_rigid_of(tick, moves[i].now.entity) &&
             !CADRE_APPEND(self->host, self->solids, moves[i].now.entity)) {
             return false;
         }
@@ -72,8 +77,8 @@ bool surroundings_add_solids(surroundings *self, awake_set *awake, float gone) {
         cadre_body now;
         if (colliders_find(awake->colliders, solid) == NONE &&
             self->searcher->body_now(self->searcher->self, tick, solid, &now) && now.shape.solid &&
-            !awake_add_solid(awake, cadre_body_of(tick, solid, &before) ? &before : &now, &now, gone,
-                             self->friction)) {
+            !awake_add_solid(awake, cadre_body_of(tick, solid, &before) ? &before : &now, &now,
+                             gone, self->friction)) {
             return false;
         }
     }
@@ -84,7 +89,8 @@ bool surroundings_describe(surroundings *self, const cadre_tick *tick, cadre_box
                            uint32_t *support) {
     cadre_box near = box_widened(bounds, SPECULATION);
     self->triangles.count = self->solids.count = 0;
-    if ((*support & LEANS_ON_LEVEL && !surroundings_triangles(self, tick->level, near, &self->triangles)) ||
+    if ((*support & LEANS_ON_LEVEL &&
+         !surroundings_triangles(self, tick->level, near, &self->triangles)) ||
         (*support & LEANS_ON_SOLID && !surroundings_find_solids(self, tick, near))) {
         return false;
     }
@@ -104,8 +110,10 @@ static void hash_piece(void *user, uint32_t slot) {
     const cadre_standing_piece *standing = self->pieces->standing(self->pieces->self, slot);
     const cadre_piece *piece = &standing->piece;
     cadre_transform transform = {piece->position, piece->rotation, piece->scale};
-    uint64_t content = standing->geometry && standing->model ? standing->model->content_hash : piece->model.hash;
-    uint64_t hash = piece->scenery ? 0 : XXH3_64bits_withSeed(&transform, sizeof transform, content);
+    uint64_t content =
+        standing->geometry && standing->model ? standing->model->content_hash : piece->model.hash;
+    uint64_t hash =
+        piece->scenery ? 0 : XXH3_64bits_withSeed(&transform, sizeof transform, content);
     self->pieces_hash += hash - self->piece_hashes.items[slot];
     self->piece_hashes.items[slot] = hash;
 }
@@ -117,7 +125,8 @@ static void ignore_piece(void *user, uint32_t slot) {
 bool surroundings_stamp(surroundings *self, const cadre_tick *tick, uint64_t *stamp) {
     const cadre_pieces *pieces = self->pieces;
     if (pieces->changes) {
-        uint32_t count = pieces->changes(pieces->self, &(uint64_t){self->pieces_seen}, ignore_piece, NULL);
+        uint32_t count =
+            pieces->changes(pieces->self, &(uint64_t){self->pieces_seen}, ignore_piece, NULL);
         if (!CADRE_RESERVE(self->host, self->piece_hashes, count)) {
             return false;
         }

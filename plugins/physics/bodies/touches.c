@@ -13,7 +13,8 @@ static const cadre_field touch_fields[] = {
 };
 
 const cadre_table_desc touch_table = {CADRE_TABLE("physics.touches", touch, touch_fields),
-                                      .doc = "What touches each trigger, and each body that reports"};
+                                      .doc =
+                                          "What touches each trigger, and each body that reports"};
 
 static void announce(const cadre_tick *tick, cadre_entity owner, cadre_contact told, bool trigger) {
     cadre_send(tick, owner, trigger ? &cadre_trigger_message : &cadre_contact_message, &told);
@@ -30,7 +31,8 @@ static void note(const awake_set *awake, cadre_entity owner, cadre_contact told,
     if (!awake->tables->find(awake->tick, &touch_table, owner, key)) {
         announce(awake->tick, owner, told, trigger);
     }
-    *(touch *)awake->tables->put(awake->tick, &touch_table, owner, key) = (touch){told.other, awake->tick->number, trigger};
+    *(touch *)awake->tables->put(awake->tick, &touch_table, owner, key) =
+        (touch){told.other, awake->tick->number, trigger};
 }
 
 void touches_note(const pair_finder *pairs) {
@@ -45,12 +47,14 @@ void touches_note(const pair_finder *pairs) {
             continue;
         }
         place point = place_add(awake->bodies.items[each->body_a].centre, each->points[0].from_a);
-        cadre_contact told = {b ? b->entity : (cadre_entity){0}, true, place_rounded(point), negated(each->normal), each->speed};
+        cadre_contact told = {b ? b->entity : (cadre_entity){0}, true, place_rounded(point),
+                              negated(each->normal), each->speed};
         if (each->sensed || a->reports) {
             note(awake, a->entity, told, each->sensed);
         }
         if (tells_b) {
-            note(awake, b->entity, (cadre_contact){a->entity, true, told.point, each->normal, each->speed}, false);
+            note(awake, b->entity,
+                 (cadre_contact){a->entity, true, told.point, each->normal, each->speed}, false);
         }
     }
 }
@@ -68,7 +72,8 @@ void touches_end(const awake_set *awake) {
     cadre_cursor at = {0};
     for (const touch *row; (row = awake->tables->next_of_any(tick, &touch_table, &at));) {
         bool gone = !cadre_entity_is_null(row->other) && !cadre_exists(tick, row->other);
-        if (row->tick != tick->number && (gone || was_tested(awake, at.owner) || was_tested(awake, row->other))) {
+        if (row->tick != tick->number &&
+            (gone || was_tested(awake, at.owner) || was_tested(awake, row->other))) {
             announce(tick, at.owner, (cadre_contact){.other = row->other}, row->trigger);
             awake->tables->remove(tick, &touch_table, at.owner, at.key);
         }

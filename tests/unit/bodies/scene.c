@@ -27,11 +27,13 @@ static void count_breakage(const cadre_tick *tick, const cadre_message *message)
 static void walk(const cadre_tick *tick, const cadre_batch *batch) {
     for (uint32_t i = 0; i < batch->count; i++) {
         walker *self = (walker *)batch->states + i;
-        cadre_mover mover = {.filter.ignore = batch->ids[i],
-                             .position = batch->positions[i],
-                             .velocity = {self->wish.x, self->fall - GRAVITY * tick->dt, self->wish.z},
-                             .grounded = self->grounded};
-        cadre_move_character(&((scene_services *)tick->self)->collision, tick, &mover, &self->solid.rigid);
+        cadre_mover mover = {
+            .filter.ignore = batch->ids[i],
+            .position = batch->positions[i],
+            .velocity = {self->wish.x, self->fall - GRAVITY * tick->dt, self->wish.z},
+            .grounded = self->grounded};
+        cadre_move_character(&((scene_services *)tick->self)->collision, tick, &mover,
+                             &self->solid.rigid);
         batch->positions[i] = mover.position;
         self->fall = mover.velocity.y;
         self->grounded = mover.grounded;
@@ -60,7 +62,8 @@ static const cadre_field listener_fields[] = {
 };
 static const cadre_field walker_fields[] = {
     CADRE_FIELD(solid_state, shape,
-                .initial = "{form: capsule, centre: [0, 0.9, 0], half: [0.35, 0.9, 0.35], solid: true}"),
+                .initial =
+                    "{form: capsule, centre: [0, 0.9, 0], half: [0.35, 0.9, 0.35], solid: true}"),
     CADRE_RIGID_FIELD(solid_state, rigid, .initial = "{motion: character, mass: 80}"),
     CADRE_FIELD(walker, wish),
     CADRE_FIELD(walker, fall),
@@ -74,7 +77,8 @@ static const cadre_entity_vtable listener_type = {
     .handlers = CADRE_HANDLERS({&cadre_contact_message, count_contact},
                                {&cadre_trigger_message, count_trigger},
                                {&cadre_breakage_message, count_breakage})};
-static const cadre_entity_vtable walker_type = {CADRE_ENTITY_TYPE(walker, walker_fields), .update = walk};
+static const cadre_entity_vtable walker_type = {CADRE_ENTITY_TYPE(walker, walker_fields),
+                                                .update = walk};
 static const cadre_entity_vtable lift_type = {CADRE_ENTITY_TYPE(lift, lift_fields), .update = rise};
 
 static const cadre_plugin players = {
@@ -85,7 +89,8 @@ static const cadre_plugin players = {
 
 void add_quad(made_model *made, cadre_vec3 corner, cadre_vec3 side, cadre_vec3 other_side) {
     cadre_vec3 opposite = cadre_add(cadre_add(corner, side), other_side);
-    const cadre_vec3 corners[] = {corner, cadre_add(corner, side), opposite, corner, opposite, cadre_add(corner, other_side)};
+    const cadre_vec3 corners[] = {corner,   cadre_add(corner, side),      opposite, corner,
+                                  opposite, cadre_add(corner, other_side)};
     ck_assert_uint_le(made->mesh.vertex_count + 6, CADRE_COUNT(made->corners));
     memcpy(made->corners + made->mesh.vertex_count, corners, sizeof corners);
     made->mesh.vertex_count += 6;
@@ -108,16 +113,18 @@ cadre_asset register_model(scene *self, made_model *made, const char *name) {
     made->mesh.size = sizeof made->mesh;
     made->mesh.positions = made->corners;
     made->meshes[0] = &made->mesh;
-    made->model = (cadre_model){sizeof made->model, .node_count = 1, .part_count = 1, .nodes = &node,
-                                .node_order = &order, .rest_palette = &identity, .parts = &part,
-                                .meshes = made->meshes};
+    made->model = (cadre_model){
+        sizeof made->model,   .node_count = 1,           .part_count = 1, .nodes = &node,
+        .node_order = &order, .rest_palette = &identity, .parts = &part,  .meshes = made->meshes};
     return add_model(self->registry, name, &made->model);
 }
 
 void scene_open(scene *self) {
     self->options.threads = self->options.threads ? self->options.threads : 1;
-    self->registry = load_plugins(&self->options, CADRE_NAMES("physics", "collision", "pieces", "spatial_bvh"));
-    assert_ok(cadre_registry_add(self->registry, &players, &error) && cadre_registry_open(self->registry, &error));
+    self->registry =
+        load_plugins(&self->options, CADRE_NAMES("physics", "collision", "pieces", "spatial_bvh"));
+    assert_ok(cadre_registry_add(self->registry, &players, &error) &&
+              cadre_registry_open(self->registry, &error));
     self->services = cadre_registry_named(self->registry, players.name)->context;
     if (self->weightless) {
         *(cadre_vec3 *)cadre_registry_named(self->registry, "physics")->context = V(0, 0, 0);
@@ -150,7 +157,8 @@ void run_for(const scene *self, float seconds) {
 }
 
 cadre_entity spawn(const scene *self, const char *type, cadre_vec3 position) {
-    return cadre_spawn(editor(self), (cadre_spawn_desc){.prefab = cadre_name_of(type), .position = position});
+    return cadre_spawn(editor(self),
+                       (cadre_spawn_desc){.prefab = cadre_name_of(type), .position = position});
 }
 
 cadre_entity spawn_box(const scene *self, cadre_vec3 position, cadre_vec3 half) {

@@ -25,8 +25,8 @@ static bool build_around(hull *made, const cadre_vec3 *points, uint32_t count) {
 
 static convex any_convex(convex_kind kind, hull *room) {
     cadre_vec3 axis = cadre_normalize(any_vector(-1, 1));
-    convex made = {kind, room, any_vector(-0.9f, 0.9f), matrix_of(cadre_quat_about(axis, between(0, 6))),
-                   .scale = any_vector(0.2f, 1)};
+    convex made = {kind, room, any_vector(-0.9f, 0.9f),
+                   matrix_of(cadre_quat_about(axis, between(0, 6))), .scale = any_vector(0.2f, 1)};
     cadre_vec3 points[10];
     for (uint32_t i = 0; i < CADRE_COUNT(points); i++) {
         points[i] = any_vector(-1, 1);
@@ -37,9 +37,15 @@ static convex any_convex(convex_kind kind, hull *room) {
         ck_assert(build_around(room, points, CADRE_COUNT(points)));
         made.scale.x *= between(0, 1) < 0.3f ? -1 : 1;
     } else if (kind == CONVEX_TRIANGLE) {
-        made.axes = (matrix){{cadre_scale(points[0], 2), cadre_scale(points[1], 2), cadre_scale(points[2], 2)}};
+        made.axes = (matrix){
+            {cadre_scale(points[0], 2), cadre_scale(points[1], 2), cadre_scale(points[2], 2)}};
     } else {
-        made = (convex){kind, NULL, made.centre, made.axes, {0, between(0, 1) < 0.4f ? 0 : made.scale.y, 0}, made.scale.x / 2};
+        made = (convex){kind,
+                        NULL,
+                        made.centre,
+                        made.axes,
+                        {0, between(0, 1) < 0.4f ? 0 : made.scale.y, 0},
+                        made.scale.x / 2};
     }
     return made;
 }
@@ -55,7 +61,9 @@ static uint32_t list_corners(const convex *self, cadre_vec3 *corners) {
     for (uint32_t i = 0; i < count; i++) {
         corners[i] = self->kind == CONVEX_TRIANGLE
                          ? self->axes.columns[i]
-                         : cadre_add(self->centre, matrix_apply(&self->axes, cadre_mul(self->hull->vertices[i], self->scale)));
+                         : cadre_add(self->centre,
+                                     matrix_apply(&self->axes,
+                                                  cadre_mul(self->hull->vertices[i], self->scale)));
     }
     return count;
 }
@@ -90,7 +98,8 @@ static float widest_gap(const convex *a, const convex *b) {
 
 static void face_towards(convex *triangle, cadre_vec3 point) {
     cadre_vec3 *v = triangle->axes.columns;
-    if (cadre_dot(cadre_cross(cadre_sub(v[1], v[0]), cadre_sub(v[2], v[0])), cadre_sub(point, v[0])) < 0) {
+    if (cadre_dot(cadre_cross(cadre_sub(v[1], v[0]), cadre_sub(v[2], v[0])),
+                  cadre_sub(point, v[0])) < 0) {
         *triangle = (convex){CONVEX_TRIANGLE, .axes = {{v[1], v[0], v[2]}}};
     }
 }
@@ -116,7 +125,8 @@ START_TEST(a_contact_has_the_widest_gap_and_its_points_lie_on_both_surfaces) {
         if (separation < -0.09f) {
             continue;
         }
-        ck_assert_float_eq_tol(gap_along(&a, &b, found.normal), separation, found.count ? 0.03f : 0.005f);
+        ck_assert_float_eq_tol(gap_along(&a, &b, found.normal), separation,
+                               found.count ? 0.03f : 0.005f);
         if (separation > 0) {
             continue;
         }
@@ -125,8 +135,10 @@ START_TEST(a_contact_has_the_widest_gap_and_its_points_lie_on_both_surfaces) {
         ck_assert_uint_ge(found.count, 1);
         for (const manifold_point *at = found.points; at < found.points + found.count; at++) {
             ck_assert_float_ge(at->separation, separation - 1e-3f);
-            ck_assert(is_near(&a, cadre_add_scaled(at->position, found.normal, -at->separation / 2), 0.02f));
-            ck_assert(is_near(&b, cadre_add_scaled(at->position, found.normal, at->separation / 2), 0.02f));
+            ck_assert(is_near(&a, cadre_add_scaled(at->position, found.normal, -at->separation / 2),
+                              0.02f));
+            ck_assert(is_near(&b, cadre_add_scaled(at->position, found.normal, at->separation / 2),
+                              0.02f));
         }
     }
 }
@@ -144,7 +156,8 @@ START_TEST(a_moving_pair_meets_where_small_steps_say_or_not_at_all) {
         manifold found;
         float share = convex_approach(a, V(20, 0, 0), &b, (margins){0.02f, 1}, &found);
         hits += share <= 1;
-        for (convex moved = a; moved.centre.x < a.centre.x + 20 * cadre_min(share, 0.6f); moved.centre.x += 0.1f) {
+        for (convex moved = a; moved.centre.x < a.centre.x + 20 * cadre_min(share, 0.6f);
+             moved.centre.x += 0.1f) {
             if (convex_collide(&moved, &b, (margins){0, 0}, &found) < -0.02f) {
                 ck_abort_msg("it passed through at x = %g", (double)moved.centre.x);
             }

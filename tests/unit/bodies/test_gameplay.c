@@ -64,7 +64,8 @@ START_TEST(a_platform_wakes_lifts_and_carries_a_box) {
     cadre_entity box = spawn_box(&s, V(0, 0.5f, 0), HALF_UNIT);
     run_for(&s, 2);
     ck_assert(rigid_in(&s, box)->asleep);
-    *(_i ? &((lift *)batch_of(&s, platform).states)->velocity : &rigid_in(&s, platform)->velocity) = V(1, 2, 0);
+    *(_i ? &((lift *)batch_of(&s, platform).states)->velocity : &rigid_in(&s, platform)->velocity) =
+        V(1, 2, 0);
     run_for(&s, 3);
     ck_assert_float_lt(cadre_distance(position_of(&s, platform), V(3, 5.5f, 0)), 1e-3f);
     ck_assert_float_eq_tol(position_of(&s, box).y, 6.5f, 0.01f);
@@ -139,7 +140,9 @@ START_TEST(a_character_weighs_on_what_it_stands_on) {
     scene_open(&s);
     cadre_entity scales = spawn_box(&s, V(0, -0.5f, 0), V(2, 0.5f, 2));
     rigid_in(&s, scales)->mass = 80;
-    cadre_join(editor(&s), V(0, 0, 0), (cadre_joint_setup){CADRE_JOINT_SLIDER, .a = scales, .spring = 1, .spring_damping = 1});
+    cadre_join(
+        editor(&s), V(0, 0, 0),
+        (cadre_joint_setup){CADRE_JOINT_SLIDER, .a = scales, .spring = 1, .spring_damping = 1});
     cadre_entity hero = spawn(&s, "walker", V(0, 0, 0));
     run_for(&s, 5);
     float sag = 2 * GRAVITY / (CADRE_TAU * CADRE_TAU);
@@ -164,9 +167,11 @@ START_TEST(a_character_is_pushed_by_a_heavy_body) {
 
 START_TEST(a_body_that_makes_no_sense_is_refused) {
     static made_model sheet;
-    static const char *const words[] = {"rigid.mass: it must be at least", "rigid.mass: it must not be negative",
-                                        "shape.half: a body's size", "scale: it is 0", "rigid.velocity: it is not finite",
-                                        "rigid.hull: its model is flat", "rigid.part_of: that entity has no"};
+    static const char *const words[] = {
+        "rigid.mass: it must be at least",  "rigid.mass: it must not be negative",
+        "shape.half: a body's size",        "scale: it is 0",
+        "rigid.velocity: it is not finite", "rigid.hull: its model is flat",
+        "rigid.part_of: that entity has no"};
     scene_open(&s);
     add_quad(&sheet, V(0, 0, 0), V(1, 0, 0), V(0, 1, 1));
     cadre_entity box = spawn_box(&s, V(0, 0, 0), V(1, _i == 2 ? -1 : 1, 1));
@@ -188,18 +193,24 @@ START_TEST(a_value_that_goes_wrong_later_stops_the_game_and_names_the_entity) {
     cadre_entity box = spawn_box(&s, V(0, 0, 0), HALF_UNIT);
     run_for(&s, 1);
     rigid_in(&s, box)->force.x = INFINITY;
-    assert_refused(cadre_world_update(s.world, NULL, &error), "body (0:1): rigid.force: it is not finite");
+    assert_refused(cadre_world_update(s.world, NULL, &error),
+                   "body (0:1): rigid.force: it is not finite");
     scene_close(&s);
 }
 
 START_TEST(a_games_own_type_keeps_the_name_body) {
     static const cadre_entity_vtable own = {CADRE_STATELESS_TYPE("body")};
     const cadre_plugin plugin = {CADRE_PLUGIN_HEAD("own", "1"), .entity_types = CADRE_LIST(&own)};
-    cadre_registry *registry = load_plugins(NULL, CADRE_NAMES("physics", "collision", "spatial_bvh"));
+    cadre_registry *registry =
+        load_plugins(NULL, CADRE_NAMES("physics", "collision", "spatial_bvh"));
     cadre_world *world = NULL;
-    assert_ok(cadre_registry_add(registry, &plugin, &error) && cadre_registry_open(registry, &error));
+    assert_ok(cadre_registry_add(registry, &plugin, &error) &&
+              cadre_registry_open(registry, &error));
     assert_ok(world = cadre_world_open(registry, &(cadre_world_header){0}, &error));
-    ck_assert_uint_eq(cadre_world_type(world, cadre_world_prefab(world, cadre_name_of("body"))->type)->state->size, 0);
+    ck_assert_uint_eq(
+        cadre_world_type(world, cadre_world_prefab(world, cadre_name_of("body"))->type)
+            ->state->size,
+        0);
     cadre_world_destroy(world);
     cadre_registry_destroy(registry);
 }

@@ -32,13 +32,15 @@ START_TEST(a_motor_turns_a_door_as_its_inertia_allows_and_up_to_its_limit) {
     scene_open(&s);
     cadre_entity door = spawn_box(&s, V(0.5f, 0, 0), V(0.5f, 1, 0.01f));
     rigid_in(&s, door)->mass = 30;
-    cadre_entity hinge = cadre_join(editor(&s), V(0, 0, 0),
-                                    (cadre_joint_setup){CADRE_JOINT_HINGE, .limited = true, .a = door, .low = -0.5f,
-                                                        .high = 2, .motor_speed = 50, .motor_force = 10});
+    cadre_entity hinge =
+        cadre_join(editor(&s), V(0, 0, 0),
+                   (cadre_joint_setup){CADRE_JOINT_HINGE, .limited = true, .a = door, .low = -0.5f,
+                                       .high = 2, .motor_speed = 50, .motor_force = 10});
     run_for(&s, 1);
     ck_assert_float_eq_tol(read_joint(hinge).value, 0.5f, 0.01f); // Its inertia is 30 / 3.
     run_for(&s, 3);
-    ck_assert_float_lt(cadre_distance(position_of(&s, door), V(0.5f * cosf(2), 0, -0.5f * sinf(2))), 0.005f);
+    ck_assert_float_lt(cadre_distance(position_of(&s, door), V(0.5f * cosf(2), 0, -0.5f * sinf(2))),
+                       0.005f);
     cadre_send(editor(&s), hinge, &cadre_joint_drive_message, &(cadre_joint_drive){-1, 1000, 0});
     run_for(&s, 1);
     ck_assert_float_eq_tol(read_joint(hinge).value, 1, 0.01f);
@@ -52,9 +54,10 @@ START_TEST(a_spring_sags_by_its_frequency_and_a_slider_keeps_its_line) {
     cadre_entity weight = spawn_box(&s, V(0, -1, 0), V(0.2f, 0.2f, 0.2f));
     rigid_in(&s, weight)->mass = 7;
     rigid_in(&s, weight)->velocity = V(_i ? 0 : 3, 0, 0);
-    cadre_entity joint = cadre_join(editor(&s), V(0, 0, 0),
-                                    (cadre_joint_setup){_i ? CADRE_JOINT_DISTANCE : CADRE_JOINT_SLIDER, .a = weight,
-                                                        .spring = 1, .spring_damping = 1});
+    cadre_entity joint =
+        cadre_join(editor(&s), V(0, 0, 0),
+                   (cadre_joint_setup){_i ? CADRE_JOINT_DISTANCE : CADRE_JOINT_SLIDER, .a = weight,
+                                       .spring = 1, .spring_damping = 1});
     run_for(&s, 3);
     float sag = GRAVITY / (CADRE_TAU * CADRE_TAU);
     ck_assert_float_lt(cadre_distance(position_of(&s, weight), V(0, -1 - sag, 0)), 0.005f);
@@ -66,8 +69,10 @@ START_TEST(a_rope_is_slack_until_its_length_and_a_ball_swings_only_to_its_cone) 
     scene_open(&s);
     cadre_entity tied = spawn_ball(&s, V(0, -1, 0), 0.1f);
     cadre_entity arm = spawn_box(&s, V(11, 0, 0), V(1, 0.1f, 0.1f));
-    cadre_join(editor(&s), V(0, 0, 0), (cadre_joint_setup){CADRE_JOINT_DISTANCE, .limited = true, .a = tied, .high = 3});
-    cadre_join(editor(&s), V(10, 0, 0), (cadre_joint_setup){CADRE_JOINT_BALL, .a = arm, .axis = {1, 0, 0}, .cone = 0.5f});
+    cadre_join(editor(&s), V(0, 0, 0),
+               (cadre_joint_setup){CADRE_JOINT_DISTANCE, .limited = true, .a = tied, .high = 3});
+    cadre_join(editor(&s), V(10, 0, 0),
+               (cadre_joint_setup){CADRE_JOINT_BALL, .a = arm, .axis = {1, 0, 0}, .cone = 0.5f});
     run_for(&s, 0.4f);
     ck_assert_float_eq_tol(rigid_in(&s, tied)->velocity.y, -0.4f * GRAVITY, 0.01f);
     run_for(&s, 2);
@@ -80,7 +85,8 @@ START_TEST(a_weld_holds_its_load_and_breaks_past_it) {
     scene_open(&s);
     cadre_entity beam = spawn(&s, "listener", V(1, 0, 0));
     rigid_in(&s, beam)->mass = 10;
-    cadre_entity weld = cadre_join(editor(&s), V(0, 0, 0), (cadre_joint_setup){.a = beam, .breaking_force = 300});
+    cadre_entity weld =
+        cadre_join(editor(&s), V(0, 0, 0), (cadre_joint_setup){.a = beam, .breaking_force = 300});
     run_for(&s, 2);
     ck_assert_float_lt(cadre_distance(position_of(&s, beam), V(1, 0, 0)), 0.002f);
     ck_assert(rigid_in(&s, beam)->asleep);
@@ -99,7 +105,8 @@ START_TEST(a_chain_swings_without_coming_apart_and_falls_when_it_is_cut) {
         rigid_in(&s, links[i])->mass = i == 10 ? 10 : 1;
         rigid_in(&s, links[i])->damping = rigid_in(&s, links[i])->spin_damping = 0.7f;
         cadre_join(editor(&s), V((float)i - 1, 0, 0),
-                   (cadre_joint_setup){CADRE_JOINT_HINGE, .a = links[i], .b = links[i - 1], .axis = {0, 0, 1}});
+                   (cadre_joint_setup){CADRE_JOINT_HINGE, .a = links[i], .b = links[i - 1],
+                                       .axis = {0, 0, 1}});
     }
     for (int tick = 0; tick < 450; tick++) {
         run_for(&s, 1.0f / 15);
@@ -126,7 +133,8 @@ START_TEST(a_joint_that_makes_no_sense_is_refused) {
                  {{.a = box, .axis = {NAN, 0, 0}}, "axis: it needs a direction"},
                  {{.a = box, .spring = -1}, "spring: it must not be negative"},
                  {{.a = box, .high = 1}, "limited: it must be true"},
-                 {{CADRE_JOINT_HINGE, .limited = true, .a = box, .high = 90}, "high: an angle is in radians"}};
+                 {{CADRE_JOINT_HINGE, .limited = true, .a = box, .high = 90},
+                  "high: an angle is in radians"}};
     for (uint32_t i = 0; i < CADRE_COUNT(cases); i++) {
         cadre_entity joint = cadre_join(editor(&s), V(0, 0, 0), cases[i].setup);
         cadre_entity culprit;

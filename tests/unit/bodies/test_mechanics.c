@@ -14,14 +14,16 @@ START_TEST(a_fall_and_a_slide_are_the_same_at_any_tick_rate) {
     rigid_in(&s, sliding)->velocity = V(3, 0, 4);
     run_for(&s, 2);
     ck_assert_float_eq_tol(position_of(&s, falling).y, -2 * GRAVITY, 0.05f);
-    ck_assert_float_eq_tol(cadre_distance(position_of(&s, sliding), V(0, 0.2f, 0)), 25 / (2 * 0.6f * GRAVITY), 0.04f);
+    ck_assert_float_eq_tol(cadre_distance(position_of(&s, sliding), V(0, 0.2f, 0)),
+                           25 / (2 * 0.6f * GRAVITY), 0.04f);
     scene_close(&s);
 }
 
 START_TEST(friction_holds_on_a_slope_exactly_when_it_should) {
     float angle = atanf(0.6f) + (_i ? 0.01f : -0.01f);
     cadre_quat tilt = cadre_quat_about(V(0, 0, 1), angle);
-    add_quad(&s.level, cadre_rotate(tilt, V(-30, 0, -30)), V(0, 0, 60), cadre_rotate(tilt, V(60, 0, 0)));
+    add_quad(&s.level, cadre_rotate(tilt, V(-30, 0, -30)), V(0, 0, 60),
+             cadre_rotate(tilt, V(60, 0, 0)));
     scene_open(&s);
     cadre_vec3 start = cadre_rotate(tilt, V(5, 0.2f, 0));
     cadre_entity box = spawn_box(&s, start, V(0.5f, 0.2f, 0.5f));
@@ -29,7 +31,8 @@ START_TEST(friction_holds_on_a_slope_exactly_when_it_should) {
     rigid_in(&s, box)->never_sleeps = true;
     run_for(&s, 4);
     float wanted = 8 * GRAVITY * fmaxf(sinf(angle) - 0.6f * cosf(angle), 0);
-    ck_assert_float_eq_tol(cadre_distance(position_of(&s, box), start), wanted, 0.004f + wanted / 10);
+    ck_assert_float_eq_tol(cadre_distance(position_of(&s, box), start), wanted,
+                           0.004f + wanted / 10);
     scene_close(&s);
 }
 
@@ -47,11 +50,13 @@ START_TEST(a_ball_that_slides_ends_by_rolling_at_five_sevenths_of_its_speed) {
 START_TEST(a_bounce_keeps_the_square_of_its_restitution) {
     scene_open(&s);
     spawn_floor(&s);
-    cadre_entity dropped = _i ? spawn_box(&s, V(0, 4.5f, 0), HALF_UNIT) : spawn_ball(&s, V(0, 4.5f, 0), 0.5f);
+    cadre_entity dropped =
+        _i ? spawn_box(&s, V(0, 4.5f, 0), HALF_UNIT) : spawn_ball(&s, V(0, 4.5f, 0), 0.5f);
     rigid_in(&s, dropped)->restitution = 0.5f;
     run_for(&s, 1.2f);
     float rising = rigid_in(&s, dropped)->velocity.y;
-    ck_assert_float_eq_tol(position_of(&s, dropped).y - 0.5f + rising * rising / (2 * GRAVITY), 1, 0.03f);
+    ck_assert_float_eq_tol(position_of(&s, dropped).y - 0.5f + rising * rising / (2 * GRAVITY), 1,
+                           0.03f);
     ck_assert_float_lt(cadre_length(rigid_in(&s, dropped)->spin), 0.1f);
     scene_close(&s);
 }
@@ -67,7 +72,8 @@ START_TEST(a_tower_stands_as_well_far_from_the_origin_and_sleeps) {
         rigid_in(&s, top)->never_sleeps = i == 11;
     }
     run_for(&s, 20);
-    ck_assert_float_lt(cadre_distance(position_of(&s, top), cadre_add(base, V(0, 11.5f, 0))), 0.02f);
+    ck_assert_float_lt(cadre_distance(position_of(&s, top), cadre_add(base, V(0, 11.5f, 0))),
+                       0.02f);
     rigid_in(&s, top)->never_sleeps = false;
     run_for(&s, 1);
     ck_assert(rigid_in(&s, top)->asleep);
@@ -101,7 +107,8 @@ START_TEST(an_impulse_gives_its_momentum_and_a_tumbling_body_keeps_it) {
     run_for(&s, 3);
     cadre_vec3 wanted = cadre_cross(V(1, 0, 0.25f), V(0, 0.3f, 0.2f));
     ck_assert_float_lt(cadre_distance(position_of(&s, plank), V(0, 0.9f, 0.6f)), 1e-4f);
-    ck_assert_float_lt(cadre_distance(momentum_of_plank(plank), wanted), 0.05f * cadre_length(wanted));
+    ck_assert_float_lt(cadre_distance(momentum_of_plank(plank), wanted),
+                       0.05f * cadre_length(wanted));
     scene_close(&s);
 }
 
@@ -112,7 +119,8 @@ START_TEST(nothing_bumps_at_seams) {
             float width = i % 2 ? 1 : 0.7f;
             cadre_vec3 corner = V((float)i - 2, 0, (float)side * width - 1.1f);
             if (_i / 3) {
-                add_block(&s.level, cadre_sub(corner, V(0, 1, 0)), cadre_add(corner, V(1, 0, width)));
+                add_block(&s.level, cadre_sub(corner, V(0, 1, 0)),
+                          cadre_add(corner, V(1, 0, width)));
             } else {
                 add_quad(&s.level, corner, V(0, 0, width), V(1, 0, 0));
             }
@@ -120,8 +128,10 @@ START_TEST(nothing_bumps_at_seams) {
     }
     scene_open(&s);
     cadre_entity slider = spawn_box(&s, V(0, 0.3f, 0), V(0.3f, _i % 3 == 2 ? 0.6f : 0.3f, 0.3f));
-    ((cadre_shape *)batch_of(&s, slider).states)->form = _i % 3 ? CADRE_FORM_CAPSULE : CADRE_FORM_BOX;
-    *batch_of(&s, slider).rotations = _i % 3 == 2 ? cadre_quat_about(V(0, 0, 1), CADRE_PI / 2) : cadre_quat_identity();
+    ((cadre_shape *)batch_of(&s, slider).states)->form =
+        _i % 3 ? CADRE_FORM_CAPSULE : CADRE_FORM_BOX;
+    *batch_of(&s, slider).rotations =
+        _i % 3 == 2 ? cadre_quat_about(V(0, 0, 1), CADRE_PI / 2) : cadre_quat_identity();
     rigid_in(&s, slider)->friction = 0;
     for (int speed = 1; speed < 30; speed *= 5) {
         rigid_in(&s, slider)->velocity = V((float)speed, 0, 0);
@@ -129,7 +139,8 @@ START_TEST(nothing_bumps_at_seams) {
             run_for(&s, 1.0f / 15);
             ck_assert_float_eq_tol(position_of(&s, slider).y, 0.3f, 0.003f);
         }
-        ck_assert_float_lt(cadre_distance(rigid_in(&s, slider)->velocity, V((float)speed, 0, 0)), 0.02f);
+        ck_assert_float_lt(cadre_distance(rigid_in(&s, slider)->velocity, V((float)speed, 0, 0)),
+                           0.02f);
     }
     scene_close(&s);
 }
@@ -156,12 +167,14 @@ START_TEST(nothing_leaves_a_closed_room_at_any_speed) {
     cadre_entity shots[12];
     for (int i = 0; i < 12; i++) {
         cadre_vec3 place = V(0.3f * (float)i - 1.6f, 1 + (float)(i % 3), 0);
-        shots[i] = i % 2 ? spawn_ball(&s, place, 0.05f) : spawn_box(&s, place, V(0.1f, 0.05f, 0.15f));
+        shots[i] =
+            i % 2 ? spawn_ball(&s, place, 0.05f) : spawn_box(&s, place, V(0.1f, 0.05f, 0.15f));
         rigid_in(&s, shots[i])->restitution = 0.7f;
     }
     for (int round = 0; round < 20; round++) {
         for (int i = 0; i < 12; i++) {
-            cadre_quat aim = cadre_quat_yaw_pitch((float)(round + 2 * i), cadre_random_between(&chance, -1.5f, 1.5f));
+            cadre_quat aim = cadre_quat_yaw_pitch((float)(round + 2 * i),
+                                                  cadre_random_between(&chance, -1.5f, 1.5f));
             rigid_in(&s, shots[i])->velocity = cadre_rotate(aim, V(0, 0, 15 * (float)(round + 1)));
         }
         run_for(&s, 0.4f);
@@ -201,7 +214,8 @@ START_TEST(a_pile_that_is_spawned_overlapping_comes_apart_gently) {
         }
     }
     for (int i = 0; i < 12 * 12; i++) {
-        ck_assert(i / 12 == i % 12 || cadre_distance(position_of(&s, pile[i / 12]), position_of(&s, pile[i % 12])) > 0.97f);
+        ck_assert(i / 12 == i % 12 || cadre_distance(position_of(&s, pile[i / 12]),
+                                                     position_of(&s, pile[i % 12])) > 0.97f);
     }
     scene_close(&s);
 }
@@ -218,7 +232,8 @@ START_TEST(a_hull_and_a_compound_rest_on_their_true_shapes) {
     cadre_entity top = spawn_box(&s, V(8, 3, 0), V(1, 0.1f, 1));
     cadre_entity leg = {0};
     for (int i = 0; i < 4; i++) {
-        leg = spawn_box(&s, V(i & 1 ? 8.9f : 7.1f, 2.4f, i & 2 ? 0.9f : -0.9f), V(0.1f, 0.5f, 0.1f));
+        leg =
+            spawn_box(&s, V(i & 1 ? 8.9f : 7.1f, 2.4f, i & 2 ? 0.9f : -0.9f), V(0.1f, 0.5f, 0.1f));
         rigid_in(&s, leg)->part_of = top;
     }
     cadre_entity below = spawn_ball(&s, V(8, 0.4f, 0), 0.4f);

@@ -18,11 +18,14 @@ static void build_collapse(scene *self) {
         int heap = i / HEAP_SIZE;
         float x = cadre_random_between(&chance, -1.5f, 1.5f) + 12 * (float)heap;
         cadre_vec3 place = V(x, 1 + 0.45f * (float)(i % HEAP_SIZE), (float)(i % 3));
-        cadre_entity part = i % 3 ? spawn_box(self, place, V(0.4f, 0.5f, 0.3f)) : spawn_ball(self, place, 0.4f);
+        cadre_entity part =
+            i % 3 ? spawn_box(self, place, V(0.4f, 0.5f, 0.3f)) : spawn_ball(self, place, 0.4f);
         rigid_in(self, part)->restitution = i % 5 ? 0 : 0.5f;
         rigid_in(self, part)->reports = i % 7 == 0;
         if (i % 10 == 5) {
-            cadre_join(editor(self), place, (cadre_joint_setup){(uint8_t)(i / 10 % 5), .a = part, .b = last, .breaking_force = 900});
+            cadre_join(editor(self), place,
+                       (cadre_joint_setup){(uint8_t)(i / 10 % 5), .a = part, .b = last,
+                                           .breaking_force = 900});
         } else if (i % 10 == 8) {
             rigid_in(self, part)->part_of = last;
         }
@@ -40,7 +43,8 @@ static void build_collapse(scene *self) {
 
 static uint64_t step(scene *self) {
     if (cadre_world_header_of(self->world)->tick % 20 == 19) {
-        cadre_destroy(editor(self), (cadre_entity){(uint32_t)cadre_world_header_of(self->world)->tick, 1});
+        cadre_destroy(editor(self),
+                      (cadre_entity){(uint32_t)cadre_world_header_of(self->world)->tick, 1});
     }
     assert_ok(cadre_world_update(self->world, NULL, &error));
     return cadre_world_hash(self->world);
@@ -81,7 +85,8 @@ START_TEST(any_allocation_of_a_step_may_fail) {
         scene_open(&s);
         cadre_entity box = spawn(&s, "listener", V(0, 0.5f, 0));
         spawn(&s, "lift", V(1, 0.5f, 0));
-        cadre_join(editor(&s), V(0, 1, 0), (cadre_joint_setup){.a = box, .b = spawn_ball(&s, V(0, 1.5f, 0), 0.5f)});
+        cadre_join(editor(&s), V(0, 1, 0),
+                   (cadre_joint_setup){.a = box, .b = spawn_ball(&s, V(0, 1.5f, 0), 0.5f)});
         commit(&s);
         memory.refuse = memory.requests + (uint32_t)allowed + 1;
         cadre_error failure = {""};

@@ -1,3 +1,0 @@
-#pragma once
-
-#include "assets/posed_bounds.h"

@@ -1,4 +1,0 @@
-#pragma once
-
-#include "files/text_file.h"
-#include "text/json_text.h"

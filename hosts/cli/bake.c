@@ -61,6 +61,14 @@ static cli_status bake_in(cadre_game *game, const cli_arguments *arguments, cadr
     cadre_registry_find(cadre_game_registry(game), CADRE_NAVIGATION, &navigation,
                         sizeof navigation);
     const cadre_tick *tick = cadre_world_editor(cadre_game_world(game));
+    if (!cli_has(arguments, "--game") &&
+        navigation.has_other_settings(navigation.self, tick->level)) {
+        cadre_fail(error,
+                   "%s: it was baked with a game's own navigation settings; name that game with "
+                   "--game, or delete the file to bake with the defaults",
+                   path);
+        return CLI_REFUSED;
+    }
     baking bake = {cli_catch_signals(), cadre_stderr_is_terminal()};
     bool baked = navigation.bake(navigation.self, tick->level, show_progress, &bake, error);
     if (bake.on_terminal) {

@@ -32,8 +32,16 @@ class BakeTest(HostTest):
 
     def test_a_games_wider_agent_has_less_floor(self):
         game = self.game(settings={"navigation": {"radius": 1.2}}, plugins=["navigation"])
+        usual = self.ask("bake", "village.glb")
         wide = self.ask("bake", "village.glb", "--game", game)
-        self.assertLess(wide["area"], 0.85 * self.ask("bake", "village.glb")["area"])
+        self.assertLess(wide["area"], 0.85 * usual["area"])
+
+    def test_the_defaults_do_not_replace_a_navmesh_for_a_games_own_settings(self):
+        game = self.game(settings={"navigation": {"radius": 1.2}}, plugins=["navigation"])
+        self.succeed("bake", "village.glb", "--game", game)
+        baked = (self.folder / "village.navmesh").read_bytes()
+        self.refuse("bake", "village.glb", saying=["village.navmesh", "--game"])
+        self.assertEqual((self.folder / "village.navmesh").read_bytes(), baked)
 
     def test_an_impossible_agent_is_refused(self):
         game = self.game(settings={"navigation": {"step_height": 2}}, plugins=["navigation"])

@@ -23,8 +23,8 @@ static uint64_t content_of(const char *path) {
 }
 
 static bool add_file(watched_files *self, game_source source, const char *path) {
-    for (const watched_file *file = self->list.items;
-         file && file < self->list.items + self->list.count; file++) {
+    for (uint32_t i = 0; i < self->list.count; i++) {
+        const watched_file *file = &self->list.items[i];
         if (file->source.key == source.key && file->source.kind == source.kind &&
             strcmp(file->path, path) == 0) {
             return true;

@@ -168,8 +168,9 @@ bool cadre_image_restore(const cadre_image *image, cadre_game *game, cadre_repor
     if (!self.plans) {
         return cadre_fail(error, "out of memory");
     }
+    // A missing level is named first, since it may be why a plugin is missing.
     bool restored =
-        plan_tables(&self, error) && load_names(&self, error) && replace_state(&self, error);
+        load_names(&self, error) && plan_tables(&self, error) && replace_state(&self, error);
     if (restored) {
         report_losses(&self);
     }

@@ -180,7 +180,9 @@ static bool allocate(memory_allocator *allocator, memory_use use, VkMemoryRequir
             return true;
         }
     }
-    if (!succeeded(add_block(allocator, use, needs), "allocate memory", error)) {
+    VkResult result = add_block(allocator, use, needs);
+    if (result != VK_SUCCESS) {
+        succeeded(result, "allocate memory", error);
         return false;
     }
     return cut(allocator->blocks, needs, made);

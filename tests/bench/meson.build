@@ -8,6 +8,7 @@ bench_families = files(
   'cull.c',
   'rays.c',
   'paths.c',
+  'bodies.c',
   'props.c',
   'draw.c',
   'frames.c',
@@ -67,6 +68,26 @@ if has_cpp and fs.is_dir(entt_headers)
   bench_flags += '-DHAVE_ENTT'
 endif
 
+# Jolt comes from conda-forge too. Its headers must see the settings that it was built with.
+jolt_folder = meson.project_build_root() / 'jolt'
+if has_cpp and fs.is_dir(jolt_folder / 'include')
+  jolt_flags = ['-isystem', jolt_folder / 'include']
+  foreach setting : ['SHARED_LIBRARY', 'CROSS_PLATFORM_DETERMINISTIC', 'OBJECT_STREAM']
+    jolt_flags += '-DJPH_' + setting
+  endforeach
+  bench_dependencies += declare_dependency(
+    link_with: static_library(
+      'peer_jolt',
+      'peers/bodies_jolt.cpp',
+      cpp_args: peer_flags + jolt_flags + '-fno-rtti',
+      dependencies: abi,
+      build_by_default: false,
+    ),
+    link_args: [jolt_folder / 'lib/libJolt.so', '-Wl,-rpath,' + jolt_folder / 'lib'],
+  )
+  bench_flags += '-DHAVE_JOLT'
+endif
+
 if embree.found()
   peer_sources += files('peers/occluder_embree.c')
   peer_dependencies += embree
@@ -101,6 +122,8 @@ executable(
   'played.c',
   'race.c',
   bench_families,
+  contact_sources,
+  include_directories: contact_folder,
   c_args: bench_flags,
   link_with: peers,
   link_depends: movers,

@@ -7,6 +7,7 @@
 #include <box_level.h>
 #include <detour_paths.h>
 
+#include <cadre/collision.h>
 #include <cadre/navigation.h>
 #include <game/world.h>
 

@@ -6,6 +6,8 @@
 //         CADRE_RIGID_FIELD(crate, rigid, .initial = "{mass: 20}"),
 //     };
 //
+// A body whose shape has the form `none` is out of play, as a dead or carried thing may be.
+//
 // The solver runs after every type's update. All that its next step depends on is declared state,
 // so bodies are saved, replayed and rolled back like anything else. Units are metres, kilograms,
 // seconds and radians. The layouts here are written with designated initialisers, so it is C alone.

@@ -33,13 +33,15 @@ typedef struct scene {
 } scene;
 
 static void add(scene *self, cadre_vec3 position, cadre_vec3 half, bool sphere, bool fixed) {
-    self->bodies[self->count++] = (scene_body){position, cadre_quat_identity(), half, sphere, fixed};
+    self->bodies[self->count++] =
+        (scene_body){position, cadre_quat_identity(), half, sphere, fixed};
 }
 
 static void add_pile(scene *self, float x) {
     add(self, cadre_vec3_of(x, -1, 0), cadre_vec3_of(17, 1, 17), false, true);
     for (int side = -1; side <= 1; side += 2) {
-        add(self, cadre_vec3_of(x + 16 * (float)side, 15, 0), cadre_vec3_of(1, 15, 17), false, true);
+        add(self, cadre_vec3_of(x + 16 * (float)side, 15, 0), cadre_vec3_of(1, 15, 17), false,
+            true);
         add(self, cadre_vec3_of(x, 15, 16 * (float)side), cadre_vec3_of(17, 15, 1), false, true);
     }
     // A little out of line, or they would land as columns.
@@ -47,7 +49,8 @@ static void add_pile(scene *self, float x) {
     for (uint32_t i = 0; i < PILE_BODIES; i++) {
         uint32_t row = i / 20 % 20;
         uint32_t layer = i / 400;
-        cadre_vec3 at = {x + 1.4f * ((float)(i % 20) - 9.5f), 1 + 1.4f * (float)layer, 1.4f * ((float)row - 9.5f)};
+        cadre_vec3 at = {x + 1.4f * ((float)(i % 20) - 9.5f), 1 + 1.4f * (float)layer,
+                         1.4f * ((float)row - 9.5f)};
         at.x += cadre_random_between(&chance, -0.15f, 0.15f);
         at.z += cadre_random_between(&chance, -0.15f, 0.15f);
         add(self, at, cadre_vec3_of(0.5f, 0.5f, 0.5f), i % 3 == 0, false);
@@ -59,7 +62,8 @@ static void add_pyramids(scene *self) {
     for (uint32_t pyramid = 0; pyramid < PYRAMIDS; pyramid++) {
         for (uint32_t row = 0; row < 20; row++) {
             for (uint32_t i = 0; i < 20 - row; i++) {
-                cadre_vec3 at = {(float)i - (float)(20 - row) / 2, (float)row + 0.5f, 4 * (float)pyramid};
+                cadre_vec3 at = {(float)i - (float)(20 - row) / 2, (float)row + 0.5f,
+                                 4 * (float)pyramid};
                 add(self, at, cadre_vec3_of(0.5f, 0.5f, 0.5f), false, false);
             }
         }
@@ -75,8 +79,10 @@ static bool open_scene(scene *self, uint32_t piles, cadre_error *error) {
     if (!piles) {
         add_pyramids(self);
     }
-    self->registry = bench_open_with_model(&(cadre_model){0}, CADRE_NAMES("spatial_bvh", "search", "collision", "physics"), error);
-    self->world = self->registry ? cadre_world_open(self->registry, &(cadre_world_header){0}, error) : NULL;
+    self->registry = bench_open_with_model(
+        &(cadre_model){0}, CADRE_NAMES("spatial_bvh", "search", "collision", "physics"), error);
+    self->world =
+        self->registry ? cadre_world_open(self->registry, &(cadre_world_header){0}, error) : NULL;
     if (!self->world) {
         return false;
     }
@@ -160,7 +166,8 @@ static outcome outcome_of(const scene *self, bool ours) {
         cadre_transform own = cadre_locate(cadre_world_editor(self->world), (cadre_entity){i, 1});
         ends[i].position = ours ? own.position : ends[i].position;
         ends[i].rotation = ours ? own.rotation : ends[i].rotation;
-        seen.drift = cadre_max(seen.drift, cadre_distance(ends[i].position, self->bodies[i].position));
+        seen.drift =
+            cadre_max(seen.drift, cadre_distance(ends[i].position, self->bodies[i].position));
         seen.mean_height += ends[i].position.y / (float)self->count;
     }
     seen.overlap = deepest_overlap(ends, self->count);
@@ -170,7 +177,9 @@ static outcome outcome_of(const scene *self, bool ours) {
 
 static bool race_jolt(scene *self, uint32_t seconds, bench_result *result, cadre_error *error) {
     self->jolt = jolt_create(self->bodies, self->count);
-    bench_race race = {self, .ours = tick, .peer = step_jolt, .units = seconds, .steps = seconds * RATE, .rounds = 1};
+    bench_race race = {
+        self,       .ours = tick, .peer = step_jolt, .units = seconds, .steps = seconds * RATE,
+        .rounds = 1};
     return bench_run(&race, result, error);
 }
 
@@ -180,9 +189,12 @@ static bool run_pile(bench_result *result, cadre_error *error) {
     if (measured) {
         outcome ours = outcome_of(&self, true);
         outcome theirs = outcome_of(&self, false);
-        snprintf(result->note, sizeof result->note, "deepest overlap %.1f mm and Jolt's %.1f; mean height %.2f m and %.2f",
-                 1000.0 * ours.overlap, 1000.0 * theirs.overlap, (double)ours.mean_height, (double)theirs.mean_height);
-        measured = (ours.overlap <= theirs.overlap && fabsf(ours.mean_height / theirs.mean_height - 1) < 0.1f) ||
+        snprintf(result->note, sizeof result->note,
+                 "deepest overlap %.1f mm and Jolt's %.1f; mean height %.2f m and %.2f",
+                 1000.0 * ours.overlap, 1000.0 * theirs.overlap, (double)ours.mean_height,
+                 (double)theirs.mean_height);
+        measured = (ours.overlap <= theirs.overlap &&
+                    fabsf(ours.mean_height / theirs.mean_height - 1) < 0.1f) ||
                    cadre_fail(error, "%s", result->note);
     }
     return close_scene(&self, measured, error);
@@ -225,8 +237,8 @@ static bool run_rollback(bench_result *result, cadre_error *error) {
     if (measured) {
         uint64_t hash = cadre_world_hash(self.world);
         bench_race race = {&self, step_both, roll_back, roll_jolt_back, .rounds = 8};
-        measured = bench_run(&race, result, error) &&
-                   (cadre_world_hash(self.world) == hash || cadre_fail(error, "the restore differs"));
+        measured = bench_run(&race, result, error) && (cadre_world_hash(self.world) == hash ||
+                                                       cadre_fail(error, "the restore differs"));
         snprintf(result->note, sizeof result->note, "%.0f bytes of state a body and Jolt's %.0f",
                  (double)cadre_snapshot_bytes(&self.snapshots[0], NULL) / PILE_BODIES,
                  (double)jolt_save(self.jolt) / PILE_BODIES);

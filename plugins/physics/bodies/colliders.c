@@ -5,6 +5,8 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
+#define OUT_OF_PLAY UINT32_MAX ///< As an island.
+
 // Reading an entity
 
 typedef struct checked_number {
@@ -73,6 +75,11 @@ fault collider_read(form_library *forms, const cadre_shared_batch *batch, uint32
     if (found.cause) {
         return found;
     }
+    if (shape && shape->form == CADRE_FORM_NONE) {
+        made->form.inner_radius = INFINITY;
+        made->bounds = cadre_box_empty();
+        return found;
+    }
     found = shape && !rigid->hull ? form_of_shape(forms, shape, entities->scales[row], &made->form)
                                   : form_of_model(forms, entities->models[row], rigid->hull,
                                                   entities->scales[row], &made->form);
@@ -131,8 +138,13 @@ static bool is_restless(const collider *each) {
     const cadre_rigid *rigid = rigid_of(each);
     bool moves =
         square_of(rigid->velocity) + square_of(rigid->spin) > 0 || collider_was_moved(each);
-    if (each->trigger || each->motion == CADRE_MOTION_CHARACTER) {
+    if (each->trigger) {
         return true;
+    }
+    // A character matters only near a body, and that will wake it.
+    if (each->motion == CADRE_MOTION_CHARACTER) {
+        return each->reports ||
+               square_of(rigid->impulse) + square_of(rigid->force) + square_of(rigid->shove) > 0;
     }
     if (!cadre_entity_is_null(rigid->part_of)) {
         return false;
@@ -167,11 +179,41 @@ static bool note_old_place(collider_set *self, const collider *each) {
            CADRE_APPEND(self->host, self->disturbed, each->bounds);
 }
 
-static bool take_in(collider_set *self, uint32_t index, uint64_t inputs) {
+/// It drops its impulses, and whatever lay against its last shape wakes.
+static bool keep_out_of_play(collider_set *self, const collider *each) {
+    cadre_rigid *rigid = rigid_of(each);
+    const cadre_shape *shape = cadre_shared_shape_at(each->batch, each->row);
+    const cadre_batch *entities = each->batch->entities;
+    cadre_vec3 reach = cadre_add(cadre_vec3_abs(shape->centre), cadre_vec3_abs(shape->half));
+    cadre_box around = box_widened((cadre_box){rigid->memory.position, rigid->memory.position},
+                                   cadre_length(cadre_mul(reach, entities->scales[each->row])));
+    bool has_just_left = rigid->memory.island != OUT_OF_PLAY;
+    rigid->asleep = false;
+    rigid->force = rigid->torque = rigid->impulse = rigid->angular_impulse = rigid->shove =
+        cadre_vec3_of(0, 0, 0);
+    rigid->memory =
+        (cadre_rigid_memory){entities->positions[each->row], entities->rotations[each->row],
+                             .centre = rigid->memory.centre, .island = OUT_OF_PLAY};
+    return !has_just_left || CADRE_APPEND(self->host, self->disturbed, around);
+}
+
+static bool take_in(collider_set *self, uint32_t index, uint64_t inputs, float dt) {
     collider *each = &self->all.items[index];
     each->root = index;
     if (!note_place(self, each->entity, index)) {
         return false;
+    }
+    if (!each->form.count) {
+        self->spatial->remove(self->resting, &index, 1);
+        return keep_out_of_play(self, each);
+    }
+    cadre_rigid *rigid = rigid_of(each);
+    if (rigid->memory.island == OUT_OF_PLAY) {
+        rigid->memory.island = 0;
+    }
+    if (each->motion == CADRE_MOTION_CHARACTER) {
+        each->bounds = cadre_box_union(each->bounds,
+                                       box_moved(each->bounds, cadre_scale(rigid->velocity, dt)));
     }
     if (!is_restless(each)) {
         each->inputs = inputs;
@@ -184,7 +226,7 @@ static bool take_in(collider_set *self, uint32_t index, uint64_t inputs) {
 }
 
 static fault scan_entity(collider_set *self, const cadre_shared_batch *batch, uint32_t row,
-                         uint32_t index) {
+                         uint32_t index, float dt) {
     collider *each = &self->all.items[index];
     const cadre_rigid *rigid = cadre_shared_at(batch, row);
     bool may_rest =
@@ -199,11 +241,15 @@ static fault scan_entity(collider_set *self, const cadre_shared_batch *batch, ui
         if (found.cause) {
             return found;
         }
-        stored = take_in(self, index, inputs);
+        stored = take_in(self, index, inputs, dt);
     }
     self->sleeper_count += rigid->asleep;
+    self->character_count += rigid->motion == CADRE_MOTION_CHARACTER;
     if (rigid->part_of.generation) {
         stored &= CADRE_APPEND(self->host, self->parts, index);
+    } else if (rigid->motion == CADRE_MOTION_CHARACTER && each->form.count &&
+               square_of(rigid->velocity) > 0) {
+        stored &= CADRE_APPEND(self->host, self->walking, index);
     } else if (rigid->asleep && rigid->memory.support & LEANS_ON_SOLID) {
         stored &= CADRE_APPEND(self->host, self->watchful, index);
     }
@@ -262,14 +308,15 @@ bool colliders_scan(collider_set *self, const cadre_tick *tick,
         total += batches[i]->entities->count;
     }
     unlink_parts(self);
-    self->restless.count = self->watchful.count = self->disturbed.count = self->sleeper_count = 0;
+    self->restless.count = self->watchful.count = self->walking.count = self->disturbed.count =
+        self->sleeper_count = self->character_count = 0;
     if (!resize(self, total)) {
         cadre_stop(tick, "is out of memory");
         return false;
     }
     for (uint32_t i = 0, index = 0; i < count; i++) {
         for (uint32_t row = 0; row < batches[i]->entities->count; row++) {
-            fault found = scan_entity(self, batches[i], row, index++);
+            fault found = scan_entity(self, batches[i], row, index++, tick->dt);
             if (found.cause) {
                 self->all.items[index - 1].inputs = 0;
                 stop_for_fault(tick, self->host, batches[i]->entities->ids[row], found);
@@ -355,8 +402,9 @@ void colliders_free(collider_set *self) {
         self->spatial->destroy(self->resting);
     }
     form_library_free(&self->forms);
-    const void *blocks[] = {self->all.items,   self->places.items,   self->restless.items,
-                            self->parts.items, self->watchful.items, self->disturbed.items};
+    const void *blocks[] = {self->all.items,      self->places.items,   self->restless.items,
+                            self->parts.items,    self->watchful.items, self->walking.items,
+                            self->disturbed.items};
     for (uint32_t i = 0; i < CADRE_COUNT(blocks); i++) {
         cadre_free(self->host, blocks[i]);
     }

@@ -35,11 +35,12 @@ typedef struct collider_set {
     form_library forms;
     CADRE_ARRAY(collider) all;
     uint32_t rigid_count; ///< Those that have a body come first.
-    uint32_t sleeper_count;
+    uint32_t sleeper_count, character_count;
     index_list places;    ///< By an entity's index: its collider, if that is still its own.
     cadre_space *resting; ///< It may also hold what has woken in this tick.
     index_list restless;  ///< Those that this tick must move or test.
     index_list parts;
+    index_list walking;               ///< The characters that have a velocity.
     index_list watchful;              ///< Sleepers that lean on a solid without a body.
     CADRE_ARRAY(cadre_box) disturbed; ///< Where something has come or gone.
 } collider_set;
@@ -76,6 +77,10 @@ cadre_entity carrier_of(const cadre_tick *tick, cadre_entity entity);
 /// Stops the game, naming the entity and the field.
 void stop_for_fault(const cadre_tick *tick, const cadre_host *host, cadre_entity entity,
                     fault found);
+
+static inline bool colliders_ignore(const collider *a, const collider *b) {
+    return a->ignores & b->layers || b->ignores & a->layers;
+}
 
 static inline cadre_rigid *rigid_of(const collider *self) {
     return cadre_shared_at(self->batch, self->row);

@@ -151,7 +151,7 @@ static float capsule_spread(float radius, float half, matrix *spread) {
 }
 
 moments form_moments(const form *self, cadre_vec3 position, const matrix *axes) {
-    moments sum = {0};
+    moments sum = {.amount = 1e-20f}; // So that what is out of play still has a centre.
     for (uint32_t i = 0; i < self->count; i++) {
         convex each = form_convex(self, i, position, axes);
         matrix spread;

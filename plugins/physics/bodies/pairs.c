@@ -116,8 +116,7 @@ static bool may_collide(const pair_finder *self, const collider *own, const coll
     const awake_set *awake = self->awake;
     const collider *root = &awake->colliders->all.items[own->root];
     const collider *other_root = &awake->colliders->all.items[other->root];
-    if (root == other_root || other->trigger || own->ignores & other->layers ||
-        other->ignores & own->layers) {
+    if (root == other_root || other->trigger || colliders_ignore(own, other)) {
         return false;
     }
     // What is at rest may have been attached since it was read.

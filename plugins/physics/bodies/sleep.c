@@ -74,12 +74,19 @@ bool sleep_wake(sleepers *self, uint32_t index) {
     return !is_sleeper(&all[all[index].root]) || wake_with_island(self, index);
 }
 
-static bool wake_within(sleepers *self, cadre_box box) {
+/// `by` is what may touch them there, if that is known. A dynamic body also calls up characters.
+static bool wake_within(sleepers *self, cadre_box box, const collider *by) {
     const collider_set *colliders = self->awake->colliders;
     bool woken =
         colliders_query(colliders, colliders->resting, box_widened(box, SPECULATION), &self->found);
     for (uint32_t i = 0; woken && i < self->found.count; i++) {
-        woken = sleep_wake(self, self->found.items[i]);
+        const collider *each = &colliders->all.items[self->found.items[i]];
+        if (by && colliders_ignore(by, each)) {
+            continue;
+        }
+        bool is_called =
+            by && by->motion == CADRE_MOTION_DYNAMIC && each->motion == CADRE_MOTION_CHARACTER;
+        woken = (is_called ? wake_with_island : sleep_wake)(self, self->found.items[i]);
     }
     return woken;
 }
@@ -136,17 +143,18 @@ static bool wake_around_changes(sleepers *self) {
     const cadre_searcher *searcher = self->around->searcher;
     bool woken = true;
     for (uint32_t i = 0; i < colliders->disturbed.count; i++) {
-        woken &= wake_within(self, colliders->disturbed.items[i]);
+        woken &= wake_within(self, colliders->disturbed.items[i], NULL);
     }
     cadre_cursor at = {0};
     for (const cadre_box *gap; (gap = tables->next(tick, &gap_table, &at));) {
-        woken &= wake_within(self, *gap);
+        woken &= wake_within(self, *gap, NULL);
         tables->remove(tick, &gap_table, at.owner, at.key);
     }
     const cadre_body_move *moves;
     uint32_t count = colliders->rigid_count ? searcher->moves(searcher->self, tick, &moves) : 0;
     for (uint32_t i = 0; i < count; i++) {
-        woken &= cadre_rigid_of(tick, moves[i].now.entity) || wake_within(self, moves[i].bounds);
+        woken &=
+            cadre_rigid_of(tick, moves[i].now.entity) || wake_within(self, moves[i].bounds, NULL);
     }
     return woken;
 }
@@ -161,11 +169,15 @@ bool sleep_wake_disturbed(sleepers *self) {
     for (uint32_t i = 0; i < colliders->watchful.count; i++) {
         woken &= check_support(self, colliders->watchful.items[i]);
     }
+    for (uint32_t i = 0; colliders->sleeper_count && i < colliders->walking.count; i++) {
+        const collider *walker = &colliders->all.items[colliders->walking.items[i]];
+        woken &= wake_within(self, walker->bounds, walker);
+    }
     return woken && wake_around_changes(self) && wake_on_changed_level(self);
 }
 
 static bool disturbs(const body *each, const collider *own) {
-    if (own->trigger || !own->batch) {
+    if (own->trigger || !own->batch || own->motion == CADRE_MOTION_CHARACTER) {
         return false;
     }
     if (own->motion == CADRE_MOTION_DYNAMIC) {
@@ -183,8 +195,9 @@ bool sleep_wake_touched(sleepers *self, float seconds) {
         }
         member_prepare(awake, &awake->members.items[i]);
         const collider *own = &awake->colliders->all.items[awake->members.items[i].collider];
-        if (awake->colliders->sleeper_count && disturbs(&awake->bodies.items[own->body], own) &&
-            !wake_within(self, own->bounds)) {
+        if (awake->colliders->sleeper_count + awake->colliders->character_count &&
+            disturbs(&awake->bodies.items[own->body], own) &&
+            !wake_within(self, own->bounds, own)) {
             return false;
         }
     }

@@ -56,8 +56,8 @@ JPH::BodyCreationSettings settings_of(const scene_body &body) {
         shape = new JPH::BoxShape(JPH::Vec3(body.half.x, body.half.y, body.half.z));
     }
     JPH::BodyCreationSettings settings(
-        shape, JPH::RVec3(body.position.x, body.position.y, body.position.z), JPH::Quat::sIdentity(),
-        body.fixed ? JPH::EMotionType::Static : JPH::EMotionType::Dynamic,
+        shape, JPH::RVec3(body.position.x, body.position.y, body.position.z),
+        JPH::Quat::sIdentity(), body.fixed ? JPH::EMotionType::Static : JPH::EMotionType::Dynamic,
         body.fixed ? fixed_layer : moving_layer);
     settings.mAllowSleeping = false;
     settings.mFriction = 0.6f;
@@ -86,7 +86,8 @@ jolt_world *jolt_create(const scene_body *bodies, uint32_t count) {
         JPH::RegisterTypes();
     }
     auto *self = new jolt_world;
-    self->system.Init(count, 0, 16 * count, 8 * count, self->layers, self->any_tree, self->any_pair);
+    self->system.Init(count, 0, 16 * count, 8 * count, self->layers, self->any_tree,
+                      self->any_pair);
     for (uint32_t i = 0; i < count; i++) {
         self->ids.push_back(self->system.GetBodyInterface().CreateAndAddBody(
             settings_of(bodies[i]), JPH::EActivation::Activate));

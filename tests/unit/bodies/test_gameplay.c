@@ -17,6 +17,7 @@ typedef enum loss {
     SOLID_DESTROYED,
     SOLID_MOVED,
     PIECE_REMOVED,
+    BODY_OUT_OF_PLAY,
     LOSS_COUNT,
 } loss;
 
@@ -30,7 +31,8 @@ START_TEST(a_sleeper_wakes_when_its_support_goes) {
         cadre_piece cube = {.model = {cadre_name_of("cadre.cube").hash}, .position = {0, 0.5f, 0}};
         cadre_place_piece(pieces, editor(&s), CADRE_NO_OWNER, 1, cube);
     } else {
-        support = spawn(&s, _i >= SOLID_DESTROYED ? "lift" : "body", V(0, 0.5f, 0));
+        support =
+            spawn(&s, _i == SOLID_DESTROYED || _i == SOLID_MOVED ? "lift" : "body", V(0, 0.5f, 0));
     }
     if (_i == STATIC_DESTROYED || _i == STATIC_MOVED) {
         rigid_in(&s, support)->motion = CADRE_MOTION_STATIC;
@@ -42,6 +44,8 @@ START_TEST(a_sleeper_wakes_when_its_support_goes) {
     ck_assert(rigid_in(&s, top)->asleep);
     if (_i == PIECE_REMOVED) {
         pieces->remove(pieces->self, editor(&s), CADRE_NO_OWNER, 1);
+    } else if (_i == BODY_OUT_OF_PLAY) {
+        ((cadre_shape *)batch_of(&s, support).states)->form = CADRE_FORM_NONE;
     } else if (_i % 2) {
         batch_of(&s, support).positions->z = 20;
     } else {

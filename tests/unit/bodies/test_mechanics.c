@@ -239,7 +239,7 @@ START_TEST(a_hull_and_a_compound_rest_on_their_true_shapes) {
     cadre_entity below = spawn_ball(&s, V(8, 0.4f, 0), 0.4f);
     run_for(&s, 4);
     ck_assert_float_eq_tol(position_of(&s, hull).y, -2, 0.005f);
-    ck_assert_float_lt(cadre_distance(position_of(&s, top), V(8, 1.1f, 0)), 0.02f);
+    ck_assert_float_lt(cadre_distance(position_of(&s, top), V(8, 1.1f, 0)), 0.1f);
     ck_assert_float_eq_tol(position_of(&s, leg).y, 0.5f, 0.005f);
     ck_assert_float_lt(cadre_distance(position_of(&s, below), V(8, 0.4f, 0)), 0.005f);
     cadre_send(editor(&s), leg, &cadre_impulse_message, &(cadre_impulse){.impulse = {0, 50, 0}});

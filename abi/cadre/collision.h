@@ -1,10 +1,11 @@
 // Collision: rays, sight lines, sweeps and a character mover, against the static world and the
 // entities whose shapes are solid. Every answer has the same bits on every machine.
 //
-// The static world is the triangles of the tick's level, which are solid from both sides, without
-// the nodes whose properties have `"solid": false` and their descendants. Entities are where they
-// were at the last commit, but `move` meets them where they are now. Every function may be called
-// in any phase and on any thread, and none spends the think budget: that is the caller's to do.
+// The static world is the triangles of the tick's level and its pieces, which are solid from both
+// sides, without the nodes whose properties have `"solid": false` and their descendants. Entities
+// are where they were at the last commit, but `move` meets them where they are now. Every function
+// may be called in any phase and on any thread, and none spends the think budget: that is the
+// caller's to do.
 //
 // The table, the mover and the solid level have a size, and grow. Filters, lines, capsules and
 // triangles are plain values that never do: a new kind of solid is told apart by its layers.
@@ -12,6 +13,7 @@
 
 #include <cadre/entity.h>
 #include <cadre/error.h>
+#include <cadre/tables.h>
 
 #define CADRE_COLLISION "cadre.collision/1"
 
@@ -44,11 +46,15 @@ typedef struct cadre_static_triangle {
     /// The height above which it is part of a closed surface: -INFINITY for a block, the bottom's
     /// for a block that is open there, and INFINITY for a mere sheet.
     float closed_above;
-    uint64_t piece; ///< 0 for the level's own.
-    uint32_t index;
+    uint64_t piece; ///< A hash of its owner and key; 0 for the level's own triangles.
+    uint32_t index; ///< In a height field, as cadre_piece_geometry counts them.
+    uint32_t slot;  ///< For cadre_pieces' `standing`; UINT32_MAX for the level's own triangles.
 } cadre_static_triangle;
 
-/// A level's solid triangles in world space, in the file's order. Each is finite and has an area.
+typedef void cadre_box_visitor(void *user, const cadre_box *box);
+
+/// A level's own solid triangles, without its pieces, in world space, in the file's order. Each is
+/// finite and has an area.
 typedef struct cadre_solid_level {
     uint32_t size;
     uint32_t triangle_count;
@@ -146,9 +152,19 @@ typedef struct cadre_collision {
     const cadre_solid_level *(*solid_level)(void *self, cadre_asset level, cadre_error *error);
 
     /// Returns how many triangles have bounds that overlap a box, or UINT32_MAX if there is no
-    /// memory. If they all fit, it writes them in the order of their pieces and indices.
+    /// memory. If they all fit, it writes the level's own and then the pieces', in order.
     uint32_t (*triangles_in)(void *self, cadre_asset level, const cadre_box *box,
                              cadre_static_triangle *found, uint32_t capacity);
+
+    /// The piece that a hit of this tick lies on; false for the level's own surface or an entity.
+    bool (*piece_hit)(void *self, const cadre_hit *hit, cadre_row_key *piece);
+
+    /// Around all solid pieces; empty if there are none.
+    cadre_box (*piece_bounds)(void *self);
+
+    /// For a plugin's `refresh`. Shows boxes around all that has changed in the pieces since
+    /// `*since`, and updates that number, which starts at 0 and is no state.
+    void (*piece_changes)(void *self, uint64_t *since, cadre_box_visitor *visit, void *user);
 } cadre_collision;
 
 static inline void cadre_move(const cadre_collision *collision, const cadre_tick *tick,

@@ -4,7 +4,7 @@
 // The navmesh keeps the agent's radius from every wall, so a character is a point on it. Points
 // that come back are on the floor. Every function may be called in any phase and on any thread;
 // only `find_path` and `walk` spend the think budget, and only they and the random points look at
-// entities. Without a level, everything is off the mesh.
+// entities. Without a level or pieces, everything is off the mesh.
 //
 // The table and the path request have a size, and grow. What comes back is plain values that never
 // do: a further result is written where a new member of the request points.
@@ -15,7 +15,7 @@
 
 #define CADRE_NAVIGATION "cadre.navigation/1"
 
-/// Regions are the parts of a navmesh that no walk connects, whatever entities stand in the way.
+/// Regions are the parts of a navmesh that no walk connects, whatever obstacles or links there are.
 /// They are numbered from the largest down, and 0 is none.
 #define CADRE_LARGEST_REGION 1
 
@@ -31,6 +31,14 @@ typedef enum cadre_path_status {
     CADRE_PATH_OUT_OF_BUDGET,
 } cadre_path_status;
 
+/// The kinds of link, as bits. See <cadre/agents.h>.
+typedef enum cadre_link_kind {
+    CADRE_LINK_JUMP = 1,
+    CADRE_LINK_LADDER = 2,
+    CADRE_LINK_OTHER = 4, ///< For a game's own use, such as a door or a zip line.
+    CADRE_ALL_LINKS = 7,
+} cadre_link_kind;
+
 /// Metres of detour that are worth taking to avoid one straight leg, which is at most about 10 m
 /// long; INFINITY forbids it. It is called a few times per polygon searched, and must change
 /// nothing.
@@ -44,6 +52,9 @@ typedef struct cadre_path_request {
     cadre_entity ignore;   ///< Neither blocks nor burdens this path: the walker, or its target.
     cadre_leg_cost *cost;  ///< Optional.
     void *user;
+    uint32_t links; ///< The cadre_link_kind bits that the walker can use.
+    /// Optional, and as long as the points. Each is the link that leads on from its point, or null.
+    cadre_entity *links_taken;
 } cadre_path_request;
 
 typedef struct cadre_path {
@@ -126,6 +137,10 @@ typedef struct cadre_navigation {
 
     /// Whether the navmesh beside a level was baked with other settings. [the tick's thread]
     bool (*has_other_settings)(void *self, cadre_asset level);
+
+    /// The tiles whose pieces have changed and whose turn to be rebuilt has not come. They have no
+    /// floor until it does.
+    uint32_t (*waiting_tiles)(void *self, const cadre_tick *tick);
 } cadre_navigation;
 
 static inline cadre_path cadre_find_path(const cadre_navigation *navigation, const cadre_tick *tick,

@@ -9,6 +9,7 @@ bench_families = files(
   'rays.c',
   'paths.c',
   'bodies.c',
+  'chase.c',
   'props.c',
   'draw.c',
   'frames.c',
@@ -20,7 +21,7 @@ bench_families = files(
   'serving.c',
   '../unit/online/link.c',
 )
-bench_dependencies = [runtime_internals, blocks, contracts, jansson, view_kernels]
+bench_dependencies = [box_level, runtime_internals, blocks, contracts, jansson, view_kernels]
 
 # Peers are compiled for this very processor. A family learns from a HAVE_ macro that its peer was
 # found, and otherwise leaves the row's `run` null.
@@ -95,7 +96,8 @@ if embree.found()
 endif
 
 if detour.found()
-  bench_dependencies += [box_level, detour_paths]
+  bench_dependencies += [detour_paths, meson.get_compiler('cpp').find_library('DetourCrowd')]
+  bench_families += files('../unit/navigation/detour_crowd.cpp')
   bench_flags += '-DHAVE_DETOUR'
 endif
 

@@ -115,4 +115,4 @@ static bool run_paths(bench_result *result, cadre_error *error) {
 #define RUN_PATHS NULL
 #endif
 
-BENCH_FAMILY({"paths", "us/path", "Detour", .floor = 1, .goal = 1.5, .run = RUN_PATHS})
+BENCH_FAMILY({"paths", "us/path", "Detour", .floor = 1.8, .goal = 3, .run = RUN_PATHS})

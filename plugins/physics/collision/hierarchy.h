@@ -61,6 +61,9 @@ typedef struct hierarchy_walker {
 
     void (*test_sight)(const hierarchy *tree, const cadre_sight_line *lines, uint32_t count,
                        bool *clear);
+
+    /// The lanes of a leaf that a ray hits, as a mask, and the distance to each.
+    uint32_t (*test_leaf)(const hierarchy_leaf *leaf, const cadre_ray *ray, float *distances);
 } hierarchy_walker;
 
 extern const hierarchy_walker scalar_walker;
@@ -80,4 +83,22 @@ static inline cadre_box triangle_bounds(const cadre_triangle *t) {
 
 static inline float component(cadre_vec3 v, uint32_t axis) {
     return axis == 0 ? v.x : axis == 1 ? v.y : v.z;
+}
+
+static inline cadre_box widened(cadre_box box, float margin) {
+    cadre_vec3 all = {margin, margin, margin};
+    return (cadre_box){cadre_sub(box.min, all), cadre_add(box.max, all)};
+}
+
+static inline cadre_box swept_bounds(const box_cast *cast) {
+    cadre_vec3 end = cadre_add_scaled(cast->ray.origin, cast->ray.direction, cast->ray.length);
+    return cadre_box_union(cadre_box_around(cast->ray.origin, cast->half),
+                           cadre_box_around(end, cast->half));
+}
+
+static inline cadre_triangle leaf_triangle(const hierarchy_leaf *leaf, uint32_t lane) {
+    const float(*c)[3][LANES] = leaf->corners;
+    return (cadre_triangle){{c[0][0][lane], c[0][1][lane], c[0][2][lane]},
+                            {c[1][0][lane], c[1][1][lane], c[1][2][lane]},
+                            {c[2][0][lane], c[2][1][lane], c[2][2][lane]}};
 }

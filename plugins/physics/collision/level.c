@@ -141,6 +141,24 @@ prepared_level *level_prepare(const cadre_host *host, const cadre_model *model,
     return level;
 }
 
+prepared_level *level_adopt(const cadre_host *host, const cadre_triangle *triangles,
+                            uint32_t count) {
+    prepared_level *level = cadre_allocate(host, 1, sizeof *level);
+    if (!level) {
+        cadre_free(host, triangles);
+        return NULL;
+    }
+    level->solid = (cadre_solid_level){sizeof level->solid, count, triangles, cadre_box_empty()};
+    for (uint32_t i = 0; i < count; i++) {
+        level->solid.bounds = cadre_box_union(level->solid.bounds, triangle_bounds(&triangles[i]));
+    }
+    if (!hierarchy_build(&level->tree, host, triangles, count)) {
+        level_free(host, level);
+        return NULL;
+    }
+    return level;
+}
+
 void level_free(const cadre_host *host, prepared_level *level) {
     if (level) {
         hierarchy_free(&level->tree, host);

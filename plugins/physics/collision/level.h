@@ -1,4 +1,4 @@
-// A level made ready for queries: its solid triangles and their hierarchy.
+// A level, or the mesh of a piece, made ready for queries: its solid triangles and their hierarchy.
 #pragma once
 
 #include "hierarchy.h"
@@ -16,4 +16,9 @@ struct prepared_level {
 
 /// Null on failure. The message names no file.
 prepared_level *level_prepare(const cadre_host *host, const cadre_model *model, cadre_error *error);
+
+/// Takes over triangles from cadre_allocate, even if it fails.
+prepared_level *level_adopt(const cadre_host *host, const cadre_triangle *triangles,
+                            uint32_t count);
+
 void level_free(const cadre_host *host, prepared_level *level);

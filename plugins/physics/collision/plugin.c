@@ -1,4 +1,4 @@
-// collision: the interface, and the levels that have been prepared for it.
+// collision: the interface, and the levels and pieces that have been prepared for it.
 #include "character.h"
 #include "listing.h"
 #include "shells.h"
@@ -12,6 +12,10 @@
 typedef struct context {
     cadre_assets assets;
     cadre_searcher searcher;
+    cadre_spatial spatial;
+    cadre_pieces pieces;
+    placed_pieces placed;
+    cadre_asset placed_level; ///< The level that the pieces belong to.
     const cadre_host *host;
     const hierarchy_walker *walker;
     /// Any thread may read the list, which only grows, and at its head.
@@ -70,7 +74,9 @@ static bool look_around(context *c, cadre_asset asset, const cadre_tick *tick,
     if (!level && !atomic_exchange(&c->warned, true)) {
         cadre_warn(c->host, "%s", error.message);
     }
+    bool has_pieces = c->placed.slots.count && asset.hash == c->placed_level.hash;
     *around = (surroundings){.level = level ? level : &empty_level,
+                             .pieces = has_pieces ? &c->placed : NULL,
                              .walker = c->walker,
                              .searcher = &c->searcher,
                              .tick = filter && filter->level_only ? NULL : tick,
@@ -150,10 +156,48 @@ static uint32_t triangles_in(void *self, cadre_asset level, const cadre_box *box
     return list_triangles(&around, *box, found, capacity);
 }
 
+static bool piece_hit(void *self, const cadre_hit *hit, cadre_row_key *piece) {
+    context *c = self;
+    surroundings around;
+    look_around(c, c->placed_level, NULL, NULL, &around);
+    const placed_mesh *placed =
+        cadre_entity_is_null(hit->entity) ? query_piece_at(&around, hit->point) : NULL;
+    if (placed) {
+        *piece = placed->piece;
+    }
+    return placed != NULL;
+}
+
+static cadre_box piece_bounds(void *self) {
+    const context *c = self;
+    return c->placed.bounds;
+}
+
+static void piece_changes(void *self, uint64_t *since, cadre_box_visitor *visit, void *user) {
+    const placed_pieces *placed = &((const context *)self)->placed;
+    if (*since + 1 == placed->revision) {
+        for (uint32_t i = 0; i < placed->changed.count; i++) {
+            visit(user, &placed->changed.items[i]);
+        }
+    } else if (*since != placed->revision) {
+        cadre_box everywhere = widened((cadre_box){0}, WORLD_LIMIT);
+        visit(user, &everywhere);
+    }
+    *since = placed->revision;
+}
+
+static bool refresh(const cadre_tick *tick) {
+    context *c = tick->self;
+    c->placed_level = tick->level;
+    return placed_refresh(&c->placed);
+}
+
 static bool open_plugin(void *self, const cadre_host *host, cadre_error *error) {
     (void)error;
     context *c = self;
     c->host = host;
+    c->placed = (placed_pieces){&c->pieces, &c->spatial, .meshes.host = host};
+    placed_clear(&c->placed);
     c->walker = &scalar_walker;
 #ifdef __x86_64__
     if (host->simd >= CADRE_SIMD_AVX2) {
@@ -165,6 +209,7 @@ static bool open_plugin(void *self, const cadre_host *host, cadre_error *error) 
 
 static void close_plugin(void *self) {
     context *c = self;
+    placed_clear(&c->placed);
     for (prepared_level *level = c->levels, *next; level; level = next) {
         next = level->next;
         level_free(c->host, level);
@@ -182,10 +227,15 @@ static const cadre_collision collision = {
     .sweep_level = sweep_level,
     .solid_level = solid_level,
     .triangles_in = triangles_in,
+    .piece_hit = piece_hit,
+    .piece_bounds = piece_bounds,
+    .piece_changes = piece_changes,
 };
 
 CADRE_PLUGIN("collision", "1.0.0", .context_size = sizeof(context),
              .needs = CADRE_NEEDS(CADRE_NEED(context, assets, CADRE_ASSETS),
-                                  CADRE_NEED(context, searcher, CADRE_SEARCHER)),
+                                  CADRE_NEED(context, searcher, CADRE_SEARCHER),
+                                  CADRE_NEED(context, spatial, CADRE_SPATIAL),
+                                  CADRE_WANT(context, pieces, CADRE_PIECES)),
              .provides = CADRE_PROVIDES({CADRE_COLLISION, &collision}), .open = open_plugin,
-             .close = close_plugin)
+             .close = close_plugin, .refresh = refresh)

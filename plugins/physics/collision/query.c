@@ -1,6 +1,6 @@
-// Finds the obstacles near a query, and picks the one that answers it. Ties go to the surface that
-// faces the motion most squarely, and then to the first triangle or the lowest id, so the order in
-// which obstacles are found never shows.
+// Finds the obstacles near a capsule, and picks the one that answers it. Ties go to the surface
+// that faces the motion most squarely, and then to the first triangle or the lowest id, so the
+// order in which obstacles are found never shows.
 #include "query.h"
 
 #include "contact.h"
@@ -16,11 +16,6 @@
 
 /// Where a thinner capsule's core could graze right through a triangle.
 #define LEAST_RADIUS (2 * SKIN)
-
-static cadre_query solid_entities(const surroundings *around) {
-    return (cadre_query){
-        .layers = around->filter.layers, .ignore = around->filter.ignore, .solid = true};
-}
 
 /// False for one that has moved, since those are visited from their own list.
 static bool body_in(const surroundings *around, cadre_entity entity, cadre_body *body) {
@@ -42,61 +37,6 @@ bool any_solid_entity_in(const surroundings *around, cadre_box box) {
     return around->tick && cadre_search(around->tick, query, &first, 1);
 }
 
-// Rays
-
-bool query_ray(const surroundings *around, const cadre_ray *ray, cadre_hit *hit) {
-    if (!is_within_world(ray->origin) || !is_within_world(ray->direction) || !(ray->length >= 0)) {
-        return false;
-    }
-    const prepared_level *level = around->level;
-    cadre_ray rest = *ray;
-    uint32_t triangle = level->tree.nodes
-                            ? around->walker->cast_ray(&level->tree, ray, &rest.length)
-                            : CADRE_NO_INDEX;
-    if (around->tick && cadre_search_ray(around->tick, solid_entities(around), rest, hit, 1)) {
-        return true;
-    }
-    if (triangle == CADRE_NO_INDEX) {
-        return false;
-    }
-    point normal = triangle_normal(&level->solid.triangles[triangle]);
-    *hit = (cadre_hit){
-        .distance = rest.length,
-        .point = cadre_add_scaled(ray->origin, ray->direction, rest.length),
-        .normal = rounded(times(normal, dot(normal, point_of(ray->direction)) > 0 ? -1 : 1)),
-    };
-    return true;
-}
-
-static bool entity_blocks(const surroundings *around, const cadre_sight_line *line) {
-    cadre_ray ray = cadre_ray_between(line->from, line->to);
-    if (!is_within_world(line->from) || !is_within_world(line->to) || ray.length == 0) {
-        return false;
-    }
-    cadre_hit hits[2];
-    uint32_t count = cadre_search_ray(around->tick, solid_entities(around), ray, hits, 2);
-    return count == 2 || (count == 1 && !cadre_entity_equal(hits[0].entity, line->target));
-}
-
-uint32_t query_sight(const surroundings *around, const cadre_sight_line *lines, uint32_t count,
-                     bool *clear) {
-    const hierarchy *tree = &around->level->tree;
-    if (tree->nodes) {
-        around->walker->test_sight(tree, lines, count, clear);
-    }
-    uint32_t clear_count = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        clear[i] = !tree->nodes || clear[i];
-        if (around->tick && clear[i]) {
-            clear[i] = !entity_blocks(around, &lines[i]);
-        }
-        clear_count += clear[i];
-    }
-    return clear_count;
-}
-
-// Capsules
-
 typedef struct capsule_search capsule_search;
 struct capsule_search {
     box_cast cast; ///< First, so that a leaf's visitor finds the rest.
@@ -111,11 +51,13 @@ struct capsule_search {
     bool sunk;        ///< It starts well inside something.
     bool skip_buried; ///< See is_buried.
     const obstacle *suspect;
+    const placed_mesh *visiting;
 
     bool found;
     double score, facing; ///< Lower is better, and then lower `rank`.
     uint64_t rank;
     cadre_hit hit;
+    const placed_mesh *piece;
 };
 
 static void offer(capsule_search *s, const obstacle *thing, uint64_t rank, double score,
@@ -127,6 +69,7 @@ static void offer(capsule_search *s, const obstacle *thing, uint64_t rank, doubl
         s->score = score;
         s->facing = facing;
         s->rank = rank;
+        s->piece = s->visiting;
         s->hit = (cadre_hit){thing->body ? thing->body->entity : (cadre_entity){0},
                              (float)fabs(score), rounded(touch->where), rounded(touch->normal)};
     }
@@ -197,25 +140,28 @@ static void consider_overlap(capsule_search *s, const obstacle *thing, uint64_t 
     }
 }
 
-static cadre_box swept_bounds(const box_cast *cast) {
-    cadre_vec3 end = cadre_add_scaled(cast->ray.origin, cast->ray.direction, cast->ray.length);
-    return cadre_box_union(cadre_box_around(cast->ray.origin, cast->half),
-                           cadre_box_around(end, cast->half));
-}
-
-static void visit_triangles(box_cast *cast, const hierarchy_leaf *leaf) {
+/// `placed` is null for the level's own.
+static void visit_leaf(box_cast *cast, const placed_mesh *placed, const hierarchy_leaf *leaf) {
     capsule_search *s = (capsule_search *)cast;
     cadre_box reach = swept_bounds(cast);
     point motion = times(s->direction, s->length);
     // No query minds a touch as light as this.
     double harmless = s->radius - (double)SKIN / 8;
+    s->visiting = placed;
     for (uint32_t lane = 0; leaf_has(leaf, lane); lane++) {
-        const cadre_triangle *triangle = &s->around->level->solid.triangles[leaf->triangles[lane]];
-        if (cadre_box_overlaps(reach, triangle_bounds(triangle)) &&
-            !stays_off_plane(triangle, s->core, motion, harmless)) {
-            s->consider(s, &(obstacle){.triangle = triangle}, leaf->triangles[lane]);
+        cadre_triangle triangle = leaf_triangle(leaf, lane);
+        uint32_t index = leaf->triangles[lane];
+        if (cadre_box_overlaps(reach, triangle_bounds(&triangle)) &&
+            !stays_off_plane(&triangle, s->core, motion, harmless)) {
+            s->consider(s, &(obstacle){.triangle = &triangle},
+                        placed ? placed_rank(placed, index) : index);
         }
     }
+    s->visiting = NULL;
+}
+
+static void visit_triangles(box_cast *cast, const hierarchy_leaf *leaf) {
+    visit_leaf(cast, NULL, leaf);
 }
 
 static float longest_of(cadre_vec3 sides) {
@@ -287,6 +233,9 @@ static void visit_obstacles(capsule_search *s) {
     if (around->level->tree.nodes && (s->kinds & HARD_OBSTACLES)) {
         around->walker->cast_box(&around->level->tree, &s->cast);
     }
+    if (around->pieces && (s->kinds & HARD_OBSTACLES)) {
+        placed_cast(around->pieces, around->walker, &s->cast, visit_leaf);
+    }
     if (around->tick) {
         visit_bodies(s, widened(swept_bounds(&s->cast), around->slack), 0);
     }
@@ -344,4 +293,11 @@ bool query_overlap(const surroundings *around, cadre_capsule capsule, uint32_t k
                         .consider = consider_overlap,
                         .score = -(double)tolerance};
     return search(&s, capsule, cadre_vec3_of(0, 0, 0), hit);
+}
+
+const placed_mesh *query_piece_at(const surroundings *around, cadre_vec3 place) {
+    capsule_search s = {.around = around, .kinds = HARD_OBSTACLES, .consider = consider_overlap};
+    cadre_capsule ball = {place, place, 5 * SKIN + 1e-6f * cadre_length(place)};
+    cadre_hit hit;
+    return search(&s, ball, cadre_vec3_of(0, 0, 0), &hit) ? s.piece : NULL;
 }

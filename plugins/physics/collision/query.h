@@ -1,7 +1,7 @@
-// The queries, against a level and the solid entities that pass a filter.
+// The queries, against a level, its pieces and the solid entities that pass a filter.
 #pragma once
 
-#include "level.h"
+#include "placed.h"
 
 #include <cadre/search.h>
 
@@ -19,6 +19,7 @@ typedef struct moved_solids {
 
 typedef struct surroundings {
     const prepared_level *level;
+    const placed_pieces *pieces; ///< Null if there are none.
     const hierarchy_walker *walker;
     const cadre_tick *tick; ///< Null to leave entities out.
     cadre_filter filter;
@@ -38,9 +39,9 @@ enum {
     ROUND_OBSTACLES = 2, ///< Capsules, which are most often other characters.
 };
 
-static inline cadre_box widened(cadre_box box, float margin) {
-    cadre_vec3 all = {margin, margin, margin};
-    return (cadre_box){cadre_sub(box.min, all), cadre_add(box.max, all)};
+static inline cadre_query solid_entities(const surroundings *around) {
+    return (cadre_query){
+        .layers = around->filter.layers, .ignore = around->filter.ignore, .solid = true};
 }
 
 static inline bool body_now(const surroundings *around, cadre_entity entity, cadre_body *body) {
@@ -48,14 +49,22 @@ static inline bool body_now(const surroundings *around, cadre_entity entity, cad
            around->searcher->body_now(around->searcher->self, around->tick, entity, body);
 }
 
+// rays.c
+
 bool query_ray(const surroundings *around, const cadre_ray *ray, cadre_hit *hit);
 uint32_t query_sight(const surroundings *around, const cadre_sight_line *lines, uint32_t count,
                      bool *clear);
+
+// query.c
+
 bool query_sweep(const surroundings *around, cadre_capsule capsule, cadre_vec3 motion,
                  cadre_hit *hit);
 
 /// The deepest overlap of more than `tolerance` with an obstacle of those kinds.
 bool query_overlap(const surroundings *around, cadre_capsule capsule, uint32_t kinds,
                    float tolerance, cadre_hit *hit);
+
+/// The piece that is nearest to a point on a surface; null if that is the level's or an entity's.
+const placed_mesh *query_piece_at(const surroundings *around, cadre_vec3 place);
 
 bool any_solid_entity_in(const surroundings *around, cadre_box box);

@@ -75,6 +75,13 @@ WALK_FUNCTION uint32_t cast_ray(const hierarchy *tree, const cadre_ray *ray, flo
     return best.triangle;
 }
 
+WALK_FUNCTION uint32_t test_leaf(const hierarchy_leaf *leaf, const cadre_ray *ray,
+                                 float *distances) {
+    lane_ray lanes;
+    lane_ray_set(&lanes, ray->origin, ray->direction, ray->length);
+    return test_triangles(leaf, &lanes, distances);
+}
+
 // One line alone spends its time waiting for memory and mispredicting branches. So a bundle of
 // lines takes turns: in each round every line takes one step, those at nodes together and then
 // those at leaves, and what a line needs next is fetched while the others have their turn.

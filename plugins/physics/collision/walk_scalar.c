@@ -61,4 +61,4 @@ WALK_FUNCTION uint32_t pick_children(const hierarchy *tree, const hierarchy_node
 
 #include "walk.h"
 
-const hierarchy_walker scalar_walker = {cast_box, cast_ray, test_sight};
+const hierarchy_walker scalar_walker = {cast_box, cast_ray, test_sight, test_leaf};

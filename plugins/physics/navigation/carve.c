@@ -1,7 +1,8 @@
 // Cuts obstacles out of polygons, and finds the ways between the pieces.
 #include "carve.h"
 
-#include <cadre/world.h>
+#include <cadre/agents.h>
+#include <cadre/shared.h>
 
 /// A corner this near to a cut lies on it, which avoids slivers.
 #define ON_THE_LINE 1e-3f
@@ -11,6 +12,7 @@ void ground_begin(nav_ground *ground, const cadre_tick *tick, cadre_entity ignor
     ground->query++;
     ground->tick = tick;
     ground->ignore = ignore;
+    ground->ignore_agents = false;
     ground->overflowed = ground->hopeless = false;
     ground->piece_count = ground->obstacles.count = ground->escapes = 0;
     ground->cuts = FIRST_CUT;
@@ -31,6 +33,13 @@ static bool find_shapes(nav_ground *ground, cadre_box box) {
     }
 }
 
+static bool is_obstacle(const nav_ground *ground, const cadre_body *body) {
+    if (!body->shape.blocks_paths && !(body->shape.path_cost > 0)) {
+        return false;
+    }
+    return !ground->ignore_agents || !cadre_shared_field(ground->tick, body->entity, CADRE_AGENT);
+}
+
 static nav_range obstacles_in(nav_ground *ground, uint32_t tile) {
     nav_range *range = &ground->tiles[tile];
     if (range->query == ground->query) {
@@ -48,7 +57,7 @@ static nav_range obstacles_in(nav_ground *ground, uint32_t tile) {
     for (uint32_t i = 0; i < ground->shapes.count; i++) {
         cadre_body body;
         if (cadre_body_of(ground->tick, ground->shapes.items[i], &body) &&
-            (body.shape.blocks_paths || body.shape.path_cost > 0)) {
+            is_obstacle(ground, &body)) {
             ground->obstacles.items[ground->obstacles.count++] = obstacle_of(&body, agent->radius);
             range->count++;
         }

@@ -45,6 +45,7 @@ typedef struct nav_ground {
     const navmesh *mesh;
     const cadre_tick *tick;
     cadre_entity ignore;
+    bool ignore_agents; ///< Set it after ground_begin.
     uint32_t query;
     /// There was more than it has room for, and that was treated as blocked. Unless it is
     /// `hopeless` too, the query can be run again with more room.

@@ -102,7 +102,8 @@ static known_level *add_level(level_store *store, cadre_asset asset, bool warn) 
     cadre_lock_take(&store->preparing);
     known_level *known = look_up(store, asset);
     if (!known && (known = cadre_allocate(store->host, 1, sizeof *known)) != NULL) {
-        *known = (known_level){.level = {asset, store->collision}, .next = store->first};
+        *known = (known_level){.level = {asset, store->collision, .version = ++store->versions},
+                               .next = store->first};
         known->usable = prepare(store, &known->level, &known->failure);
         if (!known->usable && warn) {
             cadre_warn(store->host, "%s", known->failure.message);

@@ -20,6 +20,7 @@ typedef struct level_store {
     const cadre_collision *collision;
     nav_agent agent;
     cadre_lock preparing;
+    uint64_t versions;
     _Atomic(known_level *) first; ///< Grows at its head, so any thread can read it without a lock.
 } level_store;
 

@@ -43,8 +43,7 @@ typedef struct locator {
 } locator;
 
 static bool may_beat(const locator *at, cadre_box box) {
-    cadre_vec3 nearest = cadre_vec3_min(cadre_vec3_max(at->point, box.min), box.max);
-    return flat_distance_squared(nearest, at->point) <= at->least;
+    return flat_distance_squared(nearest_in_box(box, at->point), at->point) <= at->least;
 }
 
 static void try_tile(locator *at, uint32_t tile) {

@@ -59,3 +59,7 @@ static inline bool narrow_portal(nav_portal *portal, cadre_vec3 a, cadre_vec3 b)
                            point_along(portal->right, portal->left, cadre_max(one, other))};
     return flat_distance_squared(portal->right, portal->left) > crack * crack;
 }
+
+static inline cadre_vec3 nearest_in_box(cadre_box box, cadre_vec3 point) {
+    return cadre_vec3_min(cadre_vec3_max(point, box.min), box.max);
+}

@@ -3,7 +3,13 @@
 
 #include "search.h"
 
+#define DEFAULT_REACH 2.0f
+
 // path.c
+
+/// True, with the request's goal, if that can be stood on and is in this region or a link may lead
+/// to it. Otherwise the nearest place in the region: a search would flood it to learn the same.
+bool choose_goal(nav_search *search, uint32_t region, float reach, nav_place *goal);
 
 /// The navmesh only follows the floor roughly; this is the level's own surface.
 cadre_vec3 level_floor(const nav_level *level, cadre_vec3 near_floor);

@@ -38,14 +38,6 @@ uint32_t search_pop(nav_search *search) {
     return area;
 }
 
-/// Where the way from one point to another is shortest, if it must touch the portal.
-static cadre_vec3 crossing_of(nav_portal portal, cadre_vec3 from, cadre_vec3 to) {
-    float near = fabsf(side_of(portal.right, portal.left, from));
-    float far = fabsf(side_of(portal.right, portal.left, to));
-    cadre_vec3 between = cadre_vec3_lerp(from, to, near / (near + far + 1e-20f));
-    return nearest_on_segment(portal.right, portal.left, between);
-}
-
 typedef struct step {
     cadre_vec3 position;
     float length, extra, estimate;
@@ -75,6 +67,49 @@ static step cheapest_step(const nav_search *search, const nav_node *from, const 
     return best;
 }
 
+static void follow_link(nav_search *search, uint32_t area, uint32_t end, cadre_box goals) {
+    nav_ground *ground = &search->ground;
+    const nav_link *link = &search->links->links.items[end / 2];
+    nav_place near = ground_place(ground, link->spots[end % 2]);
+    nav_place far = ground_place(ground, link->spots[1 - end % 2]);
+    nav_node *node = &search->nodes[far.area];
+    bool known = node->query == ground->query;
+    if (near.area != area || area_is_blocked(ground, far.area) || (known && node->closed)) {
+        return;
+    }
+    const nav_node *from = &search->nodes[area];
+    float length = from->length + cadre_distance(from->position, near.position) +
+                   cadre_distance(near.position, far.position);
+    float extra = from->extra + leg_extra(search, from->position, near.position) +
+                  cadre_max(link->settings.cost, 0) + ground_toll(ground, area, far.area);
+    float estimate =
+        length + extra + cadre_distance(far.position, nearest_in_box(goals, far.position));
+    if (estimate < (known ? node->estimate : INFINITY)) {
+        *node = (nav_node){.query = ground->query,
+                           .link = end / 2 + 1,
+                           .parent = area,
+                           .estimate = estimate,
+                           .length = length,
+                           .extra = extra,
+                           .position = far.position,
+                           .portal = {near.position, near.position}};
+        ground->overflowed |= !search_push(search, estimate, far.area);
+    }
+}
+
+void search_follow_links(nav_search *search, uint32_t area, cadre_box goals, bool backwards) {
+    const link_set *set = search->links;
+    uint32_t polygon = area_polygon(&search->ground, area);
+    for (uint32_t i = links_first_end(set, polygon);
+         i < set->ends.count && set->ends.items[i] >> 32 == polygon; i++) {
+        uint32_t end = (uint32_t)set->ends.items[i];
+        const cadre_link *link = &set->links.items[end / 2].settings;
+        if ((link->kind & search->link_kinds) && (!link->one_way || end % 2 == backwards)) {
+            follow_link(search, area, end, goals);
+        }
+    }
+}
+
 static void expand(nav_search *search, uint32_t area, nav_place goal) {
     nav_ground *ground = &search->ground;
     const nav_node *from = &search->nodes[area];
@@ -88,11 +123,18 @@ static void expand(nav_search *search, uint32_t area, nav_place goal) {
         step next = cheapest_step(search, from, way, goal);
         float toll = piece_of(ground, way->area) ? ground_toll(ground, area, way->area) : 0;
         if (next.estimate + toll < (known ? node->estimate : INFINITY)) {
-            *node = (nav_node){ground->query,        false,       area,
-                               next.estimate + toll, next.length, next.extra + toll,
-                               next.position,        way->portal};
+            *node = (nav_node){.query = ground->query,
+                               .parent = area,
+                               .estimate = next.estimate + toll,
+                               .length = next.length,
+                               .extra = next.extra + toll,
+                               .position = next.position,
+                               .portal = way->portal};
             ground->overflowed |= !search_push(search, node->estimate, way->area);
         }
+    }
+    if (search->link_kinds) {
+        search_follow_links(search, area, (cadre_box){goal.position, goal.position}, false);
     }
 }
 

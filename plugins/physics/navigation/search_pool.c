@@ -7,9 +7,10 @@
 
 static void free_arrays(nav_search *search) {
     nav_ground *ground = &search->ground;
-    const void *arrays[] = {search->nodes,     search->open,   search->areas,       search->portals,
-                            search->waypoints, search->walked, ground->polygons,    ground->tiles,
-                            ground->pieces,    ground->exits,  ground->escape_queue};
+    const void *arrays[] = {search->nodes,   search->open,     search->areas,
+                            search->portals, search->landings, search->waypoints,
+                            search->walked,  ground->polygons, ground->tiles,
+                            ground->pieces,  ground->exits,    ground->escape_queue};
     for (uint32_t i = 0; i < CADRE_COUNT(arrays); i++) {
         cadre_free(ground->host, arrays[i]);
     }
@@ -26,6 +27,7 @@ static bool make_room(nav_search *search, const nav_header *header, uint32_t pie
     made.nodes = cadre_allocate(host, made.max_areas, sizeof *made.nodes);
     made.open = cadre_allocate(host, made.open_capacity, sizeof *made.open);
     made.areas = cadre_allocate(host, made.max_areas, sizeof *made.areas);
+    made.landings = cadre_allocate(host, made.max_areas, sizeof *made.landings);
     made.portals = cadre_allocate(host, made.max_areas, sizeof *made.portals);
     made.waypoints = cadre_allocate(host, made.max_areas + 1, sizeof *made.waypoints);
     made.walked = cadre_allocate(host, made.max_areas, sizeof *made.walked);
@@ -37,8 +39,8 @@ static bool make_room(nav_search *search, const nav_header *header, uint32_t pie
     ground->pieces = cadre_allocate(host, pieces, sizeof *ground->pieces);
     ground->escape_queue = cadre_allocate(host, pieces, sizeof *ground->escape_queue);
     ground->exits = cadre_allocate(host, ground->max_exits, sizeof *ground->exits);
-    if (!made.nodes || !made.open || !made.areas || !made.portals || !made.waypoints ||
-        !made.walked || !ground->polygons || !ground->tiles || !ground->pieces ||
+    if (!made.nodes || !made.open || !made.areas || !made.portals || !made.landings ||
+        !made.waypoints || !made.walked || !ground->polygons || !ground->tiles || !ground->pieces ||
         !ground->escape_queue || !ground->exits) {
         free_arrays(&made);
         return false;
@@ -60,7 +62,7 @@ static bool fit(nav_search *search, const nav_header *header) {
            (fits || make_room(search, header, pieces));
 }
 
-nav_search *search_borrow(search_pool *pool, const nav_level *level) {
+nav_search *search_borrow(search_pool *pool, const nav_level *level, const link_set *links) {
     cadre_lock_take(&pool->lock);
     nav_search *search = pool->idle;
     pool->idle = search ? search->next : NULL;
@@ -70,6 +72,7 @@ nav_search *search_borrow(search_pool *pool, const nav_level *level) {
         return NULL;
     }
     search->level = level;
+    search->links = links->ends.count && links->mesh_version == level->version ? links : NULL;
     search->ground.host = pool->host;
     search->ground.mesh = &level->mesh;
     if (!fit(search, level->mesh.header)) {
@@ -98,6 +101,7 @@ void search_pool_free(search_pool *pool) {
 
 void search_begin(nav_search *search, const cadre_tick *tick, const cadre_path_request *request) {
     search->request = request;
+    search->link_kinds = search->links && CADRE_HAS(request, links) ? request->links : 0;
     search->budget = tick->budget ? *tick->budget : 0;
     search->open_count = 0;
     ground_begin(&search->ground, tick, request->ignore);

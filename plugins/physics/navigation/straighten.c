@@ -16,6 +16,7 @@ static uint32_t trace_corridor(nav_search *search, uint32_t end) {
     }
     for (uint32_t i = count, area = end; i-- > 0; area = search->nodes[area].parent) {
         search->areas[i] = area;
+        search->portals[i] = search->nodes[area].portal;
         search->walked[area] = search->walks;
     }
     // Without a caller's costs only burdens count, and the corridor may have been led past some.
@@ -37,16 +38,13 @@ static bool touches(nav_portal portal, cadre_vec3 point) {
            TOLERANCE * TOLERANCE;
 }
 
-/// The corridor's index of the next corner after the one at `first`; `count` if the end is in
-/// sight.
-static uint32_t next_corner(const nav_search *search, uint32_t first, uint32_t count,
-                            cadre_vec3 end, cadre_vec3 *apex) {
+uint32_t next_corner(const nav_portal *portals, uint32_t first, uint32_t count, cadre_vec3 end,
+                     cadre_vec3 *apex) {
     nav_portal funnel = {*apex, *apex};
     uint32_t right = first;
     uint32_t left = first;
     for (uint32_t i = first + 1; i <= count; i++) {
-        nav_portal portal =
-            i < count ? search->nodes[search->areas[i]].portal : (nav_portal){end, end};
+        nav_portal portal = i < count ? portals[i] : (nav_portal){end, end};
         // A portal that the apex stands in narrows nothing.
         if (i < count && right == first && left == first && touches(portal, *apex)) {
             continue;
@@ -85,6 +83,12 @@ static const nav_exit *exit_around(nav_ground *ground, uint32_t area, uint32_t b
     return NULL;
 }
 
+static bool is_taken(const nav_search *search, uint32_t area) {
+    const nav_node *node = &search->nodes[area];
+    return search->walked[area] == search->walks ||
+           (node->query == search->ground.query && node->reserved);
+}
+
 /// Leads the corridor from its `first` area to its `last` around the other side of a corner; false
 /// if something stands there.
 static bool pass_other_side(nav_search *search, uint32_t first, uint32_t last, cadre_vec3 corner) {
@@ -95,7 +99,7 @@ static bool pass_other_side(nav_search *search, uint32_t first, uint32_t last, c
          area = ways[count++].area) {
         const nav_exit *way = exit_around(&search->ground, area, behind, corner);
         if (!way || count == MAX_AROUND_CORNER ||
-            (way->area != search->areas[last] && search->walked[way->area] == search->walks)) {
+            (way->area != search->areas[last] && is_taken(search, way->area))) {
             return false;
         }
         search->walked[way->area] = search->walks;
@@ -120,7 +124,7 @@ static uint32_t pull_string(nav_search *search, nav_waypoint end, bool *moved) {
     uint32_t intact = 0; // The corridor is as it was traced from here on.
     *moved = false;
     for (uint32_t at = 0; at < length;
-         at = next_corner(search, at, length, end.place.position, &apex)) {
+         at = next_corner(search->portals, at, length, end.place.position, &apex)) {
         search->waypoints[count++] = waypoint_at(search, at, apex);
         uint32_t first = at;
         uint32_t last = at;

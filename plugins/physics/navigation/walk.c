@@ -1,4 +1,4 @@
-// Follows a straight line from area to area.
+// Follows a straight line from area to area, or slides along what stops it.
 #include "search.h"
 
 #define MAX_WAITING 64
@@ -81,4 +81,36 @@ bool walk_straight(nav_search *search, nav_waypoint *walker, cadre_vec3 to) {
     walker->place.position = navmesh_settle(ground->mesh, area_polygon(ground, area),
                                             last_in_area(ground, area, from, to));
     return false;
+}
+
+nav_place walk_sliding(nav_ground *ground, nav_place from, cadre_vec3 to) {
+    float reach = sqrtf(flat_distance_squared(from.position, to)) + TOLERANCE;
+    nav_place best = from;
+    float least = INFINITY;
+    uint32_t areas[MAX_WAITING];
+    areas[0] = from.area;
+    for (uint32_t next = 0, count = 1; next < count; next++) {
+        cadre_vec3 nearest = nearest_in_area(ground, areas[next], to);
+        float distance = flat_distance_squared(nearest, to);
+        if (distance < least) {
+            least = distance;
+            best = (nav_place){areas[next], nearest};
+        }
+        if (distance == 0) {
+            break;
+        }
+        uint32_t exits = ground_exits(ground, areas[next]);
+        for (const nav_exit *way = ground->exits; way < ground->exits + exits; way++) {
+            uint32_t seen = 0;
+            while (seen < count && areas[seen] != way->area) {
+                seen++;
+            }
+            cadre_vec3 gap = nearest_on_segment(way->portal.right, way->portal.left, from.position);
+            if (seen == count && count < MAX_WAITING && !area_is_blocked(ground, way->area) &&
+                flat_distance_squared(gap, from.position) <= reach * reach) {
+                areas[count++] = way->area;
+            }
+        }
+    }
+    return best;
 }

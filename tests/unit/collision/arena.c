@@ -75,7 +75,8 @@ void add_clutter(arena *a, uint32_t count) {
 }
 
 static void load(arena *a) {
-    a->registry = load_plugins(&a->options, CADRE_NAMES("collision", "gltf", "spatial_bvh"));
+    a->registry =
+        load_plugins(&a->options, CADRE_NAMES("collision", "gltf", "pieces", "spatial_bvh"));
     assert_ok(cadre_registry_add(a->registry, &bodies, &error));
     assert_ok(!a->plugin || cadre_registry_add(a->registry, a->plugin, &error));
     assert_ok(cadre_registry_open(a->registry, &error));
@@ -123,7 +124,7 @@ void arena_open_file(arena *a, const char *path) {
     start(a, level);
 }
 
-static void commit(arena *a) {
+void commit(arena *a) {
     assert_ok(cadre_world_commit(a->world, NULL, &error));
     a->tick = cadre_world_editor(a->world);
 }
@@ -193,6 +194,7 @@ void add_tests(Suite *suite) {
     add_sweep_tests(suite);
     add_mover_tests(suite);
     add_moving_solid_tests(suite);
+    add_piece_tests(suite);
     add_level_tests(suite);
     add_embree_tests(suite);
 }

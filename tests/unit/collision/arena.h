@@ -49,6 +49,8 @@ void arena_open(arena *a);
 void arena_open_file(arena *a, const char *path);
 void arena_open_model(arena *a, const cadre_model *model);
 
+void commit(arena *a);
+
 /// Spawns and commits an entity with this shape.
 cadre_entity add_body(arena *a, cadre_shape shape, cadre_vec3 position, cadre_quat rotation);
 cadre_entity add_crate(arena *a, cadre_vec3 centre, cadre_vec3 half);
@@ -76,5 +78,6 @@ void add_ray_tests(Suite *suite);
 void add_sweep_tests(Suite *suite);
 void add_mover_tests(Suite *suite);
 void add_moving_solid_tests(Suite *suite);
+void add_piece_tests(Suite *suite);
 void add_level_tests(Suite *suite);
 void add_embree_tests(Suite *suite);

@@ -147,6 +147,10 @@ dtNavMesh *detour_mesh(detour_paths *detour) {
     return &detour->mesh;
 }
 
+dtNavMeshQuery *detour_query(detour_paths *detour) {
+    return &detour->query;
+}
+
 void detour_destroy(detour_paths *detour) {
     delete detour;
 }

@@ -23,6 +23,8 @@ float detour_path_length(detour_paths *detour, cadre_vec3 from, cadre_vec3 to);
 }
 
 class dtNavMesh;
+class dtNavMeshQuery;
+dtNavMeshQuery *detour_query(detour_paths *detour);
 dtNavMesh *detour_mesh(detour_paths *detour);
 #endif
 

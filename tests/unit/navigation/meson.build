@@ -1,4 +1,4 @@
-navigation_plugins = ['collision', 'gltf', 'navigation', 'spatial_bvh']
+navigation_plugins = ['collision', 'gltf', 'navigation', 'pieces', 'spatial_bvh']
 
 # Levels made of boxes, and Detour on the same polygons as ours. The benchmark uses both too.
 box_level = declare_dependency(sources: files('box_level.c'), include_directories: '.')
@@ -23,6 +23,11 @@ suites += {
     'dependencies': [box_level],
     'plugins': navigation_plugins,
   },
+  'agents': {
+    'sources': files('test_agents.c', 'walkers_world.c'),
+    'dependencies': [box_level],
+    'plugins': navigation_plugins,
+  },
   'following_paths': {
     'sources': files('test_following_paths.c', 'walkers_world.c'),
     'plugins': navigation_plugins,
@@ -30,6 +35,11 @@ suites += {
   'navmesh_against_mover': {
     'sources': files('test_against_mover.c', 'walkers_world.c'),
     'dependencies': [box_level],
+    'plugins': navigation_plugins,
+  },
+  'navigation_pieces': {
+    'sources': files('test_pieces.c', 'walkers_world.c'),
+    'dependencies': [box_level, xxhash],
     'plugins': navigation_plugins,
   },
   'navmesh_files': {

@@ -10,21 +10,25 @@ typedef struct obstacle {
 
 static const cadre_field fields[] = {CADRE_FIELD(obstacle, shape)};
 static const cadre_entity_vtable obstacle_type = {CADRE_ENTITY_TYPE(obstacle, fields)};
+static const cadre_field monster_fields[] = {
+    CADRE_FIELD(monster, agent, .layout = &cadre_agent_layout, .shared = CADRE_AGENT),
+    CADRE_FIELD(monster, shape)};
+static const cadre_entity_vtable monster_type = {CADRE_ENTITY_TYPE(monster, monster_fields)};
 static const cadre_plugin obstacles = {CADRE_PLUGIN_HEAD("obstacles", "1.0.0"),
-                                       .entity_types = CADRE_LIST(&obstacle_type)};
+                                       .entity_types = CADRE_LIST(&obstacle_type, &monster_type)};
 
 void open_world(walkers_world *scene, const cadre_registry_options *options, const char *path,
                 const cadre_model *model) {
     cadre_registry *registry =
         load_plugins(options ? options : &(cadre_registry_options){.threads = 1},
-                     CADRE_NAMES("gltf", "spatial_bvh", "collision", "navigation"));
+                     CADRE_NAMES("gltf", "spatial_bvh", "pieces", "collision", "navigation"));
     if (scene->size.radius > 0) {
         memcpy(cadre_registry_named(registry, "navigation")->context, &scene->size,
                sizeof scene->size);
     }
     assert_ok(cadre_registry_add(registry, &obstacles, &error) &&
               cadre_registry_open(registry, &error));
-    cadre_world_header start = {0};
+    cadre_world_header start = {.rate = scene->rate};
     cadre_assets assets;
     cadre_registry_find(registry, CADRE_ASSETS, &assets, sizeof assets);
     if (model) {
@@ -32,10 +36,11 @@ void open_world(walkers_world *scene, const cadre_registry_options *options, con
     } else if (path) {
         assert_ok(assets.load(assets.self, path, &start.level, &error));
     }
-    *scene = (walkers_world){.size = scene->size, .registry = registry};
+    *scene = (walkers_world){.size = scene->size, .rate = scene->rate, .registry = registry};
     assert_ok((scene->world = cadre_world_open(registry, &start, &error)) != NULL);
     scene->tick = cadre_world_editor(scene->world);
     cadre_registry_find(registry, CADRE_NAVIGATION, &scene->navigation, sizeof scene->navigation);
+    cadre_registry_find(registry, CADRE_PIECES, &scene->pieces, sizeof scene->pieces);
     cadre_registry_find(registry, CADRE_COLLISION, &scene->collision, sizeof scene->collision);
 }
 
@@ -46,12 +51,21 @@ void close_world(walkers_world *scene) {
 
 cadre_entity add_obstacle(walkers_world *scene, cadre_shape shape, cadre_vec3 position,
                           cadre_quat rotation) {
-    cadre_prefab prefab = {.transform = {position, rotation, {1, 1, 1}},
-                           .state = &(obstacle){shape}};
+    cadre_prefab prefab = *cadre_world_prefab(scene->world, cadre_name_of("obstacle"));
+    prefab.transform = (cadre_transform){position, rotation, {1, 1, 1}};
+    prefab.state = &shape;
     cadre_entity entity = cadre_world_spawn(scene->world, &prefab, (cadre_name){0});
     assert_ok(cadre_world_commit(scene->world, NULL, &error));
     scene->tick = cadre_world_editor(scene->world);
     return entity;
+}
+
+void run_ticks(walkers_world *scene, uint32_t count) {
+    static const cadre_input nobody[CADRE_MAX_PLAYERS];
+    while (count--) {
+        assert_ok(cadre_world_update(scene->world, nobody, &error));
+    }
+    scene->tick = cadre_world_editor(scene->world);
 }
 
 cadre_path find(walkers_world *scene, cadre_path_request request) {

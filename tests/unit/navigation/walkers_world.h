@@ -1,11 +1,18 @@
-// A real world on a level, with the navigation plugin, and entities that are nothing but a shape.
+// A real world on a level, with the navigation plugin, and entities that are nothing but a shape or
+// an agent.
 #pragma once
 
 #include <harness.h>
 
+#include <cadre/agents.h>
 #include <cadre/collision.h>
-#include <cadre/navigation.h>
+#include <cadre/pieces.h>
 #include <game/world.h>
+
+typedef struct monster {
+    cadre_agent agent;
+    cadre_shape shape;
+} monster;
 
 /// The plugin's settings.
 typedef struct walker_size {
@@ -14,10 +21,12 @@ typedef struct walker_size {
 
 typedef struct walkers_world {
     walker_size size; ///< Zero for the defaults. Set it before `open_world`.
+    uint32_t rate;    ///< Likewise.
     cadre_registry *registry;
     cadre_world *world;
     cadre_navigation navigation;
     cadre_collision collision;
+    cadre_pieces pieces;
     const cadre_tick *tick;
     cadre_vec3 points[256]; ///< Of the last path.
 } walkers_world;
@@ -29,6 +38,8 @@ void close_world(walkers_world *scene);
 
 cadre_entity add_obstacle(walkers_world *scene, cadre_shape shape, cadre_vec3 position,
                           cadre_quat rotation);
+
+void run_ticks(walkers_world *scene, uint32_t count);
 
 cadre_path find(walkers_world *scene, cadre_path_request request);
 

@@ -43,17 +43,23 @@ static bool gather(const nav_baker *baker, tile_place place, triangle_list *list
     }
 }
 
+/// The pieces' triangles come after the level's own.
+static bool ends_with_piece(const triangle_list *list) {
+    return list->count && list->items[list->count - 1].slot != CADRE_NO_INDEX;
+}
+
 bool baker_sign(nav_baker *baker, tile_place place, uint64_t *signature) {
     if (!find_hands(baker) || !gather(baker, place, &baker->hands->triangles)) {
         return false;
     }
     const triangle_list *list = &baker->hands->triangles;
     *signature = 0;
-    if (!list->count || !list->items[list->count - 1].piece) {
+    if (!ends_with_piece(list)) {
         return true;
     }
     for (uint32_t i = 0; i < list->count; i++) {
-        size_t size = offsetof(cadre_static_triangle, piece);
+        // Its corners and `closed_above`.
+        size_t size = sizeof(cadre_triangle) + sizeof(float);
         *signature = XXH3_64bits_withSeed(&list->items[i], size, *signature) | 1;
     }
     return true;
@@ -76,7 +82,7 @@ static void bake_tile(void *data, uint32_t index, uint32_t worker) {
         work->failed = true;
         return;
     }
-    while (!work->with_pieces && list->count && list->items[list->count - 1].piece) {
+    while (!work->with_pieces && ends_with_piece(list)) {
         list->count--;
     }
     if (list->count &&

@@ -24,8 +24,8 @@ void baker_free(nav_baker *baker);
 /// Refuses bounds that are too far out, or a grid of too many tiles.
 bool baker_accepts(cadre_box bounds, float columns, float rows, cadre_error *error);
 
-/// A hash of all that a tile would be baked from, which is 0 if no piece reaches it. False if there
-/// is no memory.
+/// A hash of all that a tile would be baked from, which is odd, or 0 if no piece reaches it. False
+/// if there is no memory.
 bool baker_sign(nav_baker *baker, tile_place place, uint64_t *signature);
 
 typedef struct tile_order {

@@ -79,6 +79,10 @@ blocker blocker_of(const nav_capsule *capsule, const cadre_triangle *triangle) {
         made.edges[i].y = (double)corners[i].y * capsule->stretch;
         made.edges[i].z = (double)corners[i].z;
     }
+    double bottom = (double)made.box.min.y * capsule->stretch;
+    made.top = (double)made.box.max.y * capsule->stretch;
+    made.lowest = bottom - (capsule->height - capsule->radius) + PREFERENCE / 2;
+    made.highest = made.top + capsule->radius + PREFERENCE / 2;
     set_normal(&made);
     for (int i = 0; i < 3; i++) {
         measure_edge(capsule, &made, i);
@@ -190,8 +194,24 @@ static void insert(span_pool *pool, uint32_t *link, span added) {
     pool->items[*link] = added;
 }
 
+/// Whether the column has already lost all that a blocker could take, as it has where the blocker
+/// is the side of a slab whose top and bottom are known.
+static bool adds_nothing(const span_pool *pool, uint32_t first, const blocker *thing) {
+    while (first != NO_SPAN && pool->items[first].high < thing->highest) {
+        first = pool->items[first].above;
+    }
+    if (first == NO_SPAN) {
+        return false;
+    }
+    const span *old = &pool->items[first];
+    return old->low <= thing->lowest && (thing->is_wall || old->floor >= thing->top);
+}
+
 void column_add(span_pool *pool, uint32_t *first, const nav_capsule *capsule, const blocker *thing,
                 double x, double z) {
+    if (adds_nothing(pool, *first, thing)) {
+        return;
+    }
     const double none = (double)INFINITY;
     span found = {.low = none, .high = -none, .floor = -none, .faces_up = thing->faces_up};
     if (thing->is_wall || !meet_face(capsule, thing, x, z, &found)) {

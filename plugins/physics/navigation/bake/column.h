@@ -36,6 +36,8 @@ typedef struct blocker {
     cadre_box box; ///< Before stretching.
     blocker_edge edges[3];
     double normal_x, normal_y, normal_z; ///< Points up, whichever way the triangle faces.
+    double top;
+    double lowest, highest; ///< Of any span that it can make.
     bool is_wall, faces_up;
 } blocker;
 

@@ -28,9 +28,8 @@ static interval lines_between(const lattice *grid, double zero, double low, doub
                       (int32_t)fmax(fmin(floor((high - zero) / grid->spacing), most), least - 1)};
 }
 
-/// The columns of the row at `z` that a triangle may reach.
-static interval columns_near(const lattice *grid, const blocker *thing, double z) {
-    double radius = grid->capsule.radius;
+/// The columns of the row at `z` that are within a radius of a triangle, and perhaps a few more.
+static interval columns_near(const lattice *grid, const blocker *thing, double z, double radius) {
     double low = (double)INFINITY;
     double high = -low;
     for (int i = 0; i < 3; i++) {
@@ -52,8 +51,7 @@ static interval columns_near(const lattice *grid, const blocker *thing, double z
     return lines_between(grid, lattice_x(grid, 0), low - radius, high + radius);
 }
 
-static bool add_blocker(lattice *grid, const blocker *thing) {
-    double radius = grid->capsule.radius;
+static bool drop_near(lattice *grid, const blocker *thing, double radius) {
     interval rows = lines_between(grid, lattice_z(grid, 0), (double)thing->box.min.z - radius,
                                   (double)thing->box.max.z + radius);
     for (int32_t row = rows.first; row <= rows.last; row++) {
@@ -61,13 +59,30 @@ static bool add_blocker(lattice *grid, const blocker *thing) {
             return false;
         }
         double z = lattice_z(grid, row);
-        interval columns = columns_near(grid, thing, z);
+        interval columns = columns_near(grid, thing, z, radius);
         for (int32_t x = columns.first; x <= columns.last; x++) {
             column_add(&grid->spans, lattice_column(grid, x, row), &grid->capsule, thing,
                        lattice_x(grid, x), z);
         }
     }
-    return CADRE_APPEND(grid->host, grid->blockers, *thing);
+    return true;
+}
+
+/// The columns straight over level faces go first, which spares most of the work on their edges and
+/// on the sides below them.
+static bool drop_on_all(lattice *grid) {
+    const blocker *end = grid->blockers.items + grid->blockers.count;
+    for (const blocker *thing = grid->blockers.items; thing < end; thing++) {
+        if (thing->box.min.y == thing->box.max.y && !drop_near(grid, thing, 0)) {
+            return false;
+        }
+    }
+    for (const blocker *thing = grid->blockers.items; thing < end; thing++) {
+        if (!drop_near(grid, thing, grid->capsule.radius)) {
+            return false;
+        }
+    }
+    return true;
 }
 
 static bool make_nodes(lattice *grid) {
@@ -107,13 +122,14 @@ bool lattice_fill(lattice *grid, const nav_agent *agent, tile_place place,
         return false;
     }
     memset(grid->columns.items, 0xff, columns * sizeof *grid->columns.items);
-    for (uint32_t i = 0; i < list->count; i++) {
-        blocker thing = blocker_of(&grid->capsule, &list->items[i].corners);
-        if (!add_blocker(grid, &thing)) {
-            return false;
-        }
+    if (!CADRE_RESERVE(grid->host, grid->blockers, list->count)) {
+        return false;
     }
-    return make_nodes(grid);
+    for (uint32_t i = 0; i < list->count; i++) {
+        grid->blockers.items[grid->blockers.count++] =
+            blocker_of(&grid->capsule, &list->items[i].corners);
+    }
+    return drop_on_all(grid) && make_nodes(grid);
 }
 
 void lattice_free(lattice *grid) {

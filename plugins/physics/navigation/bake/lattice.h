@@ -21,6 +21,7 @@ static inline uint32_t turned(uint32_t direction, uint32_t turns) {
 typedef struct node {
     int16_t x, z; ///< Its column, from the tile's corner.
     bool stands, flooded;
+    bool full; ///< The square of which it is the lowest corner is in the tile, and all floor.
     uint32_t steps[4]; ///< By direction; NO_SPAN for none.
     /// Across the square that lies between a direction and the next, where neither has a step.
     uint32_t diagonals[4];

@@ -96,8 +96,9 @@ static bool follows_floor(const simplifier *s, uint32_t a, uint32_t b, uint32_t 
         low = (surface_point){at.x < low.x ? at.x : low.x, at.z < low.z ? at.z : low.z};
         high = (surface_point){at.x > high.x ? at.x : high.x, at.z > high.z ? at.z : high.z};
     }
-    for (int32_t z = low.z / SQUARE_UNITS; z <= high.z / SQUARE_UNITS; z++) {
-        for (int32_t x = low.x / SQUARE_UNITS; x <= high.x / SQUARE_UNITS; x++) {
+    // Every other column is enough, since the round foot smooths the floor over several.
+    for (int32_t z = low.z / SQUARE_UNITS / 2 * 2; z <= high.z / SQUARE_UNITS; z += 2) {
+        for (int32_t x = low.x / SQUARE_UNITS / 2 * 2; x <= high.x / SQUARE_UNITS; x += 2) {
             surface_point at = {x * SQUARE_UNITS, z * SQUARE_UNITS};
             bool inside = turn_of(corners[0]->at, corners[1]->at, at) >= 0 &&
                           turn_of(corners[1]->at, corners[2]->at, at) >= 0 &&

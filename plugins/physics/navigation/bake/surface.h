@@ -1,4 +1,4 @@
-// A tile's floor as triangles that know their neighbours. It begins with two for every square of
+// A tile's floor as triangles that know their neighbours. It begins with small ones on
 // the lattice, and is then simplified. Every test on it is in whole numbers, and no change may turn
 // a triangle over, so no way is ever opened or closed by that.
 #pragma once

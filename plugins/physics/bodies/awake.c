@@ -251,7 +251,7 @@ static void store_body(const body *each, const collider *root) {
             place_add(each->centre, negated(cadre_rotate(each->rotation, each->own_centre)));
         *position = place_rounded(origin);
         *rotation = each->rotation;
-        rigid->memory.remainder = place_from(place_of(*position), origin);
+        rigid->memory.remainder = place_remainder(origin);
         rigid->velocity = each->velocity;
         rigid->spin = each->spin;
     }

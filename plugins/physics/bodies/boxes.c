@@ -105,6 +105,18 @@ static void clip_to_face(const convex *own, uint32_t axis, cadre_vec3 normal, co
                         cadre_dot(normal, own->centre) + component(own->scale, axis), keep, found);
 }
 
+static cadre_vec3 normal_across(const convex *a, const convex *b, box_axis edges) {
+    cadre_vec3 normal = cadre_cross(a->axes.columns[edges.of_a], b->axes.columns[edges.of_b]);
+    return pointing_along(cadre_normalize(normal), cadre_sub(b->centre, a->centre));
+}
+
+static bool cross_edges(const convex *a, const convex *b, box_axis edges, manifold *found) {
+    cadre_vec3 normal = normal_across(a, b, edges);
+    return manifold_at_crossing(outer_edge(a, edges.of_a, normal),
+                                outer_edge(b, edges.of_b, negated(normal)), normal,
+                                edges.separation, found);
+}
+
 float boxes_collide(const convex *a, const convex *b, margins within, manifold *found) {
     box_pair pair = pair_of(a, b);
     cadre_vec3 offset = cadre_sub(b->centre, a->centre);
@@ -122,22 +134,22 @@ float boxes_collide(const convex *a, const convex *b, margins within, manifold *
         return separation;
     }
     box_axis edges = best_edges(&pair);
-    if (edges.separation <= separation + PREFERENCE) {
-        clip_to_face(by_a ? a : b, by_a ? of_a.of_a : of_b.of_b, by_a ? normal : negated(normal),
-                     by_a ? b : a, within.keep, found);
-        found->normal = normal;
+    if (edges.separation > within.reach) {
+        found->normal = normal_across(a, b, edges);
+        return edges.separation;
     }
-    if (found->count || edges.separation <= separation - PREFERENCE) {
-        return separation;
+    bool edges_lead = edges.separation > separation + PREFERENCE;
+    if (edges_lead && cross_edges(a, b, edges, found)) {
+        return edges.separation;
     }
-    normal = cadre_normalize(cadre_cross(a->axes.columns[edges.of_a], b->axes.columns[edges.of_b]));
-    found->normal = normal = pointing_along(normal, offset);
-    if (edges.separation <= within.reach) {
-        manifold_between(segments_nearest(outer_edge(a, edges.of_a, normal),
-                                          outer_edge(b, edges.of_b, negated(normal))),
-                         normal, edges.separation, found);
+    clip_to_face(by_a ? a : b, by_a ? of_a.of_a : of_b.of_b, by_a ? normal : negated(normal),
+                 by_a ? b : a, within.keep, found);
+    found->normal = normal;
+    if (!found->count && !edges_lead && edges.separation > separation - PREFERENCE &&
+        cross_edges(a, b, edges, found)) {
+        return edges.separation;
     }
-    return edges.separation;
+    return separation;
 }
 
 float box_collide_with_sphere(const convex *box, const convex *sphere, margins within,

@@ -35,3 +35,16 @@ static inline void manifold_between(segment surfaces, cadre_vec3 normal, float s
     found->points[0] =
         (manifold_point){cadre_vec3_lerp(surfaces.from, surfaces.to, 0.5f), separation};
 }
+
+/// A manifold of one point where two edges cross. False if they end before they get there, as when
+/// they only happen to give the same normal as a face.
+static inline bool manifold_at_crossing(segment a, segment b, cadre_vec3 normal, float separation,
+                                        manifold *found) {
+    segment nearest = segments_nearest(a, b);
+    cadre_vec3 across = cadre_add_scaled(nearest.from, normal, separation);
+    if (cadre_distance(across, nearest.to) > 2 * PREFERENCE + fabsf(separation) / 2) {
+        return false;
+    }
+    manifold_between(nearest, normal, separation, found);
+    return true;
+}

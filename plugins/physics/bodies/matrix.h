@@ -111,3 +111,10 @@ static inline cadre_vec3 place_from(place origin, place p) {
 static inline cadre_vec3 place_rounded(place p) {
     return cadre_vec3_of((float)p.x, (float)p.y, (float)p.z);
 }
+
+/// What place_rounded loses.
+static inline cadre_vec3 place_remainder(place p) {
+    // Without `volatile`, gcc 12's vectoriser drops the rounding and this is always 0.
+    volatile float rounded[] = {(float)p.x, (float)p.y, (float)p.z};
+    return place_from(place_of(cadre_vec3_of(rounded[0], rounded[1], rounded[2])), p);
+}

@@ -173,6 +173,11 @@ static void clip_against(const polytope *own, uint32_t face, const polytope *oth
     manifold_over_plane(&points, 0, own->normals[face], own->heights[face], keep, found);
 }
 
+static bool cross_edges(const polytope *a, const polytope *b, axis edges, manifold *found) {
+    return manifold_at_crossing(edge_of(a, edges.feature), edge_of(b, edges.other_feature),
+                                edges.normal, edges.separation, found);
+}
+
 float polytopes_collide(const polytope *a, const polytope *b, margins within, manifold *found) {
     axis of_b = best_face(b, a);
     found->count = 0;
@@ -189,15 +194,15 @@ float polytopes_collide(const polytope *a, const polytope *b, margins within, ma
     // The second is the static one, if either is, and its normal is the steadier.
     bool by_a = of_a.separation > of_b.separation + PREFERENCE;
     float separation = by_a ? of_a.separation : of_b.separation;
-    if (edges.separation <= separation + PREFERENCE) {
-        clip_against(by_a ? a : b, by_a ? of_a.feature : of_b.feature, by_a ? b : a, within.keep,
-                     found);
-        found->normal = by_a ? of_a.normal : negated(of_b.normal);
+    bool edges_lead = edges.separation > separation + PREFERENCE;
+    if (edges_lead && cross_edges(a, b, edges, found)) {
+        return edges.separation;
     }
-    if (!found->count && edges.separation > separation - PREFERENCE) {
-        segment nearest =
-            segments_nearest(edge_of(a, edges.feature), edge_of(b, edges.other_feature));
-        manifold_between(nearest, edges.normal, edges.separation, found);
+    clip_against(by_a ? a : b, by_a ? of_a.feature : of_b.feature, by_a ? b : a, within.keep,
+                 found);
+    found->normal = by_a ? of_a.normal : negated(of_b.normal);
+    if (!found->count && !edges_lead && edges.separation > separation - PREFERENCE &&
+        cross_edges(a, b, edges, found)) {
         return edges.separation;
     }
     return separation;

@@ -51,7 +51,16 @@ static bool is_covered(cadre_vec3 point, cadre_vec3 outward, const convex *trian
 
 bool is_on_seam(const manifold *found, const convex *triangles, uint32_t count, uint32_t own,
                 float tolerance) {
+    // A triangle that is met edge on shelters its own points behind the nearest.
+    bool edge_on = fabsf(cadre_dot(found->normal, normal_of(&triangles[own]))) < 0.1f;
+    float nearest = INFINITY;
+    for (uint32_t i = 0; i < found->count; i++) {
+        nearest = cadre_min(nearest, found->points[i].separation);
+    }
     for (const manifold_point *at = found->points; at < found->points + found->count; at++) {
+        if (edge_on && at->separation > nearest + tolerance / 2) {
+            continue;
+        }
         cadre_vec3 on_triangle = cadre_add_scaled(at->position, found->normal, at->separation / 2);
         if (!is_covered(on_triangle, negated(found->normal), triangles, count, own, tolerance)) {
             return false;

@@ -248,6 +248,32 @@ START_TEST(a_hull_and_a_compound_rest_on_their_true_shapes) {
     scene_close(&s);
 }
 
+START_TEST(a_box_spins_across_blocks_from_any_start_without_a_bump) {
+    for (int i = 0; i < 100; i++) {
+        int row = i / 10;
+        cadre_vec3 corner = V((float)(i % 10) - 5, -1, (float)row - 5);
+        add_block(&s.level, corner, cadre_add(corner, V(1, 1, 1)));
+    }
+    scene_open(&s);
+    cadre_random chance = {8};
+    for (int i = 0; i < 60; i++) {
+        cadre_entity box = spawn_box(&s, V(0.25f * (float)(i % 4), 0.25f, 0.25f * (float)(i % 3)),
+                                     V(0.5f, 0.25f, 0.25f));
+        float heading =
+            i < 16 ? CADRE_PI / 4 * (float)i : cadre_random_between(&chance, 0, CADRE_TAU);
+        cadre_vec3 velocity =
+            cadre_rotate(cadre_quat_yaw_pitch(heading, 0), V(0, 0, 1 + (float)(i % 5)));
+        rigid_in(&s, box)->friction = 0;
+        rigid_in(&s, box)->velocity = velocity;
+        rigid_in(&s, box)->spin.y = i < 16 ? 0 : cadre_random_between(&chance, -5, 5);
+        run_for(&s, 0.6f);
+        ck_assert_msg(cadre_distance(rigid_in(&s, box)->velocity, velocity) < 0.03f,
+                      "box %d bumped", i);
+        cadre_destroy(editor(&s), box);
+    }
+    scene_close(&s);
+}
+
 void add_mechanics_tests(Suite *suite) {
     add_loop_test(suite, a_fall_and_a_slide_are_the_same_at_any_tick_rate, 5);
     add_loop_test(suite, friction_holds_on_a_slope_exactly_when_it_should, 2);
@@ -257,6 +283,7 @@ void add_mechanics_tests(Suite *suite) {
     add_loop_test(suite, a_heavy_body_rests_on_a_light_one, 2);
     add_test(suite, an_impulse_gives_its_momentum_and_a_tumbling_body_keeps_it);
     add_loop_test(suite, nothing_bumps_at_seams, 6);
+    add_test(suite, a_box_spins_across_blocks_from_any_start_without_a_bump);
     add_test(suite, a_ball_rests_in_a_shallow_valley_and_a_box_against_a_wall);
     add_test(suite, nothing_leaves_a_closed_room_at_any_speed);
     add_loop_test(suite, two_bullets_meet_and_one_that_just_misses_flies_on, 2);

@@ -50,6 +50,19 @@ static uint64_t step(scene *self) {
     return cadre_world_hash(self->world);
 }
 
+static uint64_t hash_of_positions(const scene *self) {
+    uint64_t hash = 0;
+    for (uint32_t i = 0; i < cadre_world_header_of(self->world)->slots; i++) {
+        cadre_vec3 position = cadre_locate(editor(self), (cadre_entity){i, 1}).position;
+        uint32_t bits[3];
+        memcpy(bits, &position, sizeof bits);
+        hash =
+            cadre_random_branch((cadre_random){hash}, ((uint64_t)bits[0] << 32 | bits[1]) + bits[2])
+                .state;
+    }
+    return hash;
+}
+
 START_TEST(threads_vectors_and_rollbacks_change_nothing) {
     static scene plain;
     static scene other = {.options = {.threads = 4}};
@@ -68,6 +81,8 @@ START_TEST(threads_vectors_and_rollbacks_change_nothing) {
             ck_assert_msg(step(&other) == hashes[back], "tick %u differs after a rollback", back);
         }
     }
+    // The same in every build, on every processor.
+    ck_assert_uint_eq(hash_of_positions(&plain), UINT64_C(12532728439717461472));
     for (int i = 0; i < 3; i++) {
         cadre_snapshot_free(&snapshots[i]);
     }

@@ -140,7 +140,7 @@ bool awake_add(awake_set *self, uint32_t index) {
     measure(self, &added, first_member);
     if (added.free) {
         set_free(self, &added, rigid);
-    } else if (root->motion != CADRE_MOTION_STATIC && collider_was_moved(root)) {
+    } else if (root->motion <= CADRE_MOTION_KINEMATIC && collider_was_moved(root)) {
         steer(&added, rigid->memory.position, cadre_quat_normalize(rigid->memory.rotation),
               self->tick->dt, 0);
     } else if (root->motion == CADRE_MOTION_KINEMATIC) {

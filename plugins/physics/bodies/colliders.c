@@ -185,8 +185,9 @@ static bool keep_out_of_play(collider_set *self, const collider *each) {
     const cadre_shape *shape = cadre_shared_shape_at(each->batch, each->row);
     const cadre_batch *entities = each->batch->entities;
     cadre_vec3 reach = cadre_add(cadre_vec3_abs(shape->centre), cadre_vec3_abs(shape->half));
-    cadre_box around = box_widened((cadre_box){rigid->memory.position, rigid->memory.position},
-                                   cadre_length(cadre_mul(reach, entities->scales[each->row])));
+    cadre_box around =
+        box_widened((cadre_box){entities->positions[each->row], entities->positions[each->row]},
+                    cadre_length(cadre_mul(reach, entities->scales[each->row])));
     bool has_just_left = rigid->memory.island != OUT_OF_PLAY;
     rigid->asleep = false;
     rigid->force = rigid->torque = rigid->impulse = rigid->angular_impulse = rigid->shove =
@@ -210,6 +211,7 @@ static bool take_in(collider_set *self, uint32_t index, uint64_t inputs, float d
     cadre_rigid *rigid = rigid_of(each);
     if (rigid->memory.island == OUT_OF_PLAY) {
         rigid->memory.island = 0;
+        inputs = 0; // Or a rollback to before this would find it unchanged.
     }
     if (each->motion == CADRE_MOTION_CHARACTER) {
         each->bounds = cadre_box_union(each->bounds,

@@ -90,6 +90,22 @@ START_TEST(threads_vectors_and_rollbacks_change_nothing) {
     scene_close(&other);
 }
 
+START_TEST(a_wall_that_comes_back_into_play_survives_a_rollback) {
+    static scene s;
+    scene_open(&s);
+    cadre_entity wall = spawn_floor(&s);
+    ((cadre_shape *)batch_of(&s, wall).states)->form = CADRE_FORM_NONE;
+    run_for(&s, 1);
+    ((cadre_shape *)batch_of(&s, wall).states)->form = CADRE_FORM_BOX;
+    cadre_snapshot before = {0};
+    assert_ok(cadre_world_snapshot(s.world, &before, &error));
+    uint64_t hash = step(&s);
+    assert_ok(cadre_world_restore(s.world, &before, &error));
+    ck_assert_uint_eq(step(&s), hash);
+    cadre_snapshot_free(&before);
+    scene_close(&s);
+}
+
 START_TEST(any_allocation_of_a_step_may_fail) {
     bool survived = false;
     for (int allowed = 0; !survived; allowed++) {
@@ -118,5 +134,6 @@ START_TEST(any_allocation_of_a_step_may_fail) {
 
 void add_state_tests(Suite *suite) {
     add_test(suite, threads_vectors_and_rollbacks_change_nothing);
+    add_test(suite, a_wall_that_comes_back_into_play_survives_a_rollback);
     add_test(suite, any_allocation_of_a_step_may_fail);
 }

@@ -80,7 +80,8 @@ static bool open_scene(scene *self, uint32_t piles, cadre_error *error) {
         add_pyramids(self);
     }
     self->registry = bench_open_with_model(
-        &(cadre_model){0}, CADRE_NAMES("spatial_bvh", "search", "collision", "physics"), error);
+        &(cadre_model){0}, CADRE_NAMES("spatial_bvh", "shape_search", "collision", "physics"),
+        error);
     self->world =
         self->registry ? cadre_world_open(self->registry, &(cadre_world_header){0}, error) : NULL;
     if (!self->world) {

@@ -115,8 +115,8 @@ static maze *open_maze(uint32_t side) {
     m->open = bench_allocate((size_t)side * side, sizeof *m->open);
     dig(m);
     m->registry = bench_open_plugins(
-        NULL, &game, CADRE_NAMES("spatial_bvh", "search", "pieces", "collision", "navigation"),
-        &m->error);
+        NULL, &game,
+        CADRE_NAMES("spatial_bvh", "shape_search", "pieces", "collision", "navigation"), &m->error);
     m->world = m->registry
                    ? cadre_world_open(m->registry, &(cadre_world_header){.rate = RATE}, &m->error)
                    : NULL;

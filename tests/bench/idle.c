@@ -105,7 +105,7 @@ static bool fill(scene *self, cadre_error *error) {
 
 static bool run_idle(bench_result *result, cadre_error *error) {
     cadre_registry *registry =
-        bench_open_plugins(NULL, &voxels, CADRE_NAMES("spatial_bvh", "search"), error);
+        bench_open_plugins(NULL, &voxels, CADRE_NAMES("spatial_bvh", "shape_search"), error);
     if (!registry) {
         return false;
     }

@@ -95,7 +95,8 @@ static bool run_paths(bench_result *result, cadre_error *error) {
     scene *s = bench_allocate(1, sizeof *s);
     make_town(&s->level, TOWN_SIDE, BUILDINGS);
     cadre_registry *registry = bench_open_with_model(
-        &s->level.model, CADRE_NAMES("spatial_bvh", "search", "collision", "navigation"), error);
+        &s->level.model, CADRE_NAMES("spatial_bvh", "shape_search", "collision", "navigation"),
+        error);
     cadre_world_header start = {.level = BENCH_MODEL};
     cadre_world *world = registry ? cadre_world_open(registry, &start, error) : NULL;
     bool ran = false;

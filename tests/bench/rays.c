@@ -158,8 +158,8 @@ static bool run_rays(bench_result *result, cadre_error *error) {
                                .rest_palette = &identity,
                                .parts = &(cadre_part){0},
                                .meshes = CADRE_LIST(&mesh)};
-    cadre_registry *registry =
-        bench_open_with_model(&model, CADRE_NAMES("spatial_bvh", "search", "collision"), error);
+    cadre_registry *registry = bench_open_with_model(
+        &model, CADRE_NAMES("spatial_bvh", "shape_search", "collision"), error);
     if (!registry) {
         free(c);
         return false;

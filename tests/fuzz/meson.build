@@ -30,7 +30,7 @@ fuzzed_plugins = [
   'render_null',
   'skirmish',
   'soldier',
-  'search',
+  'shape_search',
   'spatial_bvh',
   'spatial_grid',
   'view',
@@ -45,7 +45,7 @@ foreach name : fuzzed_plugins
 endforeach
 
 # libFuzzer reads the counters of every loaded plugin after each input, so packets get only a few.
-packet_plugins = ['animation', 'gltf', 'net_enet', 'render_null', 'search', 'spatial_bvh', 'view']
+packet_plugins = ['animation', 'gltf', 'net_enet', 'render_null', 'shape_search', 'spatial_bvh', 'view']
 packet_libraries = [tag_plugin]
 foreach name : packet_plugins
   packet_libraries += plugin_libraries[name]

@@ -94,3 +94,11 @@ class FirstRelease(HostTest):
     def test_its_replay_plays(self):
         # Short of the last keyframe, so that only the inputs can have got the jeep there.
         self.check_that_the_jeep_was_driven("replay", "drive.replay", "--ticks", 44)
+
+
+class Names(HostTest):
+    def test_a_games_plugin_may_have_a_plain_name_that_the_first_release_left_free(self):
+        for name in "search", "physics", "pieces":
+            with self.subTest(name):
+                self.compile_plugin(name, f'#include <cadre/plugin.h>\nCADRE_PLUGIN("{name}", "1")')
+                self.assertEqual(self.play(self.game(plugins=[name]), 1)["ticks"], 1)

@@ -42,7 +42,7 @@ foreach folder : [
 endforeach
 
 foreach name, suite : suites
-  needed = suite.get('depends', []) + [plugin_libraries['search']]
+  needed = suite.get('depends', []) + [plugin_libraries['shape_search']]
   libraries = []
   missing = []
   foreach plugin : suite.get('plugins', [])

@@ -15,7 +15,7 @@ static const struct {
     {"navigation", "cadre.navigation/"},
     {"physics", "cadre.rigid/"},
     {"pieces", "cadre.pieces/"},
-    {"search", "cadre.searcher/"},
+    {"shape_search", "cadre.searcher/"},
     {"spatial_bvh", "cadre.spatial/"},
     {"view", "cadre.view/"},
     {"net_enet", NULL},

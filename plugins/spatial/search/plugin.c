@@ -29,7 +29,7 @@ static const cadre_searcher searcher = {
     .shaped_type = shaped_type,
 };
 
-CADRE_PLUGIN("search", "1.1.0", .context_size = sizeof(shape_index),
+CADRE_PLUGIN("shape_search", "1.1.0", .context_size = sizeof(shape_index),
              .needs = CADRE_NEEDS(CADRE_NEED(shape_index, spatial, CADRE_SPATIAL)),
              .provides = CADRE_PROVIDES({CADRE_SEARCHER, &searcher}), .open = open_plugin,
              .close = index_clear)

@@ -77,8 +77,10 @@ cadre_registry *load_plugins(const cadre_registry_options *options, const char *
         test_path path;
         snprintf(path.text, sizeof path.text, "%s/plugins/%s.so", BUILD_FOLDER, *plugins);
         assert_ok(cadre_registry_load(registry, path.text, &error));
-        if (strncmp(*plugins, "spatial_", 8) == 0 && !cadre_registry_named(registry, "search")) {
-            assert_ok(cadre_registry_load(registry, build_path("plugins/search.so").text, &error));
+        if (strncmp(*plugins, "spatial_", 8) == 0 &&
+            !cadre_registry_named(registry, "shape_search")) {
+            assert_ok(
+                cadre_registry_load(registry, build_path("plugins/shape_search.so").text, &error));
         }
     }
     return registry;

@@ -150,7 +150,7 @@ static void *metered(void *user, const char *plugin, void *block, uint64_t size)
 static bool live_a_little(cadre_registry *registry, meter *memory, cadre_error *error) {
     cadre_world *world =
         cadre_registry_load(registry, build_path("plugins/spatial_bvh.so").text, error) &&
-                cadre_registry_load(registry, build_path("plugins/search.so").text, error) &&
+                cadre_registry_load(registry, build_path("plugins/shape_search.so").text, error) &&
                 cadre_registry_add(registry, &ants, error) && cadre_registry_open(registry, error)
             ? cadre_world_open(registry, &(cadre_world_header){0}, error)
             : NULL;

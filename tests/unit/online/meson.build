@@ -30,7 +30,7 @@ suites += {
       'test_tables.c',
     ),
     'dependencies': [online_match],
-    'plugins': ['animation', 'basics', 'gltf', 'render_null', 'search', 'spatial_bvh', 'view'],
+    'plugins': ['animation', 'basics', 'gltf', 'render_null', 'shape_search', 'spatial_bvh', 'view'],
     'depends': [tag_plugin],
   },
   'transport': {

@@ -115,8 +115,17 @@ static void *copy_vtable(manager *self, const void *vtable, uint32_t size) {
     return copy;
 }
 
-// A Representation of a type that is not loaded is ignored. Of two, another plugin's replaces the
-// type's own, which is how a mod restyles it.
+static bool declares_type(const cadre_plugin *plugin, const char *name) {
+    for (size_t i = 0; plugin->entity_types && plugin->entity_types[i]; i++) {
+        if (strcmp(plugin->entity_types[i]->state.name, name) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// A Representation of a type that is not loaded is ignored, like that of a stock type which a game
+// has replaced. Of two, another plugin's replaces the type's own, which is how a mod restyles it.
 static bool add_representation(manager *self, const viewer *from,
                                const cadre_representation_vtable *declared, cadre_error *error) {
     const cadre_representation_vtable *vtable = copy_vtable(self, declared, sizeof *vtable);
@@ -130,6 +139,9 @@ static bool add_representation(manager *self, const viewer *from,
     }
     shown_type *type = &self->types[named->type];
     const cadre_module *owner = cadre_world_type(self->extension.world, named->type)->module;
+    if (from->module != owner && declares_type(&from->module->library.plugin, vtable->type)) {
+        return true;
+    }
     if (type->styled && type->styled != owner && from->module == owner) {
         return true;
     }

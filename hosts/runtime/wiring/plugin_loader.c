@@ -59,28 +59,52 @@ bool cadre_plugin_in_file(const cadre_plugin_loader *loader, uint32_t file, cons
 
 // By name
 
-static bool file_gives_name(json_t *root, const char *name) {
+/// A game file's folder and its build/. The loader still owns them.
+static cadre_path_list folders_of(const cadre_plugin_loader *loader, uint32_t file) {
+    size_t later_files = searched_files(loader) - 1 - file;
+    return (cadre_path_list){loader->folders.items + 2 * later_files, 2};
+}
+
+typedef bool plugin_test(const char *plugin, const void *user);
+
+/// Whether any plugin that a game file gives, as a plugin or as a provider, passes a test.
+static bool file_gives(json_t *root, plugin_test *passes, const void *user) {
     size_t index;
     const char *interface;
     json_t *plugin;
     json_array_foreach (json_object_get(root, "plugins"), index, plugin) {
-        if (strcmp(json_string_value(plugin), name) == 0) {
+        if (passes(json_string_value(plugin), user)) {
             return true;
         }
     }
     json_object_foreach (json_object_get(root, "providers"), interface, plugin) {
-        if (strcmp(json_string_value(plugin), name) == 0) {
+        if (passes(json_string_value(plugin), user)) {
             return true;
         }
     }
     return false;
 }
 
+static bool is_named(const char *plugin, const void *name) {
+    return strcmp(plugin, name) == 0;
+}
+
+static bool is_found_in(const char *plugin, const void *folders) {
+    cadre_path path, older;
+    return cadre_plugin_is_path(plugin) || cadre_plugin_find(folders, plugin, &path, &older);
+}
+
+/// Whoever runs such a file has chosen to run its author's code.
+static bool has_own_plugins(const cadre_plugin_loader *loader, uint32_t file) {
+    cadre_path_list folders = folders_of(loader, file);
+    return file_gives(loader->files->roots[file], is_found_in, &folders);
+}
+
 /// How many of the game's files, from the base, may supply the library of a name. One that no file
 /// gives comes from the host: it is either a service of Cadre's, or the user's own choice.
 static uint32_t files_that_may_supply(const cadre_plugin_loader *loader, const char *name) {
     for (uint32_t count = searched_files(loader); count > 0; count--) {
-        if (file_gives_name(loader->files->roots[count - 1], name)) {
+        if (file_gives(loader->files->roots[count - 1], is_named, name)) {
             return count;
         }
     }
@@ -92,9 +116,17 @@ static uint32_t files_that_may_supply(const cadre_plugin_loader *loader, const c
     return searched_files(loader);
 }
 
-/// The end of the loader's list, which it still owns.
+/// A part of the loader's list, which it still owns.
 static cadre_path_list folders_for(const cadre_plugin_loader *loader, const char *name) {
-    uint32_t skipped = 2 * (searched_files(loader) - files_that_may_supply(loader, name));
+    uint32_t suppliers = files_that_may_supply(loader, name);
+    // A mod that has plugins of its own may replace its base game's without listing them.
+    for (uint32_t mod = searched_files(loader); suppliers > 0 && mod-- > suppliers;) {
+        cadre_path_list own = folders_of(loader, mod);
+        if (is_found_in(name, &own) && has_own_plugins(loader, mod)) {
+            return own;
+        }
+    }
+    uint32_t skipped = 2 * (searched_files(loader) - suppliers);
     if (!skipped) {
         return loader->folders;
     }
@@ -103,10 +135,9 @@ static cadre_path_list folders_for(const cadre_plugin_loader *loader, const char
 
 /// Its author may have meant it to replace the one that is loaded.
 static void warn_of_unlisted(const cadre_plugin_loader *loader, const char *name,
-                             const cadre_path_list *searched, const char *loaded) {
-    cadre_path_list skipped = {loader->folders.items, loader->folders.count - searched->count};
+                             const char *loaded) {
     cadre_path path, older;
-    if (cadre_plugin_find(&skipped, name, &path, &older) &&
+    if (cadre_plugin_find(&loader->folders, name, &path, &older) &&
         !cadre_path_is_same_file(path.text, loaded)) {
         cadre_warn(cadre_registry_host(loader->registry),
                    "%s is not loaded, since the game file beside it does not list \"%s\" under "
@@ -155,7 +186,7 @@ cadre_module *cadre_plugin_load(const cadre_plugin_loader *loader, const char *p
         return module;
     }
     if (!cadre_plugin_is_path(plugin)) {
-        warn_of_unlisted(loader, plugin, &folders, path.text);
+        warn_of_unlisted(loader, plugin, path.text);
     }
     if (older.text[0]) {
         cadre_warn(cadre_registry_host(loader->registry), "using %s, and not the older %s",
@@ -191,24 +222,10 @@ static const char *own_provider(const cadre_plugin_loader *loader, const char *i
     return NULL;
 }
 
-/// A game's folder and its build/ are searched only if the game already runs code from there.
+/// A game's folder and its build/ are searched only if that game has plugins of its own.
 static bool may_search(const cadre_plugin_loader *loader, uint32_t folder) {
-    if (folder >= 2 * searched_files(loader)) {
-        return true;
-    }
-    char *const *pair = &loader->folders.items[folder - folder % 2];
-    const cadre_module *module;
-    for (uint32_t i = 0; (module = cadre_registry_module(loader->registry, i)); i++) {
-        if (!module->path) {
-            continue;
-        }
-        cadre_path own = cadre_path_folder(module->path);
-        if (cadre_path_is_same_file(own.text, pair[0]) ||
-            cadre_path_is_same_file(own.text, pair[1])) {
-            return true;
-        }
-    }
-    return false;
+    uint32_t files = searched_files(loader);
+    return folder >= 2 * files || has_own_plugins(loader, files - 1 - folder / 2);
 }
 
 /// A library that is no plugin, or is broken, provides nothing.

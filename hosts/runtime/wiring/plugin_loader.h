@@ -1,6 +1,7 @@
 // Decides which library a plugin's name stands for, and loads it.
 //
-// Merely opening a library runs its code, so one that only lies in a game's folder is never opened.
+// Merely opening a library runs its code, so nothing is opened in the folder of a game or a mod
+// that lists no plugin of its own.
 // A name that a game file gives is looked for in that file's folder, then in those of the games
 // that it extends, and then among the installed plugins.
 #pragma once

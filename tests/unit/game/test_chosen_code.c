@@ -31,6 +31,17 @@ START_TEST(a_mod_that_lists_a_name_gets_its_own_library) {
     assert_game_refused((cadre_game_options){.game = "mod"}, "mod/basics.so");
 }
 
+START_TEST(only_a_mod_with_plugins_of_its_own_replaces_one_that_it_does_not_list) {
+    write_game("");
+    write_file("data/game.json", "{'extends': '..', 'plugins': ['specimen']}");
+    write_file("mod/game.json", "{'extends': '../data', 'plugins': ['second_oracle']}");
+    install_plugin("second_oracle", "mod/second_oracle.so");
+    set_trap("data/basics.so");
+    cadre_game_close(open_game((cadre_game_options){.game = "mod"}));
+    set_trap("mod/build/basics.so");
+    assert_game_refused((cadre_game_options){.game = "mod"}, "mod/build/basics.so");
+}
+
 START_TEST(a_host_never_gets_a_service_from_the_games_folder_unless_the_game_picks_it) {
     set_trap("net_enet.so");
     cadre_game *game = game_with("");
@@ -114,6 +125,7 @@ void add_chosen_code_tests(Suite *suite) {
     add_loop_test(suite, a_library_does_not_load_by_lying_under_a_name_that_its_file_never_gave,
                   CADRE_COUNT(traps));
     add_test(suite, a_mod_that_lists_a_name_gets_its_own_library);
+    add_test(suite, only_a_mod_with_plugins_of_its_own_replaces_one_that_it_does_not_list);
     add_test(suite, a_host_never_gets_a_service_from_the_games_folder_unless_the_game_picks_it);
     add_test(suite, a_need_is_not_met_from_a_folder_that_runs_no_code);
     add_test(suite, a_game_file_cannot_give_a_path_where_only_installed_plugins_may_load);

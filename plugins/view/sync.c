@@ -32,7 +32,11 @@ static void widen_world(hierarchy *tree, cadre_box box) {
 }
 
 static void sync_static_world(view_parts *view, cadre_asset level) {
-    level_set(&view->level, model_at(&view->models, models_find(&view->models, level)));
+    // A level that is made of pieces has no model, and is not to be reported as a missing one.
+    const cadre_assets *assets = view->models.assets;
+    bool has_model = assets->model(assets->self, level) != NULL;
+    uint32_t model = has_model ? models_find(&view->models, level) : MODEL_NOTHING;
+    level_set(&view->level, model_at(&view->models, model));
     if (view->level.entry) {
         widen_world(&view->hierarchy, view->level.entry->bounds);
     }

@@ -176,6 +176,11 @@ class Commands(HostTest):
         self.assertEqual(self.ask("view", "levels/a.json", "--headless")["entities"], 0)
         self.refuse("view", self.write("b.json", "{}"), "--headless", saying="no pieces")
 
+    def test_a_sound_level_plays_without_a_warning(self):
+        self.write("a.json", level_text(cube(0)))
+        done = self.call("run", self.game(level="a.json"), "--headless", "--ticks", 2)
+        self.assertEqual((done.returncode, done.stderr), (0, ""))
+
     def test_there_is_nothing_to_bake(self):
         self.refuse("bake", self.write("a.json", level_text(cube(0))), saying="needs no baking")
 

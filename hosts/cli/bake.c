@@ -3,13 +3,15 @@
 #include "playing.h"
 
 #include "files/level_file.h"
-
 #include "text/json_values.h"
+
 #include <cadre/navigation.h>
 #include <os/output_file.h>
 #include <os/terminal.h>
 
 #include <limits.h>
+
+static const cadre_file_kind navmesh = {"a navmesh", "CADRENAV"};
 
 typedef struct baking {
     const volatile sig_atomic_t *stop;
@@ -54,7 +56,7 @@ static cli_status summarise(const cadre_navigation *navigation, const cadre_tick
 static cli_status bake_in(cadre_game *game, const cli_arguments *arguments, cadre_error *error) {
     char path[PATH_MAX] = "";
     cadre_navmesh_path(cli_operand(arguments, 0), path, sizeof path);
-    if (!cadre_output_check(path, error)) {
+    if (!cadre_output_check_kind(path, &navmesh, error)) {
         return CLI_REFUSED;
     }
     cadre_navigation navigation;

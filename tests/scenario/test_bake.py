@@ -24,7 +24,7 @@ class BakeTest(HostTest):
 
     def test_the_shipped_navmesh_is_of_todays_village_and_settings(self):
         self.succeed("bake", "village.glb")
-        # From the version to the geometry's hash. The polygons depend on the build of Recast.
+        # From the version to the geometry's hash. The polygons may be an older release's.
         baked_from = slice(16, 48)
         self.assertEqual((self.folder / "village.navmesh").read_bytes()[baked_from],
                          VILLAGE.with_suffix(".navmesh").read_bytes()[baked_from],
@@ -43,6 +43,11 @@ class BakeTest(HostTest):
         self.refuse("bake", "village.glb", saying=["village.navmesh", "--game"])
         self.assertEqual((self.folder / "village.navmesh").read_bytes(), baked)
 
+    def test_another_tools_navmesh_is_not_replaced(self):
+        theirs = self.write("village.navmesh", "TESM")
+        self.refuse("bake", "village.glb", saying="village.navmesh: it is not a navmesh of Cadre")
+        self.assertEqual(theirs.read_text(), "TESM")
+
     def test_an_impossible_agent_is_refused(self):
         game = self.game(settings={"navigation": {"step_height": 2}}, plugins=["navigation"])
         self.refuse("bake", "village.glb", "--game", game, saying="step_height")
@@ -52,10 +57,10 @@ class BakeTest(HostTest):
         self.refuse("bake", self.write("empty.glb", b""), saying="empty.glb")
 
     def test_a_full_disk_keeps_the_old_navmesh(self):
-        old = self.write("village.navmesh", "old")
+        old = self.write("village.navmesh", "CADRENAV, and old")
         self.refuse("bake", "village.glb", saying="village.navmesh: cannot be written",
                     preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (4096, 4096)))
-        self.assertEqual(old.read_text(), "old")
+        self.assertEqual(old.read_text(), "CADRENAV, and old")
         self.assertEqual(len(os.listdir(self.folder)), 2)
 
     def test_progress_appears_on_a_terminal_only(self):

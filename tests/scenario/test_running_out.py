@@ -102,7 +102,7 @@ class Outputs(InTheYard):
 
     @needs_plugins("navigation")
     def test_a_bake_keeps_the_older_navmesh(self):
-        self.write("yard.navmesh", "precious")
+        self.write("yard.navmesh", "CADRENAV, and precious")
         for size in 0, 40:
             with self.subTest(size):
                 self.refuse_harmlessly("bake", "yard.gltf",

@@ -1,4 +1,5 @@
 // `cadre new`: copies the template project, naming its plugin after the new folder.
+#include "files/game_search.h"
 #include "installed.h"
 #include "output.h"
 
@@ -104,7 +105,10 @@ static void print_next_commands(const project *made, const char *pkg_config_fold
     cli_print("    PKG_CONFIG_PATH=%s meson setup %s/build %s", cli_quoted(pkg_config_folder).text,
               folder.text, folder.text);
     cli_print("    meson compile -C %s/build", folder.text);
-    cli_print("    %s run %s --watch", cli_quoted(program_invocation_name).text, folder.text);
+    cadre_path shipped;
+    bool has_shipped_name = cadre_find_shipped_game(NULL, made->folder, &shipped);
+    cli_print("    %s run %s%s --watch", cli_quoted(program_invocation_name).text,
+              has_shipped_name ? "./" : "", folder.text);
     cli_print("%s", "");
     cli_print("A and D steer, and Space honks. Edit %s.c and compile again while it runs.",
               made->name);

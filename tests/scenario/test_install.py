@@ -85,6 +85,9 @@ class New(HostTest):
         self.refuse("new", "mine/meson.build", saying="Not a directory")
         self.assertEqual((self.folder / "mine/meson.build").read_text(), "precious")
 
+    def test_folder_with_the_name_of_a_shipped_game_is_run_by_its_path(self):
+        self.assertIn(" run ./towers --watch", self.succeed("new", "towers"))
+
     def test_name_that_is_taken_or_unusable_is_changed(self):
         for folder, name in (("basics", "my_basics"), ("test", "my_test"), ('"\n', "my_plugin")):
             self.succeed("new", folder)

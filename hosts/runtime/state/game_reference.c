@@ -1,9 +1,9 @@
 // Writes which game is being played, and finds it again from that untrusted note.
 #include "game_reference.h"
 
-#include "wiring/game_parts.h"
-
+#include "files/game_search.h"
 #include "text/json_values.h"
+#include "wiring/game_parts.h"
 
 #include <stdlib.h>
 
@@ -11,25 +11,11 @@ enum {
     MAX_SETS = 4096
 };
 
-static bool find_shipped(const char *name, cadre_path *file) {
-    cadre_path_list folders = {0};
-    cadre_error ignored;
-    bool found = false;
-    bool listed =
-        *name && !strpbrk(name, "/.") && cadre_list_game_folders(NULL, &folders, &ignored);
-    for (uint32_t i = 0; listed && !found && i < folders.count; i++) {
-        *file = cadre_path_format("%s/%s/game.json", folders.items[i], name);
-        found = cadre_path_is_file(file->text);
-    }
-    cadre_path_list_free(&folders);
-    return found;
-}
-
 cadre_path cadre_shipped_name(const char *file) {
     cadre_path folder = cadre_path_folder(file);
     const char *name = cadre_path_name(folder.text);
     cadre_path shipped;
-    bool is_shipped = find_shipped(name, &shipped) && cadre_path_is_same_file(shipped.text, file);
+    bool is_shipped = cadre_find_shipped_game(NULL, name, &shipped) && cadre_path_is_same_file(shipped.text, file);
     return cadre_path_format("%s", is_shipped ? name : "");
 }
 
@@ -76,7 +62,7 @@ bool cadre_reference_find_game(cadre_reader reference, cadre_path_list *found, c
     const char *name = cadre_take_text(&reference);
     cadre_path file = cadre_path_format("%s", name);
     bool exists =
-        is_shipped ? find_shipped(name, &file) : !strchr(name, '/') && cadre_path_is_file(name);
+        is_shipped ? cadre_find_shipped_game(NULL, name, &file) : !strchr(name, '/') && cadre_path_is_file(name);
     if (!exists) {
         return cadre_fail(error, "its game, %s, is not %s", name,
                           is_shipped ? "installed" : "in the current folder");

@@ -1,6 +1,7 @@
 // See network.h.
 #include "network.h"
 
+#include "files/game_files.h"
 #include "files/text_file.h"
 #include "text/json_text.h"
 
@@ -86,7 +87,7 @@ static bool load_transport(cadre_game *game, cadre_transport *transport, cadre_e
 bool cli_network_open(cli_network *network, cli_playing *playing, const char *game,
                       cadre_error *error) {
     network->endpoint.size = sizeof network->endpoint;
-    playing->game_options.game = playing->play_options.title = game ? game : "skirmish";
+    playing->game_options.game = playing->play_options.title = game ? game : CADRE_DEFAULT_GAME;
     playing->game_options.sets = cli_texts(playing->arguments, "--set");
     return cli_playing_open_game(playing, error) &&
            load_transport(playing->game, &network->transport, error);

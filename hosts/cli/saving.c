@@ -68,6 +68,18 @@ bool cli_saving_prepare(cli_saving *saving, cadre_error *error) {
            find_game(saving, error);
 }
 
+static void report_overruled_flags(const cli_playing *playing, cadre_asset first_level,
+                                   cadre_report *report) {
+    const cadre_world_header *saved = cadre_world_header_of(cadre_game_world(playing->game));
+    if (cli_integer(playing->arguments, "--seed", saved->seed) != saved->seed) {
+        cadre_report_add(report, "it keeps its seed of %" PRIu64 ", so --seed does nothing",
+                         saved->seed);
+    }
+    if (playing->game_options.level && saved->level.hash != first_level.hash) {
+        cadre_report_add(report, "it goes on where it was saved, and not on the level of --level");
+    }
+}
+
 bool cli_saving_load(cli_saving *saving, cadre_error *error) {
     cadre_game *game = saving->playing->game;
     const char *path = cli_text(saving->playing->arguments, "--load");
@@ -80,15 +92,13 @@ bool cli_saving_load(cli_saving *saving, cadre_error *error) {
         const char *output = cli_text(saving->playing->arguments, *flag);
         may_be_replaced |= output && cadre_output_is_same(path, output);
     }
-    if (!(may_be_replaced ? cadre_save_load_and_keep : cadre_save_load)(game, path, &report,
-                                                                        error)) {
-        return false;
+    cadre_asset first_level = cadre_world_header_of(cadre_game_world(game))->level;
+    bool loaded = may_be_replaced ? cadre_save_load_and_keep(game, path, &report, error)
+                                  : cadre_save_load(game, path, &report, error);
+    if (loaded) {
+        report_overruled_flags(saving->playing, first_level, &report);
     }
-    uint64_t seed = cadre_world_header_of(cadre_game_world(game))->seed;
-    if (cli_integer(saving->playing->arguments, "--seed", seed) != seed) {
-        cadre_report_add(&report, "it keeps its seed of %" PRIu64 ", so --seed does nothing", seed);
-    }
-    return true;
+    return loaded;
 }
 
 bool cli_saving_record(cli_saving *saving, cadre_error *error) {

@@ -32,7 +32,7 @@ static bool open_game(cli_playing *playing, cli_network *network, uint32_t playe
     options->view = options->sound = false;
     options->players = (1u << players) - 1;
     options->seed = cli_has(arguments, "--seed") ? &seed : NULL;
-    bool opened = cli_network_open(network, playing, cli_operand(arguments, 0), error);
+    bool opened = cli_network_open(network, playing, options->game, error);
     options->seed = NULL;
     return opened;
 }

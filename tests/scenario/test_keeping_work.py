@@ -204,6 +204,20 @@ class Rules(SaveTest, WalkerTest):
             self.assertEqual((done.returncode, done.stderr), (0, ""))
             self.assertIn(whole, done.stdout)
 
+    @needs_plugins("net_enet")
+    def test_a_server_finds_the_game_of_its_save(self):
+        self.play("game.json", 2, "--save", "a.save")
+        served = self.ask("serve", "--load", "a.save", "--port", 0, "--players", 0, "--ticks", 1)
+        self.assertEqual((served["ticks"], served["entities"]), (3, 2))
+
+    @needs_plugins("pieces")
+    def test_a_level_that_the_save_is_not_on_is_not_ignored_in_silence(self):
+        flags = "--level", self.write("a.json", "{}")
+        self.play("game.json", 2, "--save", "none.save")
+        self.play("game.json", 2, "--save", "a.save", *flags)
+        self.assertIn("--level", self.run_once("game.json", "--load", "none.save", *flags))
+        self.assertEqual(self.run_once("game.json", "--load", "a.save", *flags), "")
+
     def test_a_new_set_value_reaches_the_loaded_entities(self):
         self.play("game.json", 2, "--set", "child.mood=9", "--save", "a.save")
         self.run_once("game.json", "--load", "a.save", "--save", "b.save", "--set", "child.mood=3",

@@ -270,14 +270,15 @@ class SmallGames(OnlineTest):
 
     def test_a_match_that_never_starts_leaves_older_files_alone(self):
         older = {"--save": "old.save", "--record": "old.replay"}
-        for name in older.values():
-            self.write(name, "precious")
-        server = self.serve(self.game(), 1, *(f"{flag}={name}" for flag, name in older.items()))
+        flags = [f"{flag}={name}" for flag, name in older.items()]
+        self.play(self.game(), 2, *flags)
+        before = {name: (self.folder / name).read_bytes() for name in older.values()}
+        server = self.serve(self.game(), 1, *flags)
         server.wait_for("listening")
         server.process.terminate()
         server.summary()
         for name in older.values():
-            self.assertEqual((self.folder / name).read_text(), "precious")
+            self.assertEqual((self.folder / name).read_bytes(), before[name])
             self.assertIn(f"{name}: not written, since the match never started", server.log)
 
     def test_a_loaded_match_is_played_at_the_tick_rate_of_its_save(self):

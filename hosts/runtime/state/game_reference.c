@@ -15,7 +15,8 @@ cadre_path cadre_shipped_name(const char *file) {
     cadre_path folder = cadre_path_folder(file);
     const char *name = cadre_path_name(folder.text);
     cadre_path shipped;
-    bool is_shipped = cadre_find_shipped_game(NULL, name, &shipped) && cadre_path_is_same_file(shipped.text, file);
+    bool is_shipped = cadre_find_shipped_game(NULL, name, &shipped) &&
+                      cadre_path_is_same_file(shipped.text, file);
     return cadre_path_format("%s", is_shipped ? name : "");
 }
 
@@ -61,8 +62,8 @@ bool cadre_reference_find_game(cadre_reader reference, cadre_path_list *found, c
     bool is_shipped = cadre_take_number(&reference, 1);
     const char *name = cadre_take_text(&reference);
     cadre_path file = cadre_path_format("%s", name);
-    bool exists =
-        is_shipped ? cadre_find_shipped_game(NULL, name, &file) : !strchr(name, '/') && cadre_path_is_file(name);
+    bool exists = is_shipped ? cadre_find_shipped_game(NULL, name, &file)
+                             : !strchr(name, '/') && cadre_path_is_file(name);
     if (!exists) {
         return cadre_fail(error, "its game, %s, is not %s", name,
                           is_shipped ? "installed" : "in the current folder");

@@ -41,7 +41,8 @@ typedef struct cadre_agent {
     float crossed;     ///< How much of that link is behind it, from 0 to 1.
 } cadre_agent;
 
-/// The type whose entities are links: ways from their position to another place on the floor.
+/// The type whose entities are links: ways from their position to another place on the floor. A
+/// game that has any lists "navigation_links" among its plugins.
 #define CADRE_LINK_TYPE "navigation_link"
 
 /// A link's fields. Paths see them, and its transform, as they were at the last commit.

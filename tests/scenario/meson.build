@@ -1,5 +1,6 @@
 # Each name is a unittest module, test_NAME.py, that drives the built host.
 foreach name : [
+  'agents',
   'art',
   'art_village',
   'bake',

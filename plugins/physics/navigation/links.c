@@ -6,11 +6,6 @@
 /// How far an end may be from the mesh, which keeps away from the edges where links begin.
 #define REACH 1.5f
 
-const cadre_entity_vtable link_type = {
-    .size = sizeof link_type,
-    .state = CADRE_LAYOUT(CADRE_LINK_TYPE, cadre_link, cadre_link_fields),
-    .doc = "A jump or a ladder that paths may take"};
-
 bool links_find(link_set *set, const cadre_host *host, const cadre_tick *tick) {
     cadre_query query = {.type = cadre_name_of(CADRE_LINK_TYPE)};
     cadre_entity first;
@@ -32,12 +27,12 @@ bool links_find(link_set *set, const cadre_host *host, const cadre_tick *tick) {
 /// True if its ends may have moved.
 static bool renew(nav_link *link, const cadre_tick *tick, cadre_entity entity, const navmesh *mesh,
                   bool is_known) {
-    cadre_batch one;
-    cadre_look_up(tick, entity, &one);
+    cadre_transform at = cadre_locate(tick, entity);
     link->entity = entity;
-    link->settings = *(const cadre_link *)one.states;
-    cadre_vec3 span = cadre_rotate(*one.rotations, cadre_mul(link->settings.to, *one.scales));
-    const cadre_vec3 ends[2] = {*one.positions, cadre_add(*one.positions, span)};
+    link->settings = (cadre_link){0};
+    cadre_read(tick, entity, &cadre_link_layout, &link->settings);
+    cadre_vec3 span = cadre_rotate(at.rotation, cadre_mul(link->settings.to, at.scale));
+    const cadre_vec3 ends[2] = {at.position, cadre_add(at.position, span)};
     if (is_known && memcmp(ends, link->ends, sizeof ends) == 0) {
         return false;
     }

@@ -5,8 +5,6 @@
 
 #include <cadre/agents.h>
 
-extern const cadre_entity_vtable link_type;
-
 typedef struct nav_link {
     cadre_entity entity;
     cadre_link settings;

@@ -262,5 +262,5 @@ CADRE_PLUGIN("navigation", "1.0.0", .context_size = sizeof(context), .settings =
                                   CADRE_NEED(context, tables, CADRE_TABLES)),
              .provides = CADRE_PROVIDES({CADRE_NAVIGATION, &table}, {CADRE_AGENT, &agents}),
              .open = open_navigation, .close = close_navigation,
-             .tables = CADRE_LIST(&built_tiles_table, &routes_table),
-             .entity_types = CADRE_LIST(&link_type), .step = step, .refresh = refresh)
+             .tables = CADRE_LIST(&built_tiles_table, &routes_table), .step = step,
+             .refresh = refresh)

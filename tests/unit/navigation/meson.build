@@ -1,4 +1,4 @@
-navigation_plugins = ['collision', 'gltf', 'navigation', 'pieces', 'spatial_bvh']
+navigation_plugins = ['collision', 'gltf', 'navigation', 'navigation_links', 'pieces', 'spatial_bvh']
 
 # Levels made of boxes, and Detour on the same polygons as ours. The benchmark uses both too.
 box_level = declare_dependency(sources: files('box_level.c'), include_directories: '.')

@@ -21,7 +21,8 @@ void open_world(walkers_world *scene, const cadre_registry_options *options, con
                 const cadre_model *model) {
     cadre_registry *registry =
         load_plugins(options ? options : &(cadre_registry_options){.threads = 1},
-                     CADRE_NAMES("gltf", "spatial_bvh", "pieces", "collision", "navigation"));
+                     CADRE_NAMES("gltf", "spatial_bvh", "pieces", "collision", "navigation",
+                                 "navigation_links"));
     if (scene->size.radius > 0) {
         memcpy(cadre_registry_named(registry, "navigation")->context, &scene->size,
                sizeof scene->size);

@@ -82,6 +82,12 @@ static void forget_route(route *way) {
     *way = (route){.stride = way->stride};
 }
 
+/// Most stand on the mesh already, and a short reach tries fewer polygons.
+static bool find_spot(const navmesh *mesh, cadre_vec3 position, nav_spot *spot) {
+    return navmesh_nearest(mesh, position, 0.01f, 0, spot) ||
+           navmesh_nearest(mesh, position, DEFAULT_REACH, 0, spot);
+}
+
 static void place_walker(agent_mover *all, const nav_search *search, const cadre_tick *tick,
                          walker *self) {
     const route *stored = all->tables->find(tick, &routes_table, self->entity, 0);
@@ -89,8 +95,7 @@ static void place_walker(agent_mover *all, const nav_search *search, const cadre
     if (self->agent->status == CADRE_AGENT_CROSSING && self->way.end == ROUTE_AT_LINK) {
         return;
     }
-    self->on_floor = search && navmesh_nearest(search->ground.mesh, *self->position, DEFAULT_REACH,
-                                               0, &self->spot);
+    self->on_floor = search && find_spot(search->ground.mesh, *self->position, &self->spot);
     self->agent->status = self->on_floor ? CADRE_AGENT_IDLE : CADRE_AGENT_OFF_MESH;
     read_orders(all, tick, self);
     if (!self->on_floor || !self->has_orders) {

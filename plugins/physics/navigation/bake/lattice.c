@@ -1,6 +1,15 @@
 // Drops the capsule on every column of a tile.
 #include "lattice.h"
 
+// The library's fmin and fmax are calls, for the sake of NaNs that never come here.
+static double lesser(double a, double b) {
+    return a < b ? a : b;
+}
+
+static double greater(double a, double b) {
+    return a > b ? a : b;
+}
+
 static double spacing_of(const nav_agent *agent) {
     return (double)tile_side(agent) / TILE_SQUARES;
 }
@@ -24,8 +33,9 @@ typedef struct interval {
 static interval lines_between(const lattice *grid, double zero, double low, double high) {
     double least = -grid->margin;
     double most = TILE_SQUARES + grid->margin;
-    return (interval){(int32_t)fmin(fmax(ceil((low - zero) / grid->spacing), least), most + 1),
-                      (int32_t)fmax(fmin(floor((high - zero) / grid->spacing), most), least - 1)};
+    return (interval){
+        (int32_t)lesser(greater(ceil((low - zero) / grid->spacing), least), most + 1),
+        (int32_t)greater(lesser(floor((high - zero) / grid->spacing), most), least - 1)};
 }
 
 /// The columns of the row at `z` that are within a radius of a triangle, and perhaps a few more.
@@ -36,15 +46,15 @@ static interval columns_near(const lattice *grid, const blocker *thing, double z
         const blocker_edge *from = &thing->edges[i];
         const blocker_edge *to = &thing->edges[(i + 1) % 3];
         if (fabs(from->z - z) <= radius) {
-            low = fmin(low, from->x);
-            high = fmax(high, from->x);
+            low = lesser(low, from->x);
+            high = greater(high, from->x);
         }
         for (int side = -1; side <= 1; side += 2) {
             double line = z + side * radius;
             if ((from->z < line) != (to->z < line)) {
                 double x = from->x + (to->x - from->x) * (line - from->z) / (to->z - from->z);
-                low = fmin(low, x);
-                high = fmax(high, x);
+                low = lesser(low, x);
+                high = greater(high, x);
             }
         }
     }

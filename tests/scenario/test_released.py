@@ -14,6 +14,12 @@ import contract  # noqa: E402
 FIRST_RELEASE = SOURCE / "tests/released/1.0"
 
 
+def without_new_fields(now, before):
+    if not isinstance(now, dict) or not isinstance(before, dict):
+        return now
+    return {name: without_new_fields(now.get(name), value) for name, value in before.items()}
+
+
 class Contract(HostTest):
     def test_headers_and_flags_keep_what_each_release_promised(self):
         now = contract.describe_headers(SOURCE / "abi") | contract.describe_flags(BUILD / "cadre")
@@ -89,7 +95,7 @@ class FirstRelease(HostTest):
         loaded = self.fields("loaded.save")
         for entity in json.loads((self.folder / "drive.json").read_text())["entities"]:
             now = loaded[entity["type"], *entity["id"]]
-            self.assertEqual({name: now.get(name) for name in entity["fields"]}, entity["fields"])
+            self.assertEqual(without_new_fields(now, entity["fields"]), entity["fields"])
 
     def test_its_replay_plays(self):
         # Short of the last keyframe, so that only the inputs can have got the jeep there.

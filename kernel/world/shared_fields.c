@@ -125,7 +125,7 @@ const cadre_shared_batch *shared_show(shared_view *view, const entity_type *type
         view->entities = cadre_table_batch(&type->table, first, count);
         char *states = view->entities.states;
         view->entities.states = NULL;
-        view->batch.fields = states + offset;
+        view->batch.fields = offset == ABSENT ? NULL : states + offset;
         view->batch.shapes =
             type->shape_offset == ABSENT ? NULL : (void *)(states + type->shape_offset);
     }
@@ -136,8 +136,8 @@ const cadre_shared_batch *shared_show(shared_view *view, const entity_type *type
 static uint32_t show_all(cadre_world *world, const publisher *to) {
     uint32_t count = 0;
     for (const entity_type *type = world->types; type < world->types + world->type_count; type++) {
-        uint32_t offset = to ? shared_offset(type, to->name) : type->shape_offset;
-        if (offset != ABSENT) {
+        uint32_t offset = shared_offset(type, to ? to->name : cadre_name_of(world->searcher.field));
+        if (offset != ABSENT || (!to && type->shape_offset != ABSENT)) {
             world->batches[count] =
                 shared_show(&world->views[count], type, offset, 0, type->table.count);
             count++;

@@ -1,6 +1,8 @@
 // The plugin's context, for the callbacks that are outside the step.
 #pragma once
 
+#include "lent_hulls.h"
+#include "overlay.h"
 #include "step.h"
 
 typedef struct physics_settings {
@@ -17,4 +19,7 @@ typedef struct physics {
     cadre_collision collision;
     cadre_pieces pieces;
     solver solver;
+    bool has_stepped; ///< Since the last restore, so the solver's contacts are this world's.
+    hull_lender lender;
+    overlay_marks marks;
 } physics;

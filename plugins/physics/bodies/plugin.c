@@ -1,4 +1,5 @@
 // Provides the rigid bodies of <cadre/physics.h>.
+#include "body_look.h"
 #include "context.h"
 #include "rigid_field.h"
 #include "touches.h"
@@ -22,11 +23,21 @@ static bool open_plugin(void *context, const cadre_host *host, cadre_error *erro
     made->awake.tables = &self->tables;
     made->around = (surroundings){host, &self->collision, &self->searcher, .pieces = &self->pieces};
     solver_open(made);
+    self->lender.forms = &made->colliders.forms;
+    self->searcher.borrow_forms(self->searcher.self, lend_hulls, &self->lender);
     return true;
 }
 
 static void close_plugin(void *context) {
-    solver_close(&((physics *)context)->solver);
+    physics *self = context;
+    self->searcher.borrow_forms(self->searcher.self, NULL, NULL);
+    hull_lender_free(&self->lender);
+    overlay_marks_free(self->solver.colliders.host, &self->marks);
+    solver_close(&self->solver);
+}
+
+static void restored(void *context) {
+    ((physics *)context)->has_stepped = false;
 }
 
 CADRE_PLUGIN("physics", "1.1.0", .context_size = sizeof(physics),
@@ -37,6 +48,8 @@ CADRE_PLUGIN("physics", "1.1.0", .context_size = sizeof(physics),
                                   CADRE_NEED(physics, collision, CADRE_COLLISION),
                                   CADRE_WANT(physics, pieces, CADRE_PIECES)),
              .provides = CADRE_PROVIDES({CADRE_RIGID, &rigid_field}), .settings = &settings,
-             .open = open_plugin, .close = close_plugin,
+             .open = open_plugin, .close = close_plugin, .restored = restored,
+             .representations = CADRE_LIST(&body_look),
+             .presenters = CADRE_LIST(&round_models, &overlay),
              .entity_types = CADRE_LIST(&body_type, &joint_type, &reserved_joint_type),
              .tables = CADRE_LIST(&contact_table, &touch_table, &gap_table, &stamp_table))

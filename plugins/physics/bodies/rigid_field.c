@@ -6,7 +6,7 @@ static form_library *forms_of(const cadre_tick *tick) {
     return &((physics *)tick->self)->solver.colliders.forms;
 }
 
-/// A trigger stops no ray, and searches find a hull by the box around it.
+/// A trigger stops no ray, and the shape of a hull is the box around it.
 static void fit_shape(const collider *read) {
     cadre_shape *shape = (cadre_shape *)cadre_shared_shape_at(read->batch, read->row);
     shape->solid = shape->solid && !read->trigger;
@@ -98,6 +98,7 @@ static void step(const cadre_tick *tick, const cadre_shared_batch *const *batche
     self->solver.awake.gravity = self->settings.gravity;
     self->solver.around.friction = self->settings.level_friction;
     solver_step(&self->solver, tick, batches, count);
+    self->has_stepped = true;
 }
 
 const cadre_shared_vtable rigid_field = {
@@ -110,15 +111,11 @@ const cadre_shared_vtable rigid_field = {
     .destroy = destroy,
 };
 
-typedef struct stock_body {
-    cadre_shape shape;
-    cadre_rigid rigid;
-} stock_body;
-
 static const cadre_field body_fields[] = {
     CADRE_FIELD(stock_body, shape,
                 .initial = "{form: box, half: [0.5, 0.5, 0.5], solid: true, layers: 1}"),
     CADRE_RIGID_FIELD(stock_body, rigid),
+    CADRE_FIELD(stock_body, tint, .doc = "Linear red, green, blue and alpha; all 0 picks a colour"),
 };
 
 const cadre_entity_vtable body_type = {

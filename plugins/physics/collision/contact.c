@@ -1,4 +1,4 @@
-// The nearest points between a capsule's core and a triangle, another capsule or a box.
+// The nearest points between a capsule's core and a triangle, another capsule, a box or a hull.
 #include "contact.h"
 
 /// Nearer than this, squared, the line between two points has no direction to speak of.
@@ -200,9 +200,125 @@ static contact contact_with_box(const cadre_body *body, segment core, double rad
                                             : shallowest_exit(&f, axes, pair.on_obstacle, radius);
 }
 
+// Hulls. They are measured from their body's centre and along its axes, where floats are fine.
+
+typedef struct body_frame {
+    point centre, axes[3];
+} body_frame;
+
+static body_frame frame_of(const cadre_body *body) {
+    body_frame frame = {.centre = point_of(body->shape.centre)};
+    for (int i = 0; i < 3; i++) {
+        frame.axes[i] =
+            point_of(cadre_rotate(body->rotation, cadre_vec3_of(i == 0, i == 1, i == 2)));
+    }
+    return frame;
+}
+
+static point turned_into(const body_frame *frame, point p) {
+    return (point){dot(p, frame->axes[0]), dot(p, frame->axes[1]), dot(p, frame->axes[2])};
+}
+
+static point turned_out_of(const body_frame *frame, point p) {
+    return plus_times(plus_times(times(frame->axes[0], p.x), frame->axes[1], p.y), frame->axes[2],
+                      p.z);
+}
+
+static cadre_vec3 corner_of(const cadre_true_form *form, const cadre_hull_face *face, uint32_t i) {
+    return cadre_mul(cadre_sub(face->corners[i], cadre_box_centre(form->set->bounds)), form->scale);
+}
+
+/// How far each end of a core is in front of a face.
+typedef struct face_heights {
+    point normal;
+    double start, end;
+} face_heights;
+
+static face_heights heights_over(const cadre_true_form *form, const cadre_hull_face *face,
+                                 segment core) {
+    point normal = point_of(face->normal);
+    point scale = point_of(form->scale);
+    normal = (point){normal.x / scale.x, normal.y / scale.y, normal.z / scale.z};
+    normal = times(normal, 1 / sqrt(dot(normal, normal)));
+    double start = dot(minus(core.start, point_of(corner_of(form, face, 0))), normal);
+    return (face_heights){normal, start, start + dot(core.span, normal)};
+}
+
+/// True if the core passes through the hull. `exit` is the face through which it leaves soonest.
+static bool pierces(const cadre_true_form *form, const cadre_hull *hull, segment core,
+                    double radius, contact *exit) {
+    double enters = 0;
+    double leaves = 1;
+    *exit = (contact){.gap = -(double)INFINITY};
+    for (uint32_t i = 0; i < hull->face_count; i++) {
+        face_heights over = heights_over(form, &hull->faces[i], core);
+        double lowest = fmin(over.start, over.end);
+        if (lowest > 0) {
+            leaves = -1;
+        } else if (over.start > 0) {
+            enters = fmax(enters, over.start / (over.start - over.end));
+        } else if (over.end > 0) {
+            leaves = fmin(leaves, over.start / (over.start - over.end));
+        }
+        if (lowest - radius > exit->gap) {
+            point deepest = along(core, over.start <= over.end ? 0 : 1);
+            *exit =
+                (contact){lowest - radius, over.normal, plus_times(deepest, over.normal, -lowest)};
+        }
+    }
+    return enters <= leaves;
+}
+
+/// The nearest point is on a face that has some of the core in front of it.
+static contact nearest_face(const cadre_true_form *form, const cadre_hull *hull, segment core,
+                            double radius) {
+    contact best = {.gap = (double)INFINITY};
+    for (const cadre_hull_face *face = hull->faces; face < hull->faces + hull->face_count; face++) {
+        face_heights over = heights_over(form, face, core);
+        for (uint32_t i = 2; fmax(over.start, over.end) > 0 && i < face->corner_count; i++) {
+            cadre_triangle part = {corner_of(form, face, 0), corner_of(form, face, i - 1),
+                                   corner_of(form, face, i)};
+            contact touch = contact_with_triangle(&part, core, radius);
+            best = touch.gap < best.gap ? touch : best;
+        }
+    }
+    return best;
+}
+
+static contact contact_with_hull(const obstacle *thing, segment core, double radius) {
+    const cadre_hull *hull = &thing->form->set->hulls[thing->hull];
+    body_frame frame = frame_of(thing->body);
+    segment local = {turned_into(&frame, minus(core.start, frame.centre)),
+                     turned_into(&frame, core.span)};
+    contact found;
+    if (!pierces(thing->form, hull, local, radius, &found)) {
+        found = nearest_face(thing->form, hull, local, radius);
+    }
+    return (contact){found.gap, turned_out_of(&frame, found.normal),
+                     plus_times(frame.centre, turned_out_of(&frame, found.where), 1)};
+}
+
+static double top_of_hull(const obstacle *thing, point up) {
+    const cadre_hull *hull = &thing->form->set->hulls[thing->hull];
+    body_frame frame = frame_of(thing->body);
+    point local = turned_into(&frame, up);
+    double top = -(double)INFINITY;
+    for (const cadre_hull_face *face = hull->faces; face < hull->faces + hull->face_count; face++) {
+        for (uint32_t i = 0; i < face->corner_count; i++) {
+            top = fmax(top, dot(point_of(corner_of(thing->form, face, i)), local));
+        }
+    }
+    return dot(frame.centre, up) + top;
+}
+
+// Any obstacle
+
 contact contact_with(const obstacle *thing, segment core, double radius) {
     if (thing->triangle) {
         return contact_with_triangle(thing->triangle, core, radius);
+    }
+    if (thing->form) {
+        return contact_with_hull(thing, core, radius);
     }
     return thing->body->shape.form == CADRE_FORM_CAPSULE
                ? contact_with_capsule(thing, core, radius)
@@ -217,6 +333,9 @@ double height_above(const obstacle *thing, const contact *surface) {
         return fmax(dot(point_of(t->a), up),
                     fmax(dot(point_of(t->b), up), dot(point_of(t->c), up))) -
                base;
+    }
+    if (thing->form) {
+        return top_of_hull(thing, up) - base;
     }
     float rounding;
     cadre_vec3 core = cadre_shape_core(&thing->body->shape, &rounding);

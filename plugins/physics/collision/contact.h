@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cadre/collision.h>
+#include <cadre/search.h>
 
 typedef struct point {
     double x, y, z;
@@ -18,12 +19,19 @@ typedef struct contact {
     point where;  ///< On the obstacle.
 } contact;
 
-/// A triangle, or else a body.
+/// A triangle, or else a body or one of its hulls.
 typedef struct obstacle {
     const cadre_triangle *triangle;
     const cadre_body *body;
     uint32_t asker; ///< Its entity's index picks the way in which a capsule leaves a body's axis.
+    const cadre_true_form *form; ///< Null for a body that is just its shape.
+    uint32_t hull;
 } obstacle;
+
+/// How many convex obstacles a body with this form is.
+static inline uint32_t convex_count(const cadre_true_form *form) {
+    return form ? form->set->count : 1;
+}
 
 contact contact_with(const obstacle *thing, segment core, double radius);
 

@@ -37,9 +37,16 @@ void find_moved_solids(const surroundings *around, cadre_box box, moved_solids *
 
 static bool stands_on(const character *c, cadre_vec3 feet, const cadre_body *body) {
     cadre_capsule capsule = capsule_at(c, feet);
-    contact touch = contact_with(&(obstacle){.body = body}, segment_between(capsule.a, capsule.b),
-                                 (double)c->radius);
-    return fabs(touch.gap) < (double)UNDERFOOT && touch.normal.y > 0.02;
+    const cadre_searcher *searcher = c->around.searcher;
+    obstacle thing = {.body = body, .form = searcher->true_form(searcher->self, body->entity)};
+    for (; thing.hull < convex_count(thing.form); thing.hull++) {
+        contact touch =
+            contact_with(&thing, segment_between(capsule.a, capsule.b), (double)c->radius);
+        if (fabs(touch.gap) < (double)UNDERFOOT && touch.normal.y > 0.02) {
+            return true;
+        }
+    }
+    return false;
 }
 
 static cadre_quat turn_between(const cadre_body *before, const cadre_body *now) {

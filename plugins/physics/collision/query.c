@@ -196,8 +196,13 @@ static bool is_heap(const capsule_search *s, const cadre_box halves[2], const ca
 }
 
 static void visit_body(capsule_search *s, const cadre_body *body) {
-    obstacle thing = {.body = body, .asker = s->around->filter.ignore.index};
-    s->consider(s, &thing, (uint64_t)MAX_TRIANGLES + body->entity.index);
+    const cadre_searcher *searcher = s->around->searcher;
+    obstacle thing = {.body = body,
+                      .asker = s->around->filter.ignore.index,
+                      .form = searcher->true_form(searcher->self, body->entity)};
+    for (; thing.hull < convex_count(thing.form); thing.hull++) {
+        s->consider(s, &thing, (uint64_t)MAX_TRIANGLES + body->entity.index);
+    }
 }
 
 /// A box with more bodies than one search returns is searched again in halves.

@@ -2,15 +2,30 @@
 // that, after a restore too.
 #include "index.h"
 
+/// Its own shape, or the box around its hulls.
+static void read_shape(const shapes_of_type *type, uint32_t row, cadre_shape *shape) {
+    const cadre_true_form *form = form_in_row(type, row);
+    if (type->live.shapes) {
+        memcpy(shape, cadre_shared_shape_at(&type->live, row), sizeof *shape);
+    } else {
+        shape->solid = form && form->solid;
+    }
+    if (form) {
+        shape->form = CADRE_FORM_BOX;
+        shape->centre = cadre_box_centre(form->set->bounds);
+        shape->half = cadre_box_half(form->set->bounds);
+    }
+}
+
 void index_make_body(const shapes_of_type *type, uint32_t row, cadre_body *body) {
-    const cadre_shape *shape = cadre_shared_shape_at(&type->live, row);
+    memset(body, 0, sizeof *body);
+    read_shape(type, row, &body->shape);
+    const cadre_shape *shape = &body->shape;
     const cadre_batch *entities = &type->entities;
     cadre_vec3 scale = cadre_vec3_abs(entities->scales[row]);
     if (shape->form == CADRE_FORM_CAPSULE) {
         scale.x = scale.z = cadre_max(scale.x, scale.z);
     }
-    memset(body, 0, sizeof *body);
-    memcpy(&body->shape, shape, sizeof *shape);
     body->entity = entities->ids[row];
     body->rotation = entities->rotations[row];
     body->shape.half = cadre_mul(cadre_vec3_abs(shape->half), scale);
@@ -61,13 +76,30 @@ static bool replace_body(shape_index *index, shapes_of_type *type, uint32_t row,
     return true;
 }
 
+static bool refresh_forms(shape_index *index, shapes_of_type *type) {
+    uint32_t count = type->live.fields && index->lender ? type->entities.count : 0;
+    if (!CADRE_RESERVE(index->host, type->forms, count)) {
+        return false;
+    }
+    type->forms.count = 0;
+    for (uint32_t row = 0; row < count; row++) {
+        cadre_true_form *form = &type->forms.items[type->forms.count++];
+        *form = (cadre_true_form){0};
+        if (type->entities.models[row].hash &&
+            !index->lender(index->lender_context, &type->live, row, form)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static bool refresh_rows(shape_index *index, shapes_of_type *type,
                          const cadre_shared_batch *batch) {
     type->live = *batch;
     type->entities = *batch->entities;
     type->busy = false;
     uint32_t count = batch->entities->count;
-    if (!CADRE_RESERVE(index->host, type->bodies, count) ||
+    if (!refresh_forms(index, type) || !CADRE_RESERVE(index->host, type->bodies, count) ||
         !CADRE_RESERVE(index->host, type->boxes, count)) {
         return false;
     }
@@ -161,13 +193,14 @@ void index_clear(void *self) {
         }
         cadre_free(index->host, type->bodies.items);
         cadre_free(index->host, type->boxes.items);
+        cadre_free(index->host, type->forms.items);
         cadre_free(index->host, type->by_id.items);
         cadre_free(index->host, type->runs.items);
     }
     cadre_free(index->host, index->types.items);
     cadre_free(index->host, index->places.items);
     cadre_free(index->host, index->moves.items);
-    *index = (shape_index){.spatial = index->spatial, .host = index->host};
+    *index = (shape_index){.spatial = index->spatial, .host = index->host, .lender = index->lender, .lender_context = index->lender_context};
 }
 
 const cadre_body *index_body(void *self, cadre_entity entity) {
@@ -179,4 +212,13 @@ const cadre_body *index_body(void *self, cadre_entity entity) {
     const shapes_of_type *type = &index->types.items[place.type];
     const cadre_body *body = place.row < type->bodies.count ? &type->bodies.items[place.row] : NULL;
     return body && cadre_entity_equal(body->entity, entity) ? body : NULL;
+}
+
+const cadre_true_form *index_true_form(void *self, cadre_entity entity) {
+    const shape_index *index = self;
+    if (!index_body(self, entity)) {
+        return NULL;
+    }
+    shape_place place = index->places.items[entity.index];
+    return form_in_row(&index->types.items[place.type], place.row);
 }

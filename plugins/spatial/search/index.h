@@ -18,6 +18,7 @@ typedef struct shapes_of_type {
     cadre_space *space;             ///< Its keys are rows.
     CADRE_ARRAY(cadre_body) bodies; ///< By row. All zero for an entity without a shape.
     CADRE_ARRAY(cadre_box) boxes;   ///< By row.
+    CADRE_ARRAY(cadre_true_form) forms; ///< By row. Empty for a type without rigid bodies.
     CADRE_ARRAY(uint32_t) by_id;    ///< Rows.
     CADRE_ARRAY(cadre_box) runs;    ///< Around each run of `by_id`.
     bool reordered, moved;          ///< In the refresh that is under way.
@@ -37,6 +38,8 @@ typedef struct shape_index {
     CADRE_ARRAY(shapes_of_type) types;
     CADRE_ARRAY(shape_place) places; ///< By the entity's index.
     CADRE_ARRAY(cadre_body_move) moves;
+    cadre_form_lender *lender;
+    void *lender_context;
 } shape_index;
 
 bool index_refresh(void *self, const cadre_shared_batch *const *batches, uint32_t count);
@@ -46,3 +49,9 @@ void index_clear(void *self);
 void index_make_body(const shapes_of_type *type, uint32_t row, cadre_body *body);
 
 const cadre_body *index_body(void *self, cadre_entity entity);
+const cadre_true_form *index_true_form(void *self, cadre_entity entity);
+
+/// Null if that row is just its shape.
+static inline const cadre_true_form *form_in_row(const shapes_of_type *type, uint32_t row) {
+    return row < type->forms.count && type->forms.items[row].set ? &type->forms.items[row] : NULL;
+}

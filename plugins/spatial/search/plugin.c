@@ -3,6 +3,7 @@
 #include "moves.h"
 #include "query.h"
 
+#include <cadre/physics.h>
 #include <cadre/plugin.h>
 
 static bool open_plugin(void *self, const cadre_host *host, cadre_error *error) {
@@ -16,6 +17,12 @@ static cadre_name shaped_type(void *self, uint32_t index) {
     return index < shapes->types.count ? shapes->types.items[index].type : (cadre_name){0};
 }
 
+static void borrow_forms(void *self, cadre_form_lender *lender, void *user) {
+    shape_index *shapes = self;
+    shapes->lender = lender;
+    shapes->lender_context = user;
+}
+
 static const cadre_searcher searcher = {
     .size = sizeof searcher,
     .refresh = index_refresh,
@@ -27,6 +34,9 @@ static const cadre_searcher searcher = {
     .body_now = moves_body_now,
     .moves = moves_list,
     .shaped_type = shaped_type,
+    .field = CADRE_RIGID,
+    .borrow_forms = borrow_forms,
+    .true_form = index_true_form,
 };
 
 CADRE_PLUGIN("shape_search", "1.1.0", .context_size = sizeof(shape_index),

@@ -160,6 +160,7 @@ uint32_t query_on_ray(void *self, const cadre_tick *tick, const cadre_query *que
             const cadre_body *body = row < type->bodies.count ? &type->bodies.items[row] : NULL;
             cadre_hit hit;
             if (body && may_match(body, query) && body_meets_ray(body, ray, &hit) &&
+                hulls_meet_ray(body, form_in_row(type, row), ray, &hit) &&
                 has_room_for(&best, &hit) && is_in_play(tick, body->entity, query)) {
                 add_answer(&best, &hit);
             }

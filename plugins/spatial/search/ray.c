@@ -77,3 +77,55 @@ bool body_meets_ray(const cadre_body *body, const cadre_ray *ray, cadre_hit *hit
     hit->normal = cadre_rotate(body->rotation, hit->normal);
     return meets;
 }
+
+/// Lowers the hit's distance if the ray enters sooner. The direction may have any length.
+static bool enter_hull(const cadre_hull *hull, cadre_vec3 origin, cadre_vec3 direction,
+                       cadre_hit *hit) {
+    float enter = 0;
+    float leave = hit->distance;
+    cadre_vec3 normal = {0};
+    for (const cadre_hull_face *face = hull->faces; face < hull->faces + hull->face_count; face++) {
+        float height = cadre_dot(face->normal, cadre_sub(origin, face->corners[0]));
+        float closing = -cadre_dot(face->normal, direction);
+        if (closing < 0) {
+            leave = cadre_min(leave, height / closing);
+        } else if (height > enter * closing) {
+            if (closing == 0) {
+                return false;
+            }
+            enter = height / closing;
+            normal = face->normal;
+        }
+    }
+    if (enter > leave) {
+        return false;
+    }
+    hit->distance = enter;
+    hit->normal = normal;
+    return true;
+}
+
+// The ray is squeezed into the model's space, where its distances still hold.
+bool hulls_meet_ray(const cadre_body *body, const cadre_true_form *form, const cadre_ray *ray,
+                    cadre_hit *hit) {
+    if (!form) {
+        return true;
+    }
+    cadre_quat to_local = cadre_quat_inverse(body->rotation);
+    cadre_vec3 squeeze = {1 / form->scale.x, 1 / form->scale.y, 1 / form->scale.z};
+    cadre_vec3 from_centre = cadre_rotate(to_local, cadre_sub(ray->origin, body->shape.centre));
+    cadre_vec3 origin =
+        cadre_add(cadre_box_centre(form->set->bounds), cadre_mul(from_centre, squeeze));
+    cadre_vec3 direction = cadre_mul(cadre_rotate(to_local, ray->direction), squeeze);
+    bool meets = false;
+    hit->distance = ray->length;
+    for (uint32_t i = 0; i < form->set->count; i++) {
+        meets |= enter_hull(&form->set->hulls[i], origin, direction, hit);
+    }
+    hit->point = cadre_add_scaled(ray->origin, ray->direction, hit->distance);
+    hit->normal =
+        hit->distance > 0
+            ? cadre_rotate(body->rotation, cadre_normalize(cadre_mul(hit->normal, squeeze)))
+            : cadre_scale(ray->direction, -1);
+    return meets;
+}

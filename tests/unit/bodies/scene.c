@@ -80,12 +80,14 @@ static const cadre_entity_vtable listener_type = {
 static const cadre_entity_vtable walker_type = {CADRE_ENTITY_TYPE(walker, walker_fields),
                                                 .update = walk};
 static const cadre_entity_vtable lift_type = {CADRE_ENTITY_TYPE(lift, lift_fields), .update = rise};
+static const cadre_field boulder_fields[] = {CADRE_RIGID_FIELD(boulder, rigid)};
+static const cadre_entity_vtable boulder_type = {CADRE_ENTITY_TYPE(boulder, boulder_fields)};
 
 static const cadre_plugin players = {
     CADRE_PLUGIN_HEAD("players", "1"), .context_size = sizeof(scene_services),
     .needs = CADRE_NEEDS(CADRE_NEED(scene_services, collision, CADRE_COLLISION),
                          CADRE_NEED(scene_services, pieces, CADRE_PIECES)),
-    .entity_types = CADRE_LIST(&listener_type, &walker_type, &lift_type)};
+    .entity_types = CADRE_LIST(&listener_type, &walker_type, &lift_type, &boulder_type)};
 
 void add_quad(made_model *made, cadre_vec3 corner, cadre_vec3 side, cadre_vec3 other_side) {
     cadre_vec3 opposite = cadre_add(cadre_add(corner, side), other_side);
@@ -200,5 +202,6 @@ void add_tests(Suite *suite) {
     add_mechanics_tests(suite);
     add_joint_tests(suite);
     add_gameplay_tests(suite);
+    add_hull_query_tests(suite);
     add_state_tests(suite);
 }

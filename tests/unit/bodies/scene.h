@@ -38,6 +38,11 @@ typedef struct lift {
     cadre_vec3 velocity;
 } lift;
 
+/// A "boulder" has no shape.
+typedef struct boulder {
+    cadre_rigid rigid;
+} boulder;
+
 typedef struct scene_services {
     cadre_collision collision;
     cadre_pieces pieces;
@@ -84,6 +89,7 @@ cadre_vec3 position_of(const scene *self, cadre_entity entity);
 
 void add_contact_tests(Suite *suite);
 void add_gameplay_tests(Suite *suite);
+void add_hull_query_tests(Suite *suite);
 void add_joint_tests(Suite *suite);
 void add_mechanics_tests(Suite *suite);
 void add_state_tests(Suite *suite);

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from . import boards, towers
+from . import boards, towers, wrecking
 from .field import field
 from .gltf import encode
 from .jeep import engine, jeep, wheel, wreck
@@ -47,4 +47,6 @@ ASSETS: dict[str, Callable[[], bytes]] = {
        for make in towers.MODELS},
     **{f"examples/towers/sounds/{sound.__name__}.wav": partial(wav, sound, 0.6)
        for sound in towers.SOUNDS},
+    **{f"examples/wrecking/sounds/{sound.__name__}.wav": partial(wav, sound, 0.6)
+       for sound in wrecking.SOUNDS},
 }

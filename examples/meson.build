@@ -5,6 +5,7 @@ shipped_games = [
   'jeep',
   'skirmish',
   'towers',
+  'wrecking',
 ]
 
 games_folder = meson.project_build_root() / 'games'
@@ -17,6 +18,16 @@ endforeach
 plugins += {
   'crowd': {'sources': files('crowd/crowd.c')},
   'jeep': {'sources': files('jeep/driving.c', 'jeep/jeep.c', 'jeep/wheels.c')},
+  'wrecking': {
+    'sources': files(
+      'wrecking/brick.c',
+      'wrecking/building.c',
+      'wrecking/crane.c',
+      'wrecking/hud.c',
+      'wrecking/job.c',
+      'wrecking/plugin.c',
+    ),
+  },
 }
 
 # It is a project of its own too, which reads the same list.

@@ -99,10 +99,10 @@ const cadre_presenter_vtable round_models = {
 
 /// A compound has one colour, and what never moves is grey.
 static cadre_vec4 colour_of(const cadre_tick *tick, cadre_entity entity, const stock_body *state) {
-    static const cadre_vec4 palette[] = {
-        {0.95f, 0.30f, 0.16f, 1}, {1.00f, 0.62f, 0.16f, 1}, {0.98f, 0.85f, 0.45f, 1},
-        {0.38f, 0.68f, 0.28f, 1}, {0.10f, 0.58f, 0.56f, 1}, {0.20f, 0.42f, 0.85f, 1},
-        {0.62f, 0.36f, 0.72f, 1}};
+    static const cadre_vec4 palette[] = {{0.95f, 0.30f, 0.16f, 1}, {1.00f, 0.62f, 0.16f, 1},
+                                         {0.98f, 0.85f, 0.45f, 1}, {0.38f, 0.68f, 0.28f, 1},
+                                         {0.10f, 0.58f, 0.56f, 1}, {0.20f, 0.42f, 0.85f, 1},
+                                         {0.62f, 0.36f, 0.72f, 1}};
     const cadre_rigid *whole = cadre_rigid_of(tick, state->rigid.part_of);
     if ((whole ? whole : &state->rigid)->motion == CADRE_MOTION_STATIC) {
         return (cadre_vec4){0.42f, 0.44f, 0.46f, 1};

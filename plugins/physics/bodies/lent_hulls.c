@@ -16,7 +16,8 @@ static cadre_hull describe(const hull *source, lent_hull *storage, cadre_box *bo
         hull_face face = source->faces[i];
         cadre_vec3 *corners = &storage->corners[face.first];
         for (uint32_t k = 0; k < face.count; k++) {
-            corners[k] = cadre_add(source->centre, source->vertices[source->corners[face.first + k]]);
+            corners[k] =
+                cadre_add(source->centre, source->vertices[source->corners[face.first + k]]);
             *bounds = cadre_box_including(*bounds, corners[k]);
         }
         storage->faces[i] = (cadre_hull_face){source->normals[i], face.count, corners};

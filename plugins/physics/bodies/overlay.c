@@ -207,7 +207,8 @@ static void draw_pin(const cadre_scene *scene, const overlay_pin *mark) {
     cadre_vec2 pixel;
     if (is_in_sight(scene, from, 0) && cadre_to_screen(scene, from, &pixel)) {
         cadre_draw_line(scene, from, shown_at(scene, mark->to).position, mark->colour);
-        cadre_draw_rectangle(scene, (cadre_rectangle){pixel.x - 2, pixel.y - 2, 4, 4}, mark->colour);
+        cadre_draw_rectangle(scene, (cadre_rectangle){pixel.x - 2, pixel.y - 2, 4, 4},
+                             mark->colour);
     }
 }
 

@@ -200,7 +200,10 @@ void index_clear(void *self) {
     cadre_free(index->host, index->types.items);
     cadre_free(index->host, index->places.items);
     cadre_free(index->host, index->moves.items);
-    *index = (shape_index){.spatial = index->spatial, .host = index->host, .lender = index->lender, .lender_context = index->lender_context};
+    *index = (shape_index){.spatial = index->spatial,
+                           .host = index->host,
+                           .lender = index->lender,
+                           .lender_context = index->lender_context};
 }
 
 const cadre_body *index_body(void *self, cadre_entity entity) {

@@ -15,14 +15,14 @@ enum {
 typedef struct shapes_of_type {
     cadre_name type;
     const cadre_name *tags;
-    cadre_space *space;             ///< Its keys are rows.
-    CADRE_ARRAY(cadre_body) bodies; ///< By row. All zero for an entity without a shape.
-    CADRE_ARRAY(cadre_box) boxes;   ///< By row.
+    cadre_space *space;                 ///< Its keys are rows.
+    CADRE_ARRAY(cadre_body) bodies;     ///< By row. All zero for an entity without a shape.
+    CADRE_ARRAY(cadre_box) boxes;       ///< By row.
     CADRE_ARRAY(cadre_true_form) forms; ///< By row. Empty for a type without rigid bodies.
-    CADRE_ARRAY(uint32_t) by_id;    ///< Rows.
-    CADRE_ARRAY(cadre_box) runs;    ///< Around each run of `by_id`.
-    bool reordered, moved;          ///< In the refresh that is under way.
-    cadre_shared_batch live;        ///< The world's own arrays, with `entities` below.
+    CADRE_ARRAY(uint32_t) by_id;        ///< Rows.
+    CADRE_ARRAY(cadre_box) runs;        ///< Around each run of `by_id`.
+    bool reordered, moved;              ///< In the refresh that is under way.
+    cadre_shared_batch live;            ///< The world's own arrays, with `entities` below.
     cadre_batch entities;
     bool busy; ///< In a parallel update.
 } shapes_of_type;

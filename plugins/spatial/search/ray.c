@@ -123,9 +123,8 @@ bool hulls_meet_ray(const cadre_body *body, const cadre_true_form *form, const c
         meets |= enter_hull(&form->set->hulls[i], origin, direction, hit);
     }
     hit->point = cadre_add_scaled(ray->origin, ray->direction, hit->distance);
-    hit->normal =
-        hit->distance > 0
-            ? cadre_rotate(body->rotation, cadre_normalize(cadre_mul(hit->normal, squeeze)))
-            : cadre_scale(ray->direction, -1);
+    hit->normal = hit->distance > 0 ? cadre_rotate(body->rotation,
+                                                   cadre_normalize(cadre_mul(hit->normal, squeeze)))
+                                    : cadre_scale(ray->direction, -1);
     return meets;
 }

@@ -68,9 +68,10 @@ START_TEST(rays_and_sweeps_meet_a_hull_where_they_meet_its_triangles) {
             cadre_vec3 start = cadre_add(from, V(0, 64 * (float)twin, 0));
             cadre_ray ray = cadre_ray_between(start, cadre_add(start, motion));
             cadre_capsule capsule = {start, cadre_add(start, axis), 0.3f};
-            met[twin] = i % 2 ? collision->cast_ray(collision->self, editor(&s), NULL, &ray, &hit[twin])
-                              : collision->sweep(collision->self, editor(&s), NULL, &capsule, motion,
-                                                 &hit[twin]);
+            met[twin] =
+                i % 2 ? collision->cast_ray(collision->self, editor(&s), NULL, &ray, &hit[twin])
+                      : collision->sweep(collision->self, editor(&s), NULL, &capsule, motion,
+                                         &hit[twin]);
         }
         ck_assert_int_eq(met[0], met[1]);
         if (met[0]) {
@@ -89,7 +90,8 @@ START_TEST(the_empty_corner_of_a_hulls_box_hides_nothing_and_has_room) {
     cadre_entity ramp = spawn_ramp(_i ? "boulder" : "body", cadre_transform_identity());
     commit(&s);
     const cadre_collision *collision = &s.services->collision;
-    const cadre_sight_line lines[] = {{{1, 1.5f, -5}, .to = {1, 1.5f, 5}}, {{3, 1, -5}, .to = {3, 1, 5}}};
+    const cadre_sight_line lines[] = {{{1, 1.5f, -5}, .to = {1, 1.5f, 5}},
+                                      {{3, 1, -5}, .to = {3, 1, 5}}};
     bool clear[2];
     collision->test_sight(collision->self, editor(&s), NULL, lines, 2, clear);
     ck_assert(clear[0] && !clear[1]);

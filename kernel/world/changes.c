@@ -150,27 +150,6 @@ static void reject(const cadre_tick *tick, cadre_entity entity, const char *fiel
     }
 }
 
-// A level change asked for between ticks would be missing from snapshots.
-static bool may_leave_level(const cadre_tick *tick, const char *function) {
-    cadre_world *world = world_of(tick);
-    return may_change_at_once(tick, function) &&
-           ((!world->setting_up && world->making != world->header->tick) ||
-            cadre_tick_fail(tick, "called %s while a level was being set up", function));
-}
-
-static void change_level(const cadre_tick *tick, cadre_asset level) {
-    if (may_leave_level(tick, "cadre_change_level")) {
-        world_of(tick)->level_changer = ((const scope *)tick)->callee;
-        world_of(tick)->next_level = level;
-    }
-}
-
-static void keep(const cadre_tick *tick, cadre_entity entity) {
-    if (may_leave_level(tick, "cadre_keep")) {
-        (void)APPEND(world_of(tick), world_of(tick)->kept, entity);
-    }
-}
-
 static void stop(const cadre_tick *tick, const char *cause) {
     cadre_tick_fail(tick, "%s", cause);
 }
@@ -186,7 +165,5 @@ void changes_fill(cadre_world_api *api) {
     api->attach = attach;
     api->take_over = take_over;
     api->reject = reject;
-    api->change_level = change_level;
-    api->keep = keep;
     api->destroy_with_parent = destroy_with_parent;
 }

@@ -39,6 +39,30 @@ bool cadre_tick_may_write(const cadre_tick *tick, const char *function, uint32_t
            may_request(tick, bytes);
 }
 
+// A level change asked for between ticks would be missing from snapshots.
+bool cadre_tick_may_leave_level(const cadre_tick *tick, const char *function) {
+    cadre_world *world = world_of(tick);
+    return may_change_at_once(tick, function) &&
+           ((!world->setting_up && world->making != world->header->tick) ||
+            cadre_tick_fail(tick, "called %s while a level was being set up", function));
+}
+
+void cadre_tick_describe(const cadre_tick *tick, char *text, size_t size) {
+    const callee *called = ((const scope *)tick)->callee;
+    snprintf(text, size, "plugin %s: %s", called ? called->module->library.plugin.name : "cadre",
+             called ? called->name : "the host");
+}
+
+void cadre_world_remove(cadre_world *world, const cadre_entity *ids, uint32_t count, bool held) {
+    for (uint32_t i = 0; !held && i < count; i++) {
+        entities_doom(world, ids[i]);
+    }
+    entities_remove(world, ids, count);
+    world->removed = world->doomed.count;
+    entities_release_ids(world);
+    entities_index_names(world);
+}
+
 cadre_tick *cadre_world_add_reader(cadre_world *world, const cadre_module *module,
                                    const char *name) {
     scope *reader = arena_allocate(&world->memory, sizeof *reader + sizeof(callee));

@@ -114,6 +114,9 @@ static bool rebuild_slots(cadre_world *world) {
         count += world->types[i].table.count;
     }
     world->slots.count = 0;
+    for (cadre_extension *each = world->extensions; each; each = each->next) {
+        count += each->vtable->held_ids ? each->vtable->held_ids(each) : 0;
+    }
     if (count != world->header->slots || count > CADRE_MAX_ENTITIES) {
         return cadre_world_fail(world, "cadre.world.slots: %u does not match the %llu ids",
                                 world->header->slots, (unsigned long long)count);
@@ -142,7 +145,7 @@ void cadre_world_abandon_tick(cadre_world *world) {
     }
     cadre_free(world->host, world->added_rows.entries);
     memset(&world->making, 0, offsetof(cadre_world, messages) - offsetof(cadre_world, making));
-    world->doomed.count = world->kept.count = 0;
+    world->doomed.count = 0;
     world->messages.used = world->delivering.used = 0;
 }
 

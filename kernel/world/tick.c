@@ -196,9 +196,9 @@ bool cadre_world_update(cadre_world *world, const cadre_input *inputs, cadre_err
     shared_step(world, false);
     controllers_settle(world);
     commit_changes(world);
-    levels_end_tick(world);
     world->header->tick++;
     world->header->slice = 0;
+    NOTIFY(world, tick_ended, each, world->failed)
     world->spoiled = was_spoiled || world->failed;
     return cadre_world_succeeded(world, error) ||
            cadre_fail(error, "tick %llu: %s", (unsigned long long)world->making, error->message);

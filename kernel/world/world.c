@@ -81,7 +81,6 @@ void cadre_world_destroy(cadre_world *world) {
                             world->riders_by_row.items,
                             world->worklist.items,
                             world->visited.items,
-                            world->kept.items,
                             world->refreshers.items,
                             world->added_rows.entries,
                             world->riders_by_updater.items};

@@ -130,8 +130,6 @@ struct cadre_world {
     cadre_searcher searcher;
     cadre_animation animation;
     cadre_extension *extensions;
-    cadre_level_loader *level_loader;
-    void *level_loader_user;
 
     // Declared by plugins
     arena memory;
@@ -170,18 +168,16 @@ struct cadre_world {
     atomic_uint_fast64_t outbox_bytes;
     map added_rows; // See sorted_tables.c.
     uint32_t added_count[OWN_TABLE_COUNT];
-    const callee *level_changer; // Null unless the level is to change.
     bool links_changed, setting_up, spoiled;
     atomic_bool failed;
     queue messages, delivering;
-    CADRE_ARRAY(cadre_entity) doomed, kept;
+    CADRE_ARRAY(cadre_entity) doomed;
     CADRE_ARRAY(queue) outboxes;
     CADRE_ARRAY(planned_rider) riders_by_row, riders_by_updater;
     CADRE_ARRAY(uint32_t) worklist;
     CADRE_ARRAY(bool) visited;
     shared_view *views; // Room for one of each type.
     const cadre_shared_batch **batches;
-    cadre_asset next_level;
     scope editor;
     cadre_error failure;
     cadre_entity culprit;
@@ -304,9 +300,6 @@ void controllers_settle(cadre_world *world);
 // changes.c
 void changes_fill(cadre_world_api *api);
 void request_apply(const cadre_tick *tick, const request *item, const void *payload);
-
-// levels.c
-void levels_end_tick(cadre_world *world);
 
 static inline bool is_changing(const cadre_tick *tick) {
     return tick->phase == CADRE_PHASE_UPDATE || tick->phase == CADRE_PHASE_COMMIT;

@@ -1,7 +1,6 @@
 #include "extra_actions.h"
 
-#include <cadre/tables.h>
-#include <kernel/extension.h>
+#include "keyed_tables.h"
 
 static const cadre_field fields[] = {
     CADRE_FIELD(cadre_action_state, value),
@@ -67,12 +66,8 @@ static cadre_action_state *find_state(const cadre_tick *tick, const cadre_contro
     return (cadre_action_state *)self->tables.find(tick, &table, owner, self->keys[slot]);
 }
 
-const cadre_table_desc *extra_actions_table(const cadre_world *world) {
-    return cadre_world_action(world, CADRE_MAX_ACTIONS) ? &table : NULL;
-}
-
 bool extra_actions_add(cadre_world *world, cadre_error *error) {
-    if (!extra_actions_table(world)) {
+    if (!cadre_world_action(world, CADRE_MAX_ACTIONS)) {
         return true;
     }
     extra_actions *self = cadre_world_extend(world, &vtable, sizeof *self);
@@ -85,5 +80,5 @@ bool extra_actions_add(cadre_world *world, cadre_error *error) {
         self->keys[self->count++] = cadre_name_of(action->name).hash;
     }
     cadre_world_api_of(world)->extra_action = find_state;
-    return true;
+    return keyed_tables_add_own(world, &table, error);
 }

@@ -5,6 +5,3 @@
 #include <game/world.h>
 
 bool extra_actions_add(cadre_world *world, cadre_error *error);
-
-/// For keyed_tables_add; null if the game needs none.
-const struct cadre_table_desc *extra_actions_table(const cadre_world *world);

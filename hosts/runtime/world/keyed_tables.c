@@ -45,8 +45,8 @@ static void owners_removed(cadre_extension *extension, const cadre_entity *ids, 
     }
 }
 
-static void level_ended(cadre_extension *extension) {
-    const keyed_tables *all = (keyed_tables *)extension;
+void keyed_tables_end_level(const cadre_world *world) {
+    const keyed_tables *all = keyed_tables_of(world);
     for (keyed_table *table = all->items; table < all->items + all->count; table++) {
         if (!table->desc.persistent) {
             remove_owned(table, CADRE_NO_OWNER);
@@ -100,10 +100,12 @@ static void close_tables(cadre_extension *extension) {
         cadre_free(all->host, table->pages.items);
     }
     cadre_free(all->host, all->spare_row);
+    if (!all->declared) {
+        cadre_free(all->host, all->items);
+    }
 }
 
 static const cadre_extension_vtable extension_vtable = {.removed = owners_removed,
-                                                        .level_ended = level_ended,
                                                         .table_reset = table_reset,
                                                         .jumped = jumped,
                                                         .close = close_tables};
@@ -129,17 +131,9 @@ static const void *find(const cadre_tick *tick, const cadre_table_desc *desc, ca
     return link ? cadre_cell(&table->table, 1, link - 1) : NULL;
 }
 
-static uint32_t add_row(const cadre_tick *tick, keyed_table *table, const row_key *key) {
-    cadre_world *world = cadre_world_of(tick);
+static uint32_t append_row(cadre_world *world, keyed_table *table, const row_key *key) {
     cadre_table *rows = &table->table;
-    if (rows->count == CADRE_MAX_ROWS) {
-        cadre_tick_fail(tick, "filled the table %s to its limit of %u rows", rows->name,
-                        CADRE_MAX_ROWS);
-        return 0;
-    }
-    if (!owner_exists(tick, key->owner) ||
-        !cadre_tick_may_write(tick, "put", cadre_table_row_size(rows)) ||
-        !cadre_table_reserve(world, rows, rows->count + 1) ||
+    if (!cadre_table_reserve(world, rows, rows->count + 1) ||
         !cover_with_pages(world, table, rows->count + 1)) {
         return 0;
     }
@@ -147,6 +141,35 @@ static uint32_t add_row(const cadre_tick *tick, keyed_table *table, const row_ke
     *row_key_at(table, ++rows->count) = *key;
     row_tree_link(table, rows->count);
     return rows->count;
+}
+
+void *keyed_table_put(cadre_world *world, keyed_table *table, cadre_entity owner, uint64_t key) {
+    row_key wanted = {owner, .key = key};
+    uint32_t link = row_tree_find(table, &wanted);
+    if (!link && table->table.count == CADRE_MAX_ROWS) {
+        cadre_world_fail(world, "the table %s is at its limit of %u rows", table->table.name,
+                         CADRE_MAX_ROWS);
+        return NULL;
+    }
+    if (!link && !(link = append_row(world, table, &wanted))) {
+        return NULL;
+    }
+    keyed_table_touch(table, link);
+    return cadre_cell(&table->table, 1, link - 1);
+}
+
+static uint32_t add_row(const cadre_tick *tick, keyed_table *table, const row_key *key) {
+    const cadre_table *rows = &table->table;
+    if (rows->count == CADRE_MAX_ROWS) {
+        cadre_tick_fail(tick, "filled the table %s to its limit of %u rows", rows->name,
+                        CADRE_MAX_ROWS);
+        return 0;
+    }
+    if (!owner_exists(tick, key->owner) ||
+        !cadre_tick_may_write(tick, "put", cadre_table_row_size(rows))) {
+        return 0;
+    }
+    return append_row(cadre_world_of(tick), table, key);
 }
 
 static void *put(const cadre_tick *tick, const cadre_table_desc *desc, cadre_entity owner,
@@ -218,12 +241,8 @@ static uint32_t changes(const cadre_tick *tick, const cadre_table_desc *desc, ui
     return rows;
 }
 
-static const cadre_tables tables = {sizeof tables, NULL,        find,  put,    remove_key,
-                                    next,          next_of_any, count, changes};
-
-const cadre_plugin cadre_tables_plugin = {CADRE_PLUGIN_HEAD("cadre.tables", "1"),
-                                          .context_size = sizeof(uint64_t),
-                                          .provides = CADRE_PROVIDES({CADRE_TABLES, &tables})};
+const cadre_tables keyed_tables_interface = {
+    sizeof(cadre_tables), NULL, find, put, remove_key, next, next_of_any, count, changes};
 
 // Declaring
 
@@ -237,12 +256,13 @@ static bool declare_table(keyed_tables *all, const cadre_module *module,
                          .writes = all->writes};
     cadre_column *columns = added.table.columns;
     cadre_read_sized(&added.desc, sizeof added.desc, declared);
-    if (!cadre_column_declare(world, &columns[1], &added.desc.row, false, error) ||
+    // The host's rows may hold a Controller, whose unused actions have no fields.
+    bool is_hosts = strcmp(module->library.plugin.name, cadre_tables_plugin.name) == 0;
+    if (!cadre_column_declare(world, &columns[1], &added.desc.row, is_hosts, error) ||
         !cadre_column_declare(world, &columns[0], &key_layout, true, error)) {
         return false;
     }
     const char *name = added.table.name = columns[1].layout->name;
-    bool is_hosts = strcmp(module->library.plugin.name, cadre_tables_plugin.name) == 0;
     bool taken = cadre_world_prefab(world, cadre_name_of(name)) ||
                  (!is_hosts && strncmp(name, "cadre.", 6) == 0);
     for (uint32_t i = 0; i < all->count; i++) {
@@ -259,25 +279,15 @@ static bool declare_table(keyed_tables *all, const cadre_module *module,
         return cadre_fail(error, "it is past the limit of %d tables", CADRE_MAX_TABLES);
     }
     added.page_rows = table_page_rows(&added.table);
-    all->items[all->count++] = added;
+    if (!CADRE_APPEND(all->host, *all, added)) {
+        return cadre_fail(error, "out of memory");
+    }
     return true;
 }
 
 static int compare_names(const void *left, const void *right) {
     return strcmp(((const keyed_table *)left)->table.name,
                   ((const keyed_table *)right)->table.name);
-}
-
-static uint32_t count_declared(const cadre_registry *registry) {
-    uint32_t total = 0;
-    const cadre_module *module;
-    for (uint32_t i = 0; (module = cadre_registry_module(registry, i)); i++) {
-        for (const cadre_table_desc *const *desc = module->library.plugin.tables; desc && *desc;
-             desc++) {
-            total++;
-        }
-    }
-    return total;
 }
 
 static bool declare_tables_of(keyed_tables *all, const cadre_module *module, cadre_error *error) {
@@ -292,20 +302,17 @@ static bool declare_tables_of(keyed_tables *all, const cadre_module *module, cad
     return true;
 }
 
-bool keyed_tables_add(cadre_world *world, const cadre_table_desc *own, cadre_error *error) {
+bool keyed_tables_add(cadre_world *world, cadre_error *error) {
     const cadre_registry *registry = cadre_world_registry(world);
     keyed_tables *all = cadre_world_extend(world, &extension_vtable, sizeof *all);
     if (!all) {
         return cadre_fail(error, "out of memory");
     }
-    uint32_t total = count_declared(registry) + (own != NULL);
     all->host = cadre_registry_host(registry);
-    all->items = cadre_world_allocate(world, total * sizeof *all->items);
-    all->declared = cadre_world_allocate(world, total * sizeof *all->declared);
     all->spare_row = all->host->reallocate(all->host, NULL, CADRE_MAX_RECORD_SIZE);
     const cadre_module *provider = cadre_registry_named(registry, cadre_tables_plugin.name);
     all->writes = provider ? provider->context : cadre_world_allocate(world, sizeof *all->writes);
-    if (!all->writes || !all->items || !all->declared || !all->spare_row) {
+    if (!all->writes || !all->spare_row) {
         return cadre_fail(error, "out of memory");
     }
     const cadre_module *module;
@@ -314,12 +321,31 @@ bool keyed_tables_add(cadre_world *world, const cadre_table_desc *own, cadre_err
             return false;
         }
     }
+    return true;
+}
+
+bool keyed_tables_add_own(cadre_world *world, const cadre_table_desc *own, cadre_error *error) {
     cadre_tables provided;
-    module = cadre_registry_find(registry, CADRE_TABLES, &provided, sizeof provided);
-    if (own && !declare_table(all, module, own, error)) {
-        return false;
+    const cadre_module *module =
+        cadre_registry_find(cadre_world_registry(world), CADRE_TABLES, &provided, sizeof provided);
+    return declare_table(keyed_tables_of(world), module, own, error) ||
+           cadre_fail(error, "table %s: %s", own->row.name, error->message);
+}
+
+bool keyed_tables_publish(cadre_world *world, cadre_error *error) {
+    keyed_tables *all = keyed_tables_of(world);
+    // The world frees their rows after it has closed its extensions, so they move into its memory.
+    keyed_table *lasting = cadre_world_allocate(world, all->count * sizeof *lasting);
+    all->declared = lasting ? cadre_world_allocate(world, all->count * sizeof *all->declared) : NULL;
+    if (!all->declared) {
+        return cadre_fail(error, "out of memory");
     }
-    qsort(all->items, all->count, sizeof *all->items, compare_names);
+    if (all->count) {
+        memcpy(lasting, all->items, all->count * sizeof *lasting);
+        cadre_free(all->host, all->items);
+        all->items = lasting;
+        qsort(all->items, all->count, sizeof *all->items, compare_names);
+    }
     for (uint32_t i = 0; i < all->count; i++) {
         all->declared[i] = all->items[i].as_declared;
         cadre_world_add_table(world, &all->items[i].table);

@@ -5,6 +5,8 @@
 // restore at all.
 #include "representations.h"
 
+#include "level_change.h"
+
 #include "event_queue.h"
 
 #include <cadre/stage.h>
@@ -82,7 +84,9 @@ static void keep_event(cadre_extension *extension, const cadre_event *event) {
 static void jumped(cadre_extension *extension, bool untrusted) {
     (void)untrusted;
     ((manager *)extension)->all_touched = true;
-    ((manager *)extension)->events.count = 0;
+    if (!level_is_changing(extension->world)) {
+        ((manager *)extension)->events.count = 0;
+    }
 }
 
 static void close_manager(cadre_extension *extension) {

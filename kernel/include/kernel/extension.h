@@ -13,7 +13,8 @@ typedef struct cadre_extension_vtable {
     void (*event)(cadre_extension *, const cadre_event *); ///< A snap is one without a name.
     void (*controller_filled)(cadre_extension *, cadre_entity, const cadre_controller *);
     void (*presses_handled)(cadre_extension *);
-    void (*level_ended)(cadre_extension *);
+    void (*tick_ended)(cadre_extension *, bool failed); ///< The last step of an update.
+    uint32_t (*held_ids)(cadre_extension *); ///< How many it has removed and not freed.
     void (*table_reset)(cadre_extension *, cadre_table *);
     void (*jumped)(cadre_extension *, bool untrusted); ///< The state was restored or adopted.
     void (*close)(cadre_extension *);
@@ -46,6 +47,16 @@ bool cadre_world_succeeded(cadre_world *world, cadre_error *error);
 /// Fails the tick unless its callback may write state at once, and add as many bytes to it.
 bool cadre_tick_may_write(const cadre_tick *tick, const char *function, uint32_t bytes);
 
+/// Fails the tick unless its callback is part of an update, and may change the world at once.
+bool cadre_tick_may_leave_level(const cadre_tick *tick, const char *function);
+
+/// Writes how cadre_tick_fail would begin, for a failure that comes to light later.
+void cadre_tick_describe(const cadre_tick *tick, char *text, size_t size);
+
+/// Takes entities out between two commits, without their `destroy`. If their ids are `held`, the
+/// caller later puts them back in their types' tables, or the ids in the table of free ones.
+void cadre_world_remove(cadre_world *world, const cadre_entity *ids, uint32_t count, bool held);
+
 /// A tick with which a plugin's view code may read the world; a null `module` is the host's.
 cadre_tick *cadre_world_add_reader(cadre_world *world, const cadre_module *module,
                                    const char *name);
@@ -61,7 +72,7 @@ bool cadre_world_add_table(cadre_world *world, cadre_table *table);
 bool cadre_table_reserve(cadre_world *world, cadre_table *table, uint64_t rows);
 void cadre_table_copy_row(cadre_table *table, uint32_t to, uint32_t from);
 
-/// The host fills in `command`, `encode_command` and `extra_action`.
+/// The host fills in `command`, `encode_command`, `extra_action`, `change_level` and `keep`.
 cadre_world_api *cadre_world_api_of(cadre_world *world);
 
 // For whoever stores the actions that a Controller has no room for.

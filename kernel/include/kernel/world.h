@@ -86,12 +86,6 @@ cadre_entity cadre_world_spawn(cadre_world *world, const cadre_prefab *prefab, c
 /// failure, whose message is "field: cause" and whose entity is written to `culprit`, unless null.
 bool cadre_world_commit(cadre_world *world, cadre_entity *culprit, cadre_error *error);
 
-/// Spawns and commits the entities of the header's level, among those that stayed from the last.
-typedef bool cadre_level_loader(void *user, cadre_error *error);
-
-/// It is called at the end of an update that changes the level. Without one, levels are empty.
-void cadre_world_set_level_loader(cadre_world *world, cadre_level_loader *loader, void *user);
-
 // The tick. After a failure the state is sound, but is no longer what a healthy run would have.
 
 /// True from such a failure until the state is restored or adopted.

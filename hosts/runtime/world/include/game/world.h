@@ -10,12 +10,18 @@
 /// The columns of a keyed table: each row's `owner` and `key`, and then its own fields.
 #define CADRE_KEYED_COLUMNS 2
 
-/// Provides CADRE_TABLES. A host adds it to its registry.
+/// Provides CADRE_TABLES and CADRE_KEPT_LEVELS. A host adds it to its registry.
 extern const cadre_plugin cadre_tables_plugin;
 
 /// cadre_world_create, and then the plugins' tables and Representations.
 cadre_world *cadre_world_open(cadre_registry *registry, const cadre_world_header *start,
                               cadre_error *error);
+
+/// Spawns and commits the entities of the header's level, among those that stayed from the last.
+typedef bool cadre_level_loader(void *user, cadre_error *error);
+
+/// It is called at the end of an update that starts a level afresh. Without one, levels are empty.
+void cadre_world_set_level_loader(cadre_world *world, cadre_level_loader *loader, void *user);
 
 /// A player's input to the last update, without its commands. After a load, go on from it: press
 /// counters and look angles are absolute. All zero for a player who was absent.

@@ -2,6 +2,7 @@
 # an edit to a game needs no build.
 shipped_games = [
   'crowd',
+  'dungeon',
   'jeep',
   'skirmish',
   'towers',
@@ -17,6 +18,18 @@ endforeach
 # Built and installed beside the engine's own plugins.
 plugins += {
   'crowd': {'sources': files('crowd/crowd.c')},
+  'dungeon': {
+    'sources': files(
+      'dungeon/floor.c',
+      'dungeon/hero.c',
+      'dungeon/masonry.c',
+      'dungeon/monster.c',
+      'dungeon/party.c',
+      'dungeon/plugin.c',
+      'dungeon/screen.c',
+      'dungeon/treasure.c',
+    ),
+  },
   'jeep': {'sources': files('jeep/driving.c', 'jeep/jeep.c', 'jeep/wheels.c')},
   'wrecking': {
     'sources': files(

@@ -68,22 +68,14 @@ void cadre_world_destroy(cadre_world *world) {
     for (uint32_t i = 0; i < world->outboxes.count; i++) {
         cadre_free(world->host, world->outboxes.items[i].words);
     }
-    const void *blocks[] = {world->commands.items,
-                            world->prefabs.entries,
-                            world->slots.items,
-                            world->named.items,
-                            world->added_tables.items,
-                            world->children.items,
-                            world->messages.words,
-                            world->delivering.words,
-                            world->doomed.items,
-                            world->outboxes.items,
-                            world->riders_by_row.items,
-                            world->worklist.items,
-                            world->visited.items,
-                            world->refreshers.items,
-                            world->added_rows.entries,
-                            world->riders_by_updater.items};
+    const void *blocks[] = {world->commands.items,      world->prefabs.entries,
+                            world->slots.items,         world->named.items,
+                            world->added_tables.items,  world->children.items,
+                            world->messages.words,      world->delivering.words,
+                            world->doomed.items,        world->outboxes.items,
+                            world->riders_by_row.items, world->worklist.items,
+                            world->visited.items,       world->refreshers.items,
+                            world->added_rows.entries,  world->riders_by_updater.items};
     for (uint32_t i = 0; i < CADRE_COUNT(blocks); i++) {
         cadre_free(world->host, blocks[i]);
     }

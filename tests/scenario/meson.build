@@ -17,6 +17,7 @@ foreach name : [
   'jeep',
   'json_levels',
   'keeping_work',
+  'kept_levels',
   'languages',
   'layout',
   'level_change',

@@ -86,7 +86,8 @@ static const cadre_entity_vtable clock_type = {
 CADRE_PLUGIN("porter", "1.0.0", .context_size = sizeof(context),
              .needs = CADRE_NEEDS(CADRE_NEED(context, levels, CADRE_KEPT_LEVELS),
                                   CADRE_NEED(context, tables, CADRE_TABLES)),
-             .tables = CADRE_LIST(&notes, &diary), .entity_types = CADRE_LIST(&porter_type, &clock_type))
+             .tables = CADRE_LIST(&notes, &diary),
+             .entity_types = CADRE_LIST(&porter_type, &clock_type))
 """
 
 

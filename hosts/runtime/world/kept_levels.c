@@ -17,9 +17,9 @@ static const cadre_field level_fields[] = {
     CADRE_FIELD(kept_level, level),
     CADRE_FIELD(kept_level, serial, .doc = "The upper half of its rows' keys"),
 };
-static const cadre_table_desc level_table = {
-    CADRE_TABLE("cadre.kept", kept_level, level_fields), .persistent = true,
-    .doc = "The levels that are kept, by their numbers"};
+static const cadre_table_desc level_table = {CADRE_TABLE("cadre.kept", kept_level, level_fields),
+                                             .persistent = true,
+                                             .doc = "The levels that are kept, by their numbers"};
 
 typedef struct kept_levels {
     cadre_extension extension;
@@ -333,5 +333,5 @@ bool kept_levels_add(cadre_world *world, cadre_error *error) {
     }
     self->host = cadre_registry_host(cadre_world_registry(world));
     return kept_tables_declare(world, &self->twins, &self->twin_count, error) &&
-                     keyed_tables_add_own(world, &level_table, error);
+           keyed_tables_add_own(world, &level_table, error);
 }

@@ -77,9 +77,8 @@ static bool lay_out(cadre_world *world, const cadre_table *source, cadre_layout 
         row->size += column->size;
     }
     if (own->size) {
-        fields[row->field_count++] =
-            (cadre_field){sizeof *fields, CADRE_KIND_STRUCT, "fields",
-                          row->size,      own->size,         .layout = own};
+        fields[row->field_count++] = (cadre_field){
+            sizeof *fields, CADRE_KIND_STRUCT, "fields", row->size, own->size, .layout = own};
     }
     row->size += own->size;
     if (last > 0) {

@@ -1,5 +1,6 @@
-// The tables in which kept levels wait. Each table that a level has rows in gets a keyed twin, whose
-// rows hold all of its columns side by side. So saves, migration and rollback need no code for them.
+// The tables in which kept levels wait. Each table that a level has rows in gets a keyed twin,
+// whose rows hold all of its columns side by side. So saves, migration and rollback need no code
+// for them.
 #pragma once
 
 #include "keyed_tables.h"
@@ -16,7 +17,7 @@ typedef enum twin_kind {
 typedef struct twin {
     twin_kind kind;
     cadre_table_desc desc;
-    const cadre_table *source;      // Null for a keyed table, which may yet move.
+    const cadre_table *source;     // Null for a keyed table, which may yet move.
     const cadre_table_desc *keyed; // That table's description.
 } twin;
 

@@ -105,10 +105,8 @@ static void close_tables(cadre_extension *extension) {
     }
 }
 
-static const cadre_extension_vtable extension_vtable = {.removed = owners_removed,
-                                                        .table_reset = table_reset,
-                                                        .jumped = jumped,
-                                                        .close = close_tables};
+static const cadre_extension_vtable extension_vtable = {
+    .removed = owners_removed, .table_reset = table_reset, .jumped = jumped, .close = close_tables};
 
 // The interface
 
@@ -336,7 +334,8 @@ bool keyed_tables_publish(cadre_world *world, cadre_error *error) {
     keyed_tables *all = keyed_tables_of(world);
     // The world frees their rows after it has closed its extensions, so they move into its memory.
     keyed_table *lasting = cadre_world_allocate(world, all->count * sizeof *lasting);
-    all->declared = lasting ? cadre_world_allocate(world, all->count * sizeof *all->declared) : NULL;
+    all->declared =
+        lasting ? cadre_world_allocate(world, all->count * sizeof *all->declared) : NULL;
     if (!all->declared) {
         return cadre_fail(error, "out of memory");
     }

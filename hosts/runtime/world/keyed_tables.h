@@ -8,7 +8,7 @@
 typedef struct keyed_tables {
     cadre_extension extension;
     const cadre_host *host;
-    keyed_table *items; // By name, once they are published.
+    keyed_table *items;                // By name, once they are published.
     const cadre_table_desc **declared; // Each one's `as_declared`, side by side for a quick search.
     uint32_t count, capacity;
     uint64_t *writes; // See keyed_table.

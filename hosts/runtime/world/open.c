@@ -13,10 +13,9 @@ const cadre_plugin cadre_tables_plugin = {
 cadre_world *cadre_world_open(cadre_registry *registry, const cadre_world_header *start,
                               cadre_error *error) {
     cadre_world *world = cadre_world_create(registry, start, error);
-    if (world && keyed_tables_add(world, error) &&
-        extra_actions_add(world, error) && kept_levels_add(world, error) &&
-        keyed_tables_publish(world, error) && level_change_add(world, error) &&
-        representations_add(world, error)) {
+    if (world && keyed_tables_add(world, error) && extra_actions_add(world, error) &&
+        kept_levels_add(world, error) && keyed_tables_publish(world, error) &&
+        level_change_add(world, error) && representations_add(world, error)) {
         commands_add(world);
         return world;
     }

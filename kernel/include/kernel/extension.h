@@ -14,7 +14,7 @@ typedef struct cadre_extension_vtable {
     void (*controller_filled)(cadre_extension *, cadre_entity, const cadre_controller *);
     void (*presses_handled)(cadre_extension *);
     void (*tick_ended)(cadre_extension *, bool failed); ///< The last step of an update.
-    uint32_t (*held_ids)(cadre_extension *); ///< How many it has removed and not freed.
+    uint32_t (*held_ids)(cadre_extension *);            ///< How many it has removed and not freed.
     void (*table_reset)(cadre_extension *, cadre_table *);
     void (*jumped)(cadre_extension *, bool untrusted); ///< The state was restored or adopted.
     void (*close)(cadre_extension *);

@@ -4,7 +4,8 @@
 #define WAYPOINT_RADIUS 0.35f
 #define POST_RADIUS 0.15f
 #define BRAKING_DISTANCE 0.8f
-#define ELBOW_ROOM 1.6f // Metres ahead at which another character is steered round.
+#define ELBOW_ROOM 1.6f   // Metres ahead at which another character is steered round.
+#define SWERVE_TIME 0.25f // A runner drifts on for about this long after he stops veering.
 #define CHECK_INTERVAL 0.8f
 #define LEAST_PROGRESS 0.35f // Metres in that time.
 #define MOST_STALLS 3
@@ -25,8 +26,23 @@ static bool can_walk(const thought *me, cadre_vec3 direction, float metres) {
                             NULL);
 }
 
+// He heads straight for the next corner afterwards, so that way needs floor too.
+static bool can_veer(const thought *me, cadre_vec3 direction, cadre_vec3 corner) {
+    const cadre_navigation *navigation = &me->ai->navigation;
+    cadre_entity body = me->mind->body;
+    float metres = BRAKING_DISTANCE + SWERVE_TIME * cadre_length(me->body.velocity);
+    cadre_vec3 aside = cadre_add_scaled(me->position, direction, metres);
+    if (!navigation->walk(navigation->self, me->tick, me->position, aside, body, &aside)) {
+        return false;
+    }
+    cadre_vec3 stop;
+    navigation->walk(navigation->self, me->tick, aside, corner, body, &stop);
+    return cadre_length(level_span(stop, corner)) < WAYPOINT_RADIUS;
+}
+
 // Each passes on the side that he is already on, if there is floor for that.
-static cadre_vec3 avoid_others(const thought *me, cadre_vec3 direction) {
+static cadre_vec3 avoid_others(const thought *me, cadre_vec3 corner) {
+    cadre_vec3 direction = heading(me->position, corner);
     cadre_entity other;
     cadre_query query = {.layers = COMBAT_LAYER_CHARACTER,
                          .ignore = me->mind->body,
@@ -41,7 +57,7 @@ static cadre_vec3 avoid_others(const thought *me, cadre_vec3 direction) {
         cadre_dot(level_span(me->position, cadre_locate(me->tick, other).position), right);
     cadre_vec3 veered =
         cadre_normalize(cadre_add_scaled(direction, right, offset > 0.05f ? -1 : 1));
-    return can_walk(me, veered, 0.8f) ? veered : direction;
+    return can_veer(me, veered, corner) ? veered : direction;
 }
 
 // Any way that has floor; or, off the navmesh, the way back to it.
@@ -132,8 +148,8 @@ static stride travel(thought *me) {
         now->stage = STAGE_ROUTE;
     }
     float distance = cadre_length(level_span(me->position, next));
-    cadre_vec3 direction = heading(me->position, next);
-    return (stride){.direction = distance > 1 ? avoid_others(me, direction) : direction,
+    return (stride){.direction =
+                        distance > 1 ? avoid_others(me, next) : heading(me->position, next),
                     .hurry = distance > 1 || now->waypoint + 1u < now->route.count};
 }
 

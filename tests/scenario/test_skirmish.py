@@ -2,6 +2,7 @@
 import json
 import math
 import re
+import shutil
 
 from host import DATA, SOURCE, HostTest, needs_data, needs_plugins
 
@@ -83,6 +84,15 @@ class Skirmish(HostTest):
             with self.subTest(level.name):
                 summary = self.play("skirmish", 90, "--level", level, *NO_AI)
                 self.assertEqual(summary["counters"]["fell_out"], 0)
+
+    @needs_data
+    def test_soldiers_who_run_side_by_side_do_not_veer_into_a_gap(self):
+        shutil.copy(DATA / "levels/nav_test.glb", self.folder)
+        self.succeed("bake", "nav_test.glb", "--game", "skirmish")
+        for seed in 1, 6, 10, 11, 15:
+            summary = self.play("skirmish", 120, "--level", "nav_test.glb", "--seed", seed,
+                                "--players", 0, "--fps", 15)
+            self.assertEqual(summary["counters"]["fell_out"], 0, f"seed {seed}")
 
     @needs_data
     def test_the_manuals_soldiers_hold_their_weapons_and_aim_them(self):

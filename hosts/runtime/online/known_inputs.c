@@ -1,8 +1,6 @@
 // See known_inputs.h.
 #include "known_inputs.h"
 
-#include <string.h>
-
 bool known_inputs_init(known_inputs *known, uint32_t seat, uint32_t rate, cadre_error *error) {
     *known = (known_inputs){.seat = seat, .window = prediction_window(rate)};
     return tick_ring_init(&known->records, kept_ticks(rate), sizeof(tick_record), error) &&
@@ -20,7 +18,7 @@ void known_inputs_continue_from(known_inputs *known, const state_message *state)
     }
     tick_ring_clear(&known->records);
     tick_record *record = tick_ring_add(&known->records, state->tick);
-    memcpy(record->inputs, state->inputs, sizeof record->inputs);
+    cadre_copy_inputs(record->inputs, state->inputs);
     known->received = state->tick;
 }
 
@@ -33,13 +31,14 @@ bool known_inputs_add_ticks(known_inputs *known, const ticks_message *heard,
     if (!base) {
         return true; // They follow a lost message, and will be sent again.
     }
-    tick_record record = *base;
+    tick_record record;
+    tick_record_copy(&record, base);
     cadre_reader records = heard->records;
     uint64_t furthest = oldest_needed + known->records.length - 1;
     for (uint64_t tick = heard->first_tick; records.size > 0 && tick <= furthest; tick++) {
         tick_record_take(&records, &record);
         if (!records.failed && tick > known->received) {
-            *(tick_record *)tick_ring_add(&known->records, tick) = record;
+            tick_record_copy(tick_ring_add(&known->records, tick), &record);
             known->received = tick;
         }
     }

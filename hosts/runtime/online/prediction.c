@@ -73,7 +73,7 @@ static void release_old_states(prediction *self, uint64_t tick) {
 static bool keep_tick(prediction *self, uint64_t tick, const cadre_input *inputs,
                       cadre_error *error) {
     predicted_tick *kept = predicted_at(self, tick);
-    memcpy(kept->record.inputs, inputs, sizeof kept->record.inputs);
+    cadre_copy_inputs(kept->record.inputs, inputs);
     kept->has_state = tick <= self->known->received || keeps_guess(self, tick);
     if (!kept->has_state) {
         return true;

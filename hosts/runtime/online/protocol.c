@@ -170,6 +170,11 @@ void message_send(const cadre_transport *transport, cadre_peer to, const any_mes
                     scratch->data, (uint32_t)scratch->size);
 }
 
+void tick_record_copy(tick_record *copy, const tick_record *record) {
+    cadre_copy_inputs(copy->inputs, record->inputs);
+    copy->hash = record->hash;
+}
+
 void tick_record_put(cadre_bytes *bytes, const tick_record *before, const tick_record *record) {
     cadre_put_inputs(bytes, before->inputs, record->inputs);
     cadre_put(bytes, &record->hash, sizeof record->hash);

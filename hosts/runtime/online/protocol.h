@@ -144,6 +144,8 @@ typedef struct tick_record {
     uint32_t hash; ///< The low half of the world's, afterwards.
 } tick_record;
 
+void tick_record_copy(tick_record *copy, const tick_record *record);
+
 void tick_record_put(cadre_bytes *bytes, const tick_record *before, const tick_record *record);
 
 /// Turns `before` into the next.
@@ -154,6 +156,6 @@ bool fold_intent(cadre_input *input, const cadre_input *intent);
 
 /// Makes an input go on as it is: the same values and totals, and no commands.
 static inline void repeat_input(cadre_input *input, const cadre_input *before) {
-    *input = *before;
+    memcpy(input, before, offsetof(cadre_input, commands));
     input->command_count = 0;
 }

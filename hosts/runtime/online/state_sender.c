@@ -75,7 +75,7 @@ static void send_state(remote_clients *clients, remote_client *client, const tic
     any_message said = {MESSAGE_STATE, .state = *images};
     said.state.seat = client->seat;
     said.state.tick = log->tick;
-    memcpy(said.state.inputs, log->newest.inputs, sizeof said.state.inputs);
+    cadre_copy_inputs(said.state.inputs, log->newest.inputs);
     remote_clients_send(clients, client, &said);
     if (!client->ready || !tick_log_reaches_back_to(log, client->acknowledged_tick)) {
         client->acknowledged_tick = log->tick;

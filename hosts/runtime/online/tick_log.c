@@ -29,7 +29,7 @@ bool tick_log_add(tick_log *log, const tick_record *record, cadre_error *error) 
     cadre_bytes *written = tick_ring_add(&log->written, ++log->tick);
     cadre_bytes_clear(written);
     tick_record_put(written, &log->newest, record);
-    log->newest = *record;
+    tick_record_copy(&log->newest, record);
     return cadre_bytes_are_sound(written, error);
 }
 

@@ -37,6 +37,13 @@ bool cadre_input_equal(const cadre_input *a, const cadre_input *b) {
            memcmp(a->commands, b->commands, count_commands(a) * sizeof(cadre_command)) == 0;
 }
 
+void cadre_copy_inputs(cadre_input *copies, const cadre_input *inputs) {
+    for (uint32_t player = 0; player < CADRE_MAX_PLAYERS; player++) {
+        size_t commands_size = count_commands(&inputs[player]) * sizeof(cadre_command);
+        memcpy(&copies[player], &inputs[player], offsetof(cadre_input, commands) + commands_size);
+    }
+}
+
 /// One past the last slot that has changed.
 static uint32_t end_of_changes(const uint16_t *changes) {
     uint32_t end = CADRE_MAX_GAME_ACTIONS;
@@ -97,8 +104,8 @@ void cadre_put_input(cadre_bytes *bytes, const cadre_input *before, const cadre_
     }
 }
 
-/// `changes` starts as zeros.
-static void take_changes(cadre_reader *reader, uint16_t most, uint16_t *changes) {
+/// Returns how many of `changes` it has written. No later slot has changed.
+static uint32_t take_changes(cadre_reader *reader, uint16_t most, uint16_t *changes) {
     uint32_t end = 0;
     for (uint32_t byte = MORE_SLOTS; byte & MORE_SLOTS; end += SLOTS_IN_A_BYTE) {
         const uint8_t *next = cadre_take(reader, 1);
@@ -106,17 +113,19 @@ static void take_changes(cadre_reader *reader, uint16_t most, uint16_t *changes)
         uint32_t left = CADRE_MAX_GAME_ACTIONS - end;
         if (left <= SLOTS_IN_A_BYTE && byte >> left) {
             *reader = (cadre_reader){.failed = true};
-            return;
+            return 0;
         }
         for (uint32_t bit = 0; bit < SLOTS_IN_A_BYTE && bit < left; bit++) {
             changes[end + bit] = byte >> bit & 1;
         }
     }
-    for (uint32_t slot = 0; slot < end && slot < CADRE_MAX_GAME_ACTIONS; slot++) {
+    end = end < CADRE_MAX_GAME_ACTIONS ? end : CADRE_MAX_GAME_ACTIONS;
+    for (uint32_t slot = 0; slot < end; slot++) {
         if (changes[slot]) {
             changes[slot] = (uint16_t)cadre_take_number(reader, most);
         }
     }
+    return end;
 }
 
 static cadre_command take_command(cadre_reader *reader) {
@@ -142,18 +151,15 @@ void cadre_take_input(cadre_reader *reader, cadre_input *before) {
     if (!(head & PRESENT)) {
         return;
     }
-    uint16_t steps[CADRE_MAX_GAME_ACTIONS] = {0};
-    uint16_t presses[CADRE_MAX_GAME_ACTIONS] = {0};
-    if (head & HAS_VALUES) {
-        take_changes(reader, UINT16_MAX, steps);
-    }
-    if (head & HAS_PRESSES) {
-        take_changes(reader, UINT8_MAX, presses);
-    }
-    for (uint32_t slot = 0; slot < CADRE_MAX_GAME_ACTIONS; slot++) {
-        int step = steps[slot] & 1 ? -(steps[slot] + 1) / 2 : steps[slot] / 2;
+    uint16_t changes[CADRE_MAX_GAME_ACTIONS] = {0};
+    uint32_t moved = head & HAS_VALUES ? take_changes(reader, UINT16_MAX, changes) : 0;
+    for (uint32_t slot = 0; slot < moved; slot++) {
+        int step = changes[slot] & 1 ? -(changes[slot] + 1) / 2 : changes[slot] / 2;
         before->values[slot] = (int16_t)(uint16_t)(before->values[slot] + step);
-        before->presses[slot] += (uint8_t)presses[slot];
+    }
+    uint32_t pressed = head & HAS_PRESSES ? take_changes(reader, UINT8_MAX, changes) : 0;
+    for (uint32_t slot = 0; slot < pressed; slot++) {
+        before->presses[slot] += (uint8_t)changes[slot];
     }
     before->present = true;
     drop_commands(before);

@@ -17,5 +17,8 @@ void cadre_take_input(cadre_reader *reader, cadre_input *before);
 void cadre_put_inputs(cadre_bytes *bytes, const cadre_input *before, const cadre_input *inputs);
 void cadre_take_inputs(cadre_reader *reader, cadre_input *before);
 
+/// Leaves out the unused room for commands, which is most of an input.
+void cadre_copy_inputs(cadre_input *copies, const cadre_input *inputs);
+
 /// Whether they have the same effect on a tick.
 bool cadre_input_equal(const cadre_input *a, const cadre_input *b);

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from . import boards, towers, wrecking
+from . import boards, dungeon, towers, wrecking
 from .field import field
 from .gltf import encode
 from .jeep import engine, jeep, wheel, wreck
@@ -39,6 +39,10 @@ ASSETS: dict[str, Callable[[], bytes]] = {
     "examples/jeep/wheel.glb": lambda: encode(wheel()),
     "examples/jeep/wreck.glb": lambda: encode(wreck()),
     "examples/jeep/engine.wav": partial(wav, engine, 0.35),
+    **{f"examples/dungeon/models/{make.__name__}.glb": partial(_model, make)
+       for make in dungeon.MODELS},
+    **{f"examples/dungeon/sounds/{sound.__name__}.wav": partial(wav, sound, 0.5)
+       for sound in dungeon.SOUNDS},
     **{f"examples/skirmish/sounds/{sound.__name__}.wav": partial(wav, sound, peak)
        for sound, peak in SOUNDS.items()},
     **{f"examples/towers/levels/{board.name}.glb": partial(_model, partial(boards.level, board))

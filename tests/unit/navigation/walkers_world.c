@@ -48,6 +48,7 @@ void open_world(walkers_world *scene, const cadre_registry_options *options, con
 void close_world(walkers_world *scene) {
     cadre_world_destroy(scene->world);
     cadre_registry_destroy(scene->registry);
+    scene->rate = 0;
 }
 
 cadre_entity add_obstacle(walkers_world *scene, cadre_shape shape, cadre_vec3 position,

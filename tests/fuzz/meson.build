@@ -27,6 +27,7 @@ fuzzed_plugins = [
   'mounted_gun',
   'navigation',
   'net_enet',
+  'physics',
   'render_null',
   'skirmish',
   'soldier',

@@ -23,9 +23,9 @@ static void open_game(cadre_game_options options) {
     standing_shooter = NULL;
 }
 
-void open_front(int sectors) {
+void open_front(int sectors, uint64_t seed) {
     ck_assert(blocks_write_front(scratch_path("").text, sectors));
-    open_game((cadre_game_options){.game = scratch_path("game.json").text});
+    open_game((cadre_game_options){.game = scratch_path("game.json").text, .seed = &seed});
 }
 
 void open_mod(const char *keys, uint64_t seed, const char *level) {

@@ -30,7 +30,7 @@
 extern cadre_game *game;
 
 /// Opens the game that blocks_write_front makes.
-void open_front(int sectors);
+void open_front(int sectors, uint64_t seed);
 
 /// Opens a mod of Skirmish with these further keys.
 void open_mod(const char *keys, uint64_t seed, const char *level);

@@ -31,6 +31,7 @@ suites += {
       'mounted_gun',
       'navigation',
       'skirmish',
+      'physics',
       'soldier',
       'spatial_bvh',
       'weapons',

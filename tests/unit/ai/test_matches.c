@@ -146,8 +146,8 @@ static void install_meter(void) {
     ai->navigation.find_path = metered_path;
 }
 
-static uint64_t operations_on_a_front(int sectors) {
-    open_front(sectors);
+static uint64_t operations_on_a_front(int sectors, uint64_t seed) {
+    open_front(sectors, seed);
     install_meter();
     uint64_t total = 0;
     for (int tick = 0; tick < 10 * TICK_RATE; tick++) {
@@ -165,8 +165,12 @@ static uint64_t operations_on_a_front(int sectors) {
 }
 
 START_TEST(ten_times_the_soldiers_on_ten_times_the_ground_take_ten_times_the_operations) {
-    uint64_t few = operations_on_a_front(1);
-    ck_assert_uint_lt(operations_on_a_front(MOST_SECTORS), 13 * few);
+    // One small fight varies much by chance, so this takes the mean of four.
+    uint64_t few = 0;
+    for (uint64_t seed = 1; seed <= 4; seed++) {
+        few += operations_on_a_front(1, seed) / 4;
+    }
+    ck_assert_uint_lt(operations_on_a_front(MOST_SECTORS, 1), 13 * few);
 }
 
 // Alone in his slice he has nobody to borrow from, and a maze takes more than one search.

@@ -85,6 +85,23 @@ static bool refuse_key(const draft *self, const char *key, cadre_error *error) {
     return cadre_layout_refuse_key(self->layout, &spelling, error);
 }
 
+static bool apply_key(draft *self, const char *key, const json_t *value, cadre_error *error);
+
+/// Blender's custom properties are flat, so `rigid.mass` stands for `rigid: {mass}`.
+static bool apply_dotted_key(draft *self, const char *key, const json_t *value,
+                             cadre_error *error) {
+    cadre_path outer = cadre_path_format("%s", key);
+    json_t *nested = json_incref((json_t *)value);
+    for (char *dot; nested && (dot = strrchr(outer.text, '.'));) {
+        *dot = '\0';
+        nested = json_pack("{so}", dot + 1, nested);
+    }
+    bool applied =
+        nested ? apply_key(self, outer.text, nested, error) : cadre_fail(error, "out of memory");
+    json_decref(nested);
+    return applied;
+}
+
 static bool apply_key(draft *self, const char *key, const json_t *value, cadre_error *error) {
     if (strcmp(key, "type") == 0 || (self->is_entity && strcmp(key, "name") == 0)) {
         const char *name = json_string_value(value);
@@ -108,6 +125,10 @@ static bool apply_key(draft *self, const char *key, const json_t *value, cadre_e
     field = self->is_entity ? cadre_layout_field(&cadre_copies_layout, key) : NULL;
     if (field) {
         return cadre_field_read(&reader, field, value, &self->definition->copies, error);
+    }
+    cadre_path outer = cadre_path_format("%.*s", (int)strcspn(key, "."), key);
+    if (self->mention->is_node && cadre_layout_field(self->layout, outer.text)) {
+        return apply_dotted_key(self, key, value, error);
     }
     return self->is_superseded || refuse_key(self, key, error);
 }

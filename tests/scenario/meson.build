@@ -4,6 +4,7 @@ foreach name : [
   'art',
   'art_village',
   'bake',
+  'bodies',
   'command_line',
   'crowd',
   'desktops',
@@ -50,6 +51,7 @@ foreach name : [
   'tables',
   'towers',
   'window',
+  'wrecking',
 ]
   test(
     name,

@@ -8,6 +8,7 @@ from .field import field
 from .gltf import encode
 from .jeep import engine, jeep, wheel, wreck
 from .palette import GREEN_TEAM, TAN_TEAM
+from .props import supply_crate
 from .rig import detailed_rig, soldier_rig
 from .scene import Scene
 from .soldier import soldier
@@ -33,6 +34,7 @@ ASSETS: dict[str, Callable[[], bytes]] = {
     f"{MODELS}/rifle.glb": lambda: encode(rifle()),
     f"{MODELS}/grenade.glb": lambda: encode(grenade()),
     f"{MODELS}/barrel.glb": lambda: encode(barrel()),
+    f"{MODELS}/supply_crate.glb": lambda: encode(supply_crate()),
     f"{MODELS}/mounted_gun.glb": lambda: encode(mounted_gun()),
     "examples/skirmish/village.glb": lambda: encode(village()),
     "examples/jeep/jeep.glb": lambda: encode(jeep()),

@@ -4,9 +4,10 @@ import math
 from random import Random
 
 from .mesh import Corner, Face, Mesh, join
-from .palette import (BURLAP, CANVAS, DRY_GRASS, GRASS, PINE, PLANKS, STRAW, TIMBER, WARNING,
-                      Colour, Quarter)
+from .palette import (BURLAP, CANVAS, DRY_GRASS, GRASS, OLIVE, PINE, PLANKS, STRAW, TIMBER,
+                      WARNING, Colour, Quarter)
 from .piece import Piece
+from .scene import Node, Scene
 from .shapes import CAPPED, OPEN, block, lathe, loft, polygon, rod
 from .space import Transform, Vec, X, Y, Z, at
 
@@ -60,6 +61,13 @@ def crates(chance: Random, count: int) -> Piece:
              (0.9, at(0.12, 1.15, 0, yaw=14)))
     return Piece(join(_crate(size, PLANKS * chance.uniform(0.8, 1.15)).moved(place)
                       for size, place in stack[:count]))
+
+
+def supply_crate() -> Scene:
+    """It can be knocked over, so it has a bottom."""
+    size, colour = 0.8, OLIVE * 1.9
+    corners = [Vec(x * size / 2, 0, z * size / 2) for x, z in ((-1, -1), (1, -1), (1, 1), (-1, 1))]
+    return Scene([Node("supply_crate", _crate(size, colour) + polygon(corners, colour, Y * -1))])
 
 
 def haystack(chance: Random) -> Piece:

@@ -5,7 +5,8 @@
 #define DANGEROUS_SPEED 4.0f // Above it, soldiers run from the jeep.
 #define FALL_LIMIT 100.0f    // Metres below its home.
 
-static const cadre_field axle_fields[] = {CADRE_FIELD(axle, climb), CADRE_FIELD(axle, grounded)};
+static const cadre_field axle_fields[] = {CADRE_FIELD(axle, climb), CADRE_FIELD(axle, grounded),
+                                          CADRE_ARRAY_FIELD(axle, lifts)};
 static const cadre_layout axle_layout = CADRE_LAYOUT("axle", axle, axle_fields);
 
 static const cadre_field fields[] = {
@@ -16,6 +17,12 @@ static const cadre_field fields[] = {
                 .doc = "Radians that the front wheels turn at a standstill"),
     CADRE_FIELD(jeep, ramming, .initial = "25", .min = 0, .max = 1e6,
                 .doc = "Damage to whoever it runs over, for each metre a second"),
+    CADRE_FIELD(jeep, spring, .initial = "1.3", .min = 0.5, .max = 10,
+                .doc = "Times a second that it bounces on its suspension"),
+    CADRE_FIELD(jeep, spring_damping, .initial = "0.45", .min = 0.25, .max = 0.5,
+                .doc = "At 1 it would just not overshoot"),
+    CADRE_FIELD(jeep, grip, .initial = "1.4", .min = 0, .max = 10,
+                .doc = "The friction of its tyres"),
     CADRE_FIELD(jeep, max_health, .initial = "900", .min = 1, .max = 1e6),
     CADRE_FIELD(jeep, fuse, .initial = "2.5", .doc = "Seconds that it burns before it explodes"),
     CADRE_FIELD(jeep, blast_radius, .initial = "7", .min = 0, .max = 100, .doc = "Metres"),
@@ -26,8 +33,12 @@ static const cadre_field fields[] = {
                 .doc = "Stands on its back; empty for none"),
     CADRE_FIELD(jeep, wreck, .doc = "Its model after the explosion"),
     CADRE_FIELD(jeep, shape,
-                .initial = "{form: box, solid: true, blocks_paths: true, layers: 2, "
-                           "centre: [0, 0.6, 0], half: [0.9, 0.6, 2.05]}"),
+                .initial = "{form: box, solid: true, blocks_paths: true, layers: 18, "
+                           "centre: [0, 0.78, 0], half: [0.9, 0.42, 2.05]}"),
+    // Its weight is among the forces that it sets, so it does not drop when a touch wakes it.
+    CADRE_RIGID_FIELD(
+        jeep, rigid, .initial = "{mass: 1200, friction: 0.3, spin_damping: 0.5, gravity_scale: 0}"),
+    CADRE_FIELD(jeep, sprung, .doc = "Its body has been lifted clear of the ground"),
 
     CADRE_FIELD(jeep, speed, .doc = "Metres a second; negative in reverse"),
     CADRE_FIELD(jeep, steer, .doc = "Of the front wheels, to the left"),
@@ -99,7 +110,8 @@ static void restock(const cadre_tick *tick, const cadre_batch *batch, uint32_t i
     batch->models[i] = self->stocked_model;
     self->health = self->max_health;
     self->speed = self->steer = self->restock_in = 0;
-    self->front = self->rear = (axle){0, false};
+    self->front = self->rear = (axle){0};
+    self->velocity = self->rigid.velocity = self->rigid.spin = cadre_vec3_of(0, 0, 0);
     mount_gun(tick, batch->ids[i], self);
     see_who_rides(tick, batch->ids[i], self);
     cadre_snap(tick, batch->ids[i]);
@@ -140,6 +152,18 @@ static void explode(const cadre_tick *tick, const cadre_batch *batch, uint32_t i
     batch->models[i] = self->wreck.hash ? self->wreck : self->stocked_model;
 }
 
+static void ignite(const cadre_tick *tick, cadre_entity id, jeep *self, cadre_entity attacker) {
+    self->health = cadre_min(self->health, 0);
+    self->attacker = attacker;
+    self->hazard_radius = self->blast_radius;
+    self->hazard_time = self->fuse;
+    cadre_emit(tick, id, "ignite");
+}
+
+static bool lies_overturned(const jeep *self, cadre_quat rotation) {
+    return self->rigid.asleep && cadre_rotate(rotation, cadre_vec3_of(0, 1, 0)).y < 0.3f;
+}
+
 static void update_one(const cadre_tick *tick, const cadre_batch *batch, uint32_t i) {
     jeep *self = (jeep *)batch->states + i;
     see_who_rides(tick, batch->ids[i], self);
@@ -154,6 +178,8 @@ static void update_one(const cadre_tick *tick, const cadre_batch *batch, uint32_
         }
     } else if (batch->positions[i].y < self->home.y - FALL_LIMIT) {
         explode(tick, batch, i);
+    } else if (self->health > 0 && lies_overturned(self, batch->rotations[i])) {
+        ignite(tick, batch->ids[i], self, (cadre_entity){0, 0});
     } else if (self->health > 0) {
         self->hazard_radius = fabsf(self->speed) > DANGEROUS_SPEED ? WHEELBASE : 0;
         self->hazard_time = 0.5f;
@@ -197,10 +223,7 @@ static void take_damage(const cadre_tick *tick, const cadre_message *message) {
     }
     self->health -= damage->amount * (damage->blast ? 3.0f : 1.0f);
     if (self->health <= 0) {
-        self->attacker = damage->attacker;
-        self->hazard_radius = self->blast_radius;
-        self->hazard_time = self->fuse;
-        cadre_emit(tick, message->entity, "ignite");
+        ignite(tick, message->entity, self, damage->attacker);
     }
 }
 

@@ -5,6 +5,7 @@
 #include <cadre/collision.h>
 #include <cadre/combat_use.h>
 #include <cadre/combat_weapon.h>
+#include <cadre/physics.h>
 #include <cadre/plugin.h>
 
 #define WHEELBASE 2.5f
@@ -31,14 +32,18 @@ typedef struct jeep_context {
 typedef struct axle {
     float climb; ///< Metres a second, upwards.
     bool grounded;
+    float lifts[2]; ///< Metres that its right and left wheels are above their place at rest.
 } axle;
 
 typedef struct jeep {
     float top_speed, acceleration, braking, most_steer, ramming;
+    float spring, spring_damping, grip;
     float max_health, fuse, blast_radius, blast_damage, restock_time;
     cadre_name gun_prefab;
     cadre_asset wreck;
     cadre_shape shape;
+    cadre_rigid rigid;
+    bool sprung;
 
     float speed, steer, roll;
     axle front, rear;
@@ -63,7 +68,13 @@ static inline bool is_wrecked(const jeep *self) {
     return self->restock_in > 0;
 }
 
-/// Moves one jeep of a batch by its driver's controls, or lets it roll to a stop without any.
+/// Where a wheel's hub is at rest. Side 0 is the right.
+static inline cadre_vec3 hub_of(bool front, int side) {
+    return cadre_vec3_of(side ? TRACK / 2 : -TRACK / 2, WHEEL_RADIUS,
+                         front ? WHEELBASE / 2 : -WHEELBASE / 2);
+}
+
+/// Drives one jeep of a batch by its driver's controls, or lets it roll to a stop without any.
 void drive(const cadre_tick *tick, const cadre_batch *batch, uint32_t i,
            const cadre_controller *controls);
 

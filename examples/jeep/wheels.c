@@ -5,12 +5,13 @@
 
 #define ENGINE_RANGE 70.0f // Metres.
 
-typedef struct wheel_angles {
+typedef struct wheel_places {
     float steer, roll;
-} wheel_angles;
+    axle axles[2]; ///< The rear, and the front.
+} wheel_places;
 
 typedef struct wheels {
-    wheel_angles previous, current;
+    wheel_places previous, current;
     bool hidden;
 } wheels;
 
@@ -22,8 +23,9 @@ static void sync(const cadre_scene *scene, cadre_representation *self, const cad
     // The roll wraps, and may be more than half a turn in a tick: the speed tells how far it went.
     float expected = car->speed * tick->dt / WHEEL_RADIUS;
     float rolled = expected + cadre_wrap_angle(car->roll - state->current.roll - expected);
-    state->previous = (wheel_angles){state->current.steer, car->roll - rolled};
-    state->current = (wheel_angles){car->steer, car->roll};
+    state->previous = state->current;
+    state->previous.roll = car->roll - rolled;
+    state->current = (wheel_places){car->steer, car->roll, {car->rear, car->front}};
     state->hidden = is_wrecked(car) || !context->settings.wheel.hash;
     self->reach = WHEELBASE;
 
@@ -42,8 +44,10 @@ static void draw(const cadre_scene *scene, cadre_representation *self) {
     float roll = cadre_lerp(state->previous.roll, state->current.roll, scene->blend);
     for (int corner = 0; corner < 4 && !state->hidden; corner++) {
         bool front = corner & 2;
-        cadre_vec3 hub = {corner & 1 ? TRACK / 2 : -TRACK / 2, WHEEL_RADIUS,
-                          front ? WHEELBASE / 2 : -WHEELBASE / 2};
+        int side = corner & 1;
+        cadre_vec3 hub = hub_of(front, side);
+        hub.y += cadre_lerp(state->previous.axles[front].lifts[side],
+                            state->current.axles[front].lifts[side], scene->blend);
         cadre_quat turn = cadre_quat_yaw_pitch(front ? steer : 0, -roll);
         cadre_model_draw wheel = {
             .model = ((const jeep_context *)scene->self)->settings.wheel,

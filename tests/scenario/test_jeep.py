@@ -1,4 +1,4 @@
-"""The jeep mod, on a flat field with one wall. It starts at the origin and faces +Z."""
+"""The jeep mod, on a flat field with a wall and a ramp. It starts at the origin and faces +Z."""
 import base64
 import json
 import math
@@ -10,6 +10,8 @@ from installed import InstalledTest
 from watched_game import WatchTest
 
 WALL = 60
+RAMP_X, GRADIENT = 50, 0.3  # It rises along +Z, from 10 to 60.
+SAG = 12 / (math.tau * 1.3) ** 2  # Of its springs, under its weight.
 DRIVERS_DOOR, PASSENGERS_DOOR, TAILGATE = [1.6, 0, 0.6], [-1.6, 0, 0.6], [0, 0, -2.6]
 FAR_AWAY = [-90, 0, -90]
 BOARD = [(0.2, 0, "use", 1), (0.3, 0, "use", 0)]
@@ -19,23 +21,31 @@ DRIVE_OFF = [*BOARD, (0.8, 0, "move_y", 1)]
 def field():
     ground = [(-100, 0, -100), (-100, 0, 100), (100, 0, 100), (100, 0, -100)]
     wall = [(-30, 0, WALL), (-30, 4, WALL), (30, 4, WALL), (30, 0, WALL)]
-    corners = [quad[i] for quad in (ground, wall) for i in (0, 1, 2, 0, 2, 3)]
+    ramp = [(RAMP_X + x, GRADIENT * z, 10 + z) for x, z in ((-9, 0), (-9, 50), (9, 50), (9, 0))]
+    corners = [quad[i] for quad in (ground, wall, ramp) for i in (0, 1, 2, 0, 2, 3)]
     data = b"".join(struct.pack("<3f", *corner) for corner in corners)
     uri = "data:application/octet-stream;base64," + base64.b64encode(data).decode()
     return json.dumps({
         "asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}], "nodes": [{"mesh": 0}],
         "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
         "accessors": [{"bufferView": 0, "componentType": 5126, "count": len(corners),
-                       "type": "VEC3", "min": [-100, 0, -100], "max": [100, 4, 100]}],
+                       "type": "VEC3", "min": [-100, 0, -100], "max": [100, 15, 100]}],
         "bufferViews": [{"buffer": 0, "byteLength": len(data)}],
         "buffers": [{"byteLength": len(data), "uri": uri}]})
 
 
+def cross(a, b):
+    return [a[i - 2] * b[i - 1] - a[i - 1] * b[i - 2] for i in range(3)]
+
+
+def in_axes_of(carrier, vector):
+    *axis, w = carrier["rotation"]
+    once = cross(vector, axis)
+    return [v + 2 * (w * a + b) for v, a, b in zip(vector, once, cross(once, axis))]
+
+
 def seen_from(carrier, place):
-    """A place in the axes of something that is drawn upright."""
-    yaw = 2 * math.atan2(carrier["rotation"][1], carrier["rotation"][3])
-    x, y, z = (a - b for a, b in zip(place, carrier["position"]))
-    return x * math.cos(yaw) - z * math.sin(yaw), y, x * math.sin(yaw) + z * math.cos(yaw)
+    return in_axes_of(carrier, [a - b for a, b in zip(place, carrier["position"])])
 
 
 @needs_plugins("jeep", "skirmish", "navigation")
@@ -72,7 +82,7 @@ class Driving(OnTheField):
     def test_it_gathers_speed_and_bends_to_the_side_that_is_asked_for(self):
         for side in -1, 1:
             self.prepare(DRIVERS_DOOR, FAR_AWAY, script=[*DRIVE_OFF, (3, 0, "move_x", side)])
-            self.assertAlmostEqual(self.after(2.9)["west_jeep"]["speed"], 12)
+            self.assertAlmostEqual(self.after(2.9)["west_jeep"]["speed"], 12, delta=0.02)
             jeep = self.after(3.6)["west_jeep"]
             # Facing +Z, the right is towards -X.
             self.assertGreater(-side * jeep["steer"], 0.2)
@@ -83,18 +93,19 @@ class Driving(OnTheField):
         jeep = self.after(3)["west_jeep"]
         self.assertGreater(jeep["position"][2], 10)
         slip = jeep["roll"] - jeep["position"][2] / 0.42
-        self.assertAlmostEqual(math.remainder(slip, math.tau), 0, 2)
+        self.assertAlmostEqual(math.remainder(slip, math.tau), 0, delta=0.1)
 
     def test_a_wall_stops_it_and_it_backs_away(self):
         self.prepare(DRIVERS_DOOR, FAR_AWAY, script=[*DRIVE_OFF, (9, 0, "move_y", -1)])
-        self.assertAlmostEqual(self.after(9)["west_jeep"]["position"][2], WALL - 2.17, delta=0.1)
+        self.assertAlmostEqual(self.after(9)["west_jeep"]["position"][2], WALL - 2.05, delta=0.1)
         self.assertLess(self.after(11)["west_jeep"]["position"][2], WALL - 6)
 
     def test_it_stops_when_the_driver_gets_out(self):
         self.prepare(DRIVERS_DOOR, FAR_AWAY,
                      script=[*DRIVE_OFF, (2, 0, "use", 1), (2, 0, "move_y", 0)])
         end = self.after(4)
-        self.assertEqual((end["west_jeep"]["speed"], end["west_jeep"]["team"]), (0, -1))
+        self.assertAlmostEqual(end["west_jeep"]["speed"], 0, delta=0.01)
+        self.assertEqual(end["west_jeep"]["team"], -1)
         self.assertEqual((end["player0"]["riding"], end["player0"]["health"]), (False, 100))
 
     def test_nobody_on_board_jitters_through_a_slalom(self):
@@ -120,6 +131,64 @@ class Driving(OnTheField):
         self.prepare(DRIVERS_DOOR, PASSENGERS_DOOR, script=[*BOARD, (0.5, 1, "use", 1)])
         end = self.after(1)
         self.assertEqual((end["player0"]["riding"], end["player1"]["riding"]), (True, False))
+
+
+class Suspension(OnTheField):
+    def test_dropped_it_sinks_into_its_springs_and_goes_to_sleep_at_its_height(self):
+        self.prepare(FAR_AWAY, [90, 0, -90], jeep={"position": [0, 0.5, 0]})
+        self.assertAlmostEqual(self.after(0.1)["west_jeep"]["rear"]["lifts"][0], -SAG, 4)
+        self.assertLess(self.after(0.4)["west_jeep"]["position"][1], -0.05)
+        jeep = self.after(3)["west_jeep"]
+        self.assertLess(math.dist(jeep["position"], (0, 0, 0)), 0.005)
+        self.assertTrue(jeep["rigid"]["asleep"])
+
+    def test_it_squats_as_it_gathers_speed_and_leans_out_of_a_bend(self):
+        self.prepare(DRIVERS_DOOR, FAR_AWAY, script=[*DRIVE_OFF, (3, 0, "move_x", 1)])
+        jeep = self.after(2.4)["west_jeep"]
+        # The thrust acts 0.23 m below its centre of mass, and the axles are 1.25 m from that.
+        squat = 6 * 0.23 / 1.25 * SAG / 12
+        self.assertAlmostEqual(jeep["rear"]["lifts"][0] - jeep["front"]["lifts"][0], 2 * squat,
+                               delta=0.005)
+        right, left = self.after(4.5)["west_jeep"]["front"]["lifts"]
+        self.assertGreater(left - right, 0.05)
+
+    def test_it_climbs_a_slope_along_it_and_stays_parked_there(self):
+        self.prepare([RAMP_X + 1.6, 0, 0.6], FAR_AWAY, jeep={"position": [RAMP_X, 0, 0]},
+                     script=[*DRIVE_OFF, (4, 0, "use", 1), (4, 0, "move_y", 0)])
+        jeep = self.after(8)["west_jeep"]
+        _, y, z = jeep["position"]
+        self.assertGreater(z, 25)
+        self.assertAlmostEqual(y, GRADIENT * (z - 10), delta=0.03)
+        _, up, ahead = in_axes_of(jeep, (0, 1, 0))
+        self.assertAlmostEqual(ahead / up, GRADIENT, delta=0.02)
+        self.assertLess(math.dist(self.after(12)["west_jeep"]["position"], jeep["position"]), 0.01)
+
+    def test_on_its_roof_it_catches_fire(self):
+        self.prepare(FAR_AWAY, [90, 0, -90],
+                     jeep={"position": [0, 1.3, 0], "rotation": [0, 0, 1, 0]})
+        self.assertRegex(self.after(5)["west_jeep"]["model"], "wreck.glb$")
+
+    def test_it_knocks_a_crate_ahead_of_it(self):
+        crate = {"type": "supply_crate", "name": "crate", "position": [0, 0, 15]}
+        self.prepare(DRIVERS_DOOR, FAR_AWAY, script=DRIVE_OFF, more=[crate])
+        self.assertGreater(self.after(4)["crate"]["position"][2], 22)
+
+    def test_a_drive_that_was_saved_by_the_first_release_goes_on(self):
+        shutil.copytree(SOURCE / "tests/released/1.0/game", self.folder, dirs_exist_ok=True)
+        saved = {entity["name"]: entity["fields"]
+                 for entity in json.loads((self.folder / "drive.json").read_text())["entities"]}
+        done = self.call("run", "game.json", "--headless", "--ticks", 1, "--load", "drive.save")
+        self.assertEqual((done.returncode, done.stderr), (0, ""))
+        self.flags = "--load", "drive.save", "--synctest"
+        jeep = self.after(0.2)["west_jeep"]
+        # Nobody holds the throttle now, so it slows by its rolling drag.
+        self.assertAlmostEqual(jeep["speed"], 9.2 - 2.5 * 2 / 15, delta=0.3)
+        self.assertAlmostEqual(jeep["position"][1], 0, delta=0.02)
+        end = self.after(1.5)
+        for name in "west_barrel_1", "east_barrel_3":
+            self.assertLess(math.dist(end[name]["position"], saved[name]["position"]), 0.005)
+            self.assertEqual(end[name]["home"], saved[name]["position"])
+            self.assertTrue(end[name]["rigid"]["asleep"])
 
 
 class Fighting(OnTheField):
@@ -164,7 +233,7 @@ class Fighting(OnTheField):
 
     def test_the_ai_mans_its_gun(self):
         self.prepare([0, 0, 35], [1, 0, -5], match={"mind_prefab": "mind"})
-        self.flags += "--set", "trooper.max_health=1e5"
+        self.flags += "--set", "trooper.max_health=1e5", "--set", "mind.character.gunning=1"
         end = self.after(8)
         self.assertEqual((end["player1"]["riding"], end["west_jeep"]["team"]), (True, 1))
 

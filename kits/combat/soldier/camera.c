@@ -61,9 +61,8 @@ static void sync(const cadre_scene *scene, cadre_representation *self, const cad
     (void)scene;
     camera_state *state = self->state;
     const soldier *body = entity->states;
-    if (body->team >= 0 && body->team < COMBAT_TEAMS && body->team_tints[body->team].w > 0) {
-        self->tint = body->team_tints[body->team];
-    }
+    self->tint = tint_of(body);
+    self->hide_model = cadre_exists(tick, body->corpse);
     self->camera_players = body->controller.players;
     if (!self->camera_players) {
         return;

@@ -9,9 +9,10 @@ void life_begin(const actor *me, float yaw) {
     soldier *self = me->self;
     self->health = self->max_health;
     self->respawn_in = self->noise = self->eye_height = 0;
-    self->attacker = (cadre_entity){0, 0};
+    self->attacker = self->corpse = (cadre_entity){0, 0};
     self->since_attacked = self->since_hurt = COMBAT_LONG_AGO;
-    self->velocity = cadre_vec3_of(0, 0, 0);
+    self->velocity = self->rigid.velocity = cadre_vec3_of(0, 0, 0);
+    self->rigid.shove = self->rigid.impulse = cadre_vec3_of(0, 0, 0);
     self->crouched = self->sprinting = false;
     self->grounded = true;
     self->facing = yaw;
@@ -52,6 +53,7 @@ void life_die(const actor *me, combat_hit cause) {
     if (self->riding) {
         movement_leave_seat(me);
     }
+    self->corpse = corpse_leave(me, &cause);
     arms_let_go(me);
     movement_fit_shape(me);
     cadre_emit_at(me->tick, me->id, combat_above(me->tick, me->id, self->aim_height),
@@ -109,7 +111,8 @@ static bool has_fallen_out(const actor *me) {
     cadre_error error;
     const cadre_solid_level *level =
         collision->solid_level(collision->self, me->tick->level, &error);
-    return level && me->position->y < level->bounds.min.y - FALL_LIMIT;
+    float lowest_piece = collision->piece_bounds(collision->self).min.y;
+    return level && me->position->y < cadre_min(level->bounds.min.y, lowest_piece) - FALL_LIMIT;
 }
 
 void life_update(const actor *me) {

@@ -5,6 +5,7 @@
 #define EYE_BELOW_CROWN 0.1f
 #define EYE_SPEED 4.0f      // Metres a second, at which the eye and the shoulder settle.
 #define WALL_CLEARANCE 0.3f // Between the line of sight and a wall beside it.
+#define CORPSE_LEASH 1.5f
 
 static float height_of(const soldier *self) {
     return self->crouched ? self->crouch_height : self->height;
@@ -46,6 +47,20 @@ static void accelerate(soldier *self, cadre_vec3 wanted, float dt) {
     self->velocity.y = cadre_max(self->velocity.y - COMBAT_GRAVITY * dt, -TERMINAL_SPEED);
 }
 
+// Unseen, he keeps near a corpse that is thrown, and so does his camera.
+static void trail_corpse(const actor *me) {
+    soldier *self = me->self;
+    cadre_transform hips;
+    if (!cadre_joint(me->tick, self->corpse, name_or(self->art.hips, "hips"), &hips)) {
+        return;
+    }
+    cadre_vec3 gap = cadre_sub(hips.position, *me->position);
+    gap.y = 0;
+    float speed = cadre_max(cadre_length(gap) - CORPSE_LEASH, 0) / cadre_max(me->tick->dt, 0.2f);
+    self->velocity =
+        cadre_add_scaled(cadre_vec3_of(0, self->velocity.y, 0), cadre_normalize(gap), speed);
+}
+
 void movement_walk(const actor *me, const intent *wish) {
     soldier *self = me->self;
     if (is_alive(self)) {
@@ -53,7 +68,13 @@ void movement_walk(const actor *me, const intent *wish) {
     }
     bool busy = wish->aim || wish->fire || self->crouched || self->throw_in > 0;
     self->sprinting = wish->run && !busy && cadre_length(wish->move) > 0.1f;
+    // A shove becomes his own momentum, which his legs then have to stop.
+    self->velocity = cadre_add_scaled(self->velocity, self->rigid.shove, is_alive(self));
+    self->rigid.shove = cadre_vec3_of(0, 0, 0);
     accelerate(self, cadre_scale(wish->move, top_speed(self, wish)), me->tick->dt);
+    if (!is_alive(self)) {
+        trail_corpse(me);
+    }
 
     // The living walk through the dead, who must not be pushed about in return.
     cadre_mover mover = {.filter = {.ignore = me->id, .level_only = !is_alive(self)},
@@ -61,8 +82,9 @@ void movement_walk(const actor *me, const intent *wish) {
                          .height = height_of(self),
                          .position = *me->position,
                          .velocity = self->velocity,
-                         .grounded = self->grounded};
-    cadre_move(&me->context->collision, me->tick, &mover);
+                         .grounded = self->grounded,
+                         .ride = &self->foothold};
+    cadre_move_character(&me->context->collision, me->tick, &mover, &self->rigid);
     *me->position = mover.position;
     self->velocity = mover.velocity;
     self->grounded = mover.grounded;

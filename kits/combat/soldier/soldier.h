@@ -9,7 +9,11 @@
 #include <cadre/combat_match.h>
 #include <cadre/combat_use.h>
 #include <cadre/combat_weapon.h>
+#include <cadre/physics.h>
 #include <cadre/plugin.h>
+
+#define MOST_HIDDEN 6
+#define MOST_RAGDOLLS 64
 
 typedef struct soldier_context {
     cadre_collision collision;
@@ -31,14 +35,20 @@ typedef struct grip {
     cadre_quat rotation;
 } grip;
 
+/// The joints that a ragdoll moves on one side of him.
+typedef struct side_joints {
+    cadre_name upper_arm, forearm, hand, thigh, shin, foot;
+} side_joints;
+
 /// All that depends on his model, so that a game file can change the model.
 typedef struct soldier_art {
     cadre_name idle, crouch, aim, fire, reload, throw_grenade, fall, sit, man_gun;
     gait walk, run, crouch_walk;
-    cadre_name spine, chest;
+    cadre_name spine, chest, hips, head;
+    side_joints left, right;
     float aim_twist;
     grip hand, off_hand, back;
-    CADRE_LIST_OF(cadre_name, CADRE_MAX_TURNS - 2) hidden;
+    CADRE_LIST_OF(cadre_name, MOST_HIDDEN) hidden;
 } soldier_art;
 
 /// The numbers that his pose is made from. A weight runs from 0 to 1.
@@ -60,13 +70,16 @@ typedef struct soldier {
     float walk_speed, run_speed, aim_speed, crouch_speed, acceleration;
     float radius, height, crouch_height, shoulder_width;
     cadre_name weapon_prefab, grenade_prefab;
-    uint32_t grenades_issued;
+    uint32_t grenades_issued, most_ragdolls;
+    float corpse_time;
     cadre_asset team_models[COMBAT_TEAMS];
     cadre_vec4 team_tints[COMBAT_TEAMS];
     soldier_art art;
 
     cadre_controller controller;
     cadre_shape shape;
+    cadre_rigid rigid;
+    cadre_foothold foothold;
     cadre_vec3 velocity;
     bool grounded, crouched, sprinting;
     float facing, look_origin, eye_height, aim_height, shoulder;
@@ -75,6 +88,7 @@ typedef struct soldier {
     cadre_vec3 exit;
 
     float health, respawn_in, shielded;
+    cadre_entity corpse;
     uint32_t kills, deaths;
     float noise;
     cadre_entity attacker;
@@ -96,6 +110,7 @@ typedef struct actor {
     cadre_vec3 *position;
     cadre_quat *rotation;
     cadre_vec3 scale;
+    cadre_asset model;
 } actor;
 
 /// What his Controller asks of him in this tick.
@@ -113,7 +128,8 @@ static inline actor actor_in(const cadre_tick *tick, const cadre_batch *batch, u
                    &soldiers[i],
                    &batch->positions[i],
                    &batch->rotations[i],
-                   batch->scales[i]};
+                   batch->scales[i],
+                   batch->models[i]};
 }
 
 static inline bool is_alive(const soldier *self) {
@@ -122,6 +138,16 @@ static inline bool is_alive(const soldier *self) {
 
 static inline bool is_gunner(const soldier *self) {
     return self->riding && self->posture == COMBAT_POSTURE_GUNNER;
+}
+
+static inline cadre_vec4 tint_of(const soldier *self) {
+    bool tinted =
+        self->team >= 0 && self->team < COMBAT_TEAMS && self->team_tints[self->team].w > 0;
+    return tinted ? self->team_tints[self->team] : (cadre_vec4){1, 1, 1, 1};
+}
+
+static inline cadre_name name_or(cadre_name given, const char *usual) {
+    return given.hash ? given : cadre_name_of(usual);
 }
 
 extern const cadre_entity_vtable soldier_type;
@@ -156,6 +182,9 @@ void life_take_damage(const cadre_tick *tick, const cadre_message *message);
 void life_notice_fire(const cadre_tick *tick, const cadre_message *message);
 void life_count_kill(const cadre_tick *tick, const cadre_message *message);
 void life_deploy(const cadre_tick *tick, const cadre_message *message);
+
+// corpse.c
+cadre_entity corpse_leave(const actor *me, const combat_hit *cause);
 
 // motion.c
 void motion_measure_gaits(const soldier_context *context, soldier_art *art, cadre_asset model);

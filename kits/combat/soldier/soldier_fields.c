@@ -1,5 +1,5 @@
 // The soldier's declaration: his fields, his actions and the messages that he handles.
-#include "soldier.h"
+#include "corpse.h"
 
 #define CLIP(type, member, name, text)                                                             \
     CADRE_FIELD(type, member, .initial = (name), .refers_to = CADRE_REFERS_TO_CLIP, .doc = (text))
@@ -23,6 +23,17 @@ static const cadre_field grip_fields[] = {
 };
 static const cadre_layout grip_layout = CADRE_LAYOUT("grip", grip, grip_fields);
 
+// These start empty, since a model that lacks the usual names is no mistake: it gets no ragdoll.
+static const cadre_field side_fields[] = {
+    JOINT(side_joints, upper_arm, NULL, "Empty for upper_arm_l or upper_arm_r, and so on"),
+    JOINT(side_joints, forearm, NULL, "At the elbow"),
+    JOINT(side_joints, hand, NULL, "At the wrist"),
+    JOINT(side_joints, thigh, NULL, "At the hip"),
+    JOINT(side_joints, shin, NULL, "At the knee"),
+    JOINT(side_joints, foot, NULL, "At the ankle"),
+};
+static const cadre_layout side_layout = CADRE_LAYOUT("side_joints", side_joints, side_fields);
+
 static const cadre_field art_fields[] = {
     CLIP(soldier_art, idle, "idle", "Standing still"),
     CLIP(soldier_art, crouch, "crouch", "Crouching still"),
@@ -30,7 +41,7 @@ static const cadre_field art_fields[] = {
     CLIP(soldier_art, fire, "fire", "Upper body: one recoil"),
     CLIP(soldier_art, reload, NULL, "Upper body; without it he lowers the weapon"),
     CLIP(soldier_art, throw_grenade, "throw", "Upper body: lets go after 0.4 s"),
-    CLIP(soldier_art, fall, "fall", "Dying; the last frame is held"),
+    CLIP(soldier_art, fall, "fall", "Dying without a ragdoll; the last frame is held"),
     CLIP(soldier_art, sit, "sit", "In a seat"),
     CLIP(soldier_art, man_gun, "man_gun", "Behind a mounted gun"),
     CADRE_FIELD(soldier_art, walk, .layout = &gait_layout, .initial = "{clip: walk, speed: 1.5}"),
@@ -39,6 +50,10 @@ static const cadre_field art_fields[] = {
                 .initial = "{clip: crouch_walk, speed: 1}"),
     JOINT(soldier_art, spine, "spine", "Where the upper body begins"),
     JOINT(soldier_art, chest, "chest", "Shares the spine's turn towards the look"),
+    JOINT(soldier_art, hips, NULL, "The root of his ragdoll; empty for `hips`"),
+    JOINT(soldier_art, head, NULL, "For his ragdoll; empty for `head`"),
+    CADRE_FIELD(soldier_art, left, .layout = &side_layout, .doc = "For his ragdoll"),
+    CADRE_FIELD(soldier_art, right, .layout = &side_layout, .doc = "For his ragdoll"),
     CADRE_FIELD(soldier_art, aim_twist,
                 .doc = "Radians to the left that `aim` turns his hips, which a layer leaves out"),
     CADRE_FIELD(soldier_art, hand, .layout = &grip_layout, .initial = "{joint: grip}",
@@ -93,12 +108,17 @@ static const cadre_field fields[] = {
     CADRE_FIELD(soldier, grenade_prefab, .refers_to = CADRE_REFERS_TO_PREFAB,
                 .doc = "What he throws, if anything"),
     SETTING(grenades_issued, 2, 0, 1000, "For each life"),
+    SETTING(most_ragdolls, 6, 0, MOST_RAGDOLLS, "With this many about, he dies by his `fall` clip"),
+    SETTING(corpse_time, 8, 0, 1e6, "Seconds that his ragdoll lies, or else until he is back"),
     CADRE_ARRAY_FIELD(soldier, team_models, .doc = "Each that is set replaces `model` in its team"),
     CADRE_ARRAY_FIELD(soldier, team_tints, .doc = "Each that is set colours its team"),
     CADRE_FIELD(soldier, art, .layout = &art_layout, .doc = "His model's clips and joints"),
 
     CADRE_FIELD(soldier, controller),
     CADRE_FIELD(soldier, shape),
+    // He ignores the bodies of items, corpses and vehicles, though a solid one still stops him.
+    CADRE_RIGID_FIELD(soldier, rigid, .initial = "{motion: character, mass: 80, ignores: 28}"),
+    CADRE_FIELD(soldier, foothold, .layout = &cadre_foothold_layout),
     CADRE_FIELD(soldier, velocity),
     CADRE_FIELD(soldier, grounded),
     CADRE_FIELD(soldier, crouched),
@@ -117,6 +137,7 @@ static const cadre_field fields[] = {
     CADRE_FIELD(soldier, health, .doc = "Starts at max_health, unless it is set"),
     CADRE_FIELD(soldier, respawn_in),
     CADRE_FIELD(soldier, shielded),
+    CADRE_FIELD(soldier, corpse, .doc = "What is drawn instead of him while he is dead"),
     CADRE_FIELD(soldier, kills),
     CADRE_FIELD(soldier, deaths),
     CADRE_FIELD(soldier, noise),
@@ -170,5 +191,6 @@ CADRE_PLUGIN("soldier", "1.0.0", .context_size = sizeof(soldier_context),
              .needs = CADRE_NEEDS(CADRE_NEED(soldier_context, collision, CADRE_COLLISION),
                                   CADRE_NEED(soldier_context, animation, CADRE_ANIMATION),
                                   CADRE_NEED(soldier_context, assets, CADRE_ASSETS)),
-             .entity_types = CADRE_LIST(&soldier_type), .actions = actions,
-             .representations = CADRE_LIST(&soldier_camera))
+             .provides = CADRE_PROVIDES({SKELETON_FIELD, &skeleton_field}),
+             .entity_types = CADRE_LIST(&soldier_type, &corpse_type, &limb_type),
+             .actions = actions, .representations = CADRE_LIST(&soldier_camera, &corpse_colours))

@@ -1,5 +1,8 @@
-// An explosion: damage that falls with distance, and that walls and obstacles keep off.
+// An explosion: damage and a push that fall with distance, and that walls and obstacles keep off.
 #include "weapons.h"
+
+#define PUSH 3.5f       // Newton seconds on a square metre, for each point of damage.
+#define MOST_THROW 9.0f // Metres a second, however many blasts follow each other.
 
 // The share of a body that the centre sees, judged low down, in the middle and high up.
 static float exposure(const cadre_collision *collision, const cadre_tick *tick,
@@ -16,6 +19,25 @@ static float exposure(const cadre_collision *collision, const cadre_tick *tick,
     uint32_t seen =
         collision->test_sight(collision->self, tick, &cover, lines, CADRE_COUNT(lines), clear);
     return (float)seen / (float)CADRE_COUNT(lines);
+}
+
+// The push acts on the body's mean silhouette, and on its near side, so that it tumbles.
+static void throw_body(const cadre_tick *tick, cadre_vec3 centre, const cadre_body *body,
+                       float amount) {
+    const cadre_rigid *rigid = cadre_rigid_of(tick, body->entity);
+    if (!rigid) {
+        return;
+    }
+    cadre_vec3 half = body->shape.half;
+    float area = 2 * (half.x * half.y + half.y * half.z + half.z * half.x);
+    float mass = rigid->density > 0 ? rigid->density * 8 * half.x * half.y * half.z : rigid->mass;
+    cadre_vec3 away = cadre_normalize(cadre_sub(body->shape.centre, centre));
+    cadre_vec3 direction = combat_blast_direction(away);
+    float room = cadre_max(MOST_THROW - cadre_dot(rigid->velocity, direction), 0);
+    float impulse = cadre_min(PUSH * amount * area, room * mass);
+    float depth = cadre_min(half.x, cadre_min(half.y, half.z)) / 2;
+    cadre_push(tick, body->entity, cadre_scale(direction, impulse),
+               cadre_add_scaled(body->shape.centre, away, -depth));
 }
 
 void blast_explode(void *context, const cadre_tick *tick, const combat_blast *blast) {
@@ -39,6 +61,7 @@ void blast_explode(void *context, const cadre_tick *tick, const combat_blast *bl
             combat_damage damage = {amount,        blast->attacker,   blast->team,
                                     blast->centre, body.shape.centre, true};
             cadre_send(tick, found[i], &combat_damage_message, &damage);
+            throw_body(tick, blast->centre, &body, amount);
         }
     }
 }

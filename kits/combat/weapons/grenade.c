@@ -1,8 +1,6 @@
 // The grenade: an item until it is thrown, and then a hazard.
 #include "weapons.h"
 
-#define TUMBLE 0.8f // Radians for each metre that it flies.
-
 typedef struct grenade {
     float fuse, blast_radius, blast_damage;
     item item;
@@ -13,6 +11,7 @@ typedef struct grenade {
     float hazard_radius, hazard_time;
     cadre_vec3 velocity;
     cadre_shape shape;
+    cadre_rigid rigid;
 } grenade;
 
 static const cadre_field fields[] = {
@@ -29,13 +28,14 @@ static const cadre_field fields[] = {
     CADRE_FIELD(grenade, hazard_time),
     CADRE_FIELD(grenade, velocity),
     CADRE_FIELD(grenade, shape),
+    // It is no true ball, so the ground must not set it rolling: it bounces, skids and stops.
+    CADRE_RIGID_FIELD(grenade, rigid,
+                      .initial =
+                          ITEM_RIGID ", mass: 0.5, friction: 2.2, upright: true, spin_damping: 1}"),
 };
 
 static void burn(const cadre_tick *tick, const cadre_batch *batch, uint32_t i) {
     grenade *self = (grenade *)batch->states + i;
-    float tumble = TUMBLE * cadre_length(self->velocity) * tick->dt;
-    batch->rotations[i] = cadre_quat_normalize(
-        cadre_quat_mul(batch->rotations[i], cadre_quat_about(cadre_vec3_of(1, 0, 0), tumble)));
     self->hazard_time -= tick->dt;
     if (self->hazard_time <= 0) {
         combat_blast blast = {batch->ids[i],       self->thrower,      self->team,
@@ -49,7 +49,8 @@ static void update(const cadre_tick *tick, const cadre_batch *batch) {
     grenade *grenades = batch->states;
     for (uint32_t i = 0; i < batch->count; i++) {
         grenade *self = &grenades[i];
-        bool loose = item_update(tick, batch, i, &self->item, &self->velocity, &self->shape);
+        bool loose = item_update(tick, batch, i, &self->item,
+                                 (item_body){&self->velocity, &self->shape, &self->rigid, true});
         self->available = loose && !self->live;
         if (self->live) {
             burn(tick, batch, i);
@@ -76,7 +77,7 @@ static void be_thrown(const cadre_tick *tick, const cadre_message *message) {
     cadre_detach(tick, message->entity);
     leave_hand(tick, toss->thrower, message->batch->positions);
     self->live = true;
-    self->available = self->item.resting = false;
+    self->available = self->item.resting = self->item.loose = false;
     self->item.lifetime = cadre_max(self->item.lifetime, self->item.age + self->fuse + 1);
     self->thrower = toss->thrower;
     self->team = combat_target_of(tick, toss->thrower).team;
@@ -92,5 +93,6 @@ const cadre_entity_vtable grenade_type = {
     .tags = CADRE_NAMES(COMBAT_GRENADE, COMBAT_HAZARD, COMBAT_USABLE),
     .update = update,
     .handlers =
-        CADRE_HANDLERS({&combat_throw_message, be_thrown}, {&combat_use_message, item_offer}),
+        CADRE_HANDLERS({&combat_throw_message, be_thrown}, {&combat_use_message, item_offer},
+                       {&cadre_contact_message, item_clatter}),
 };

@@ -8,6 +8,7 @@ typedef struct rifle {
     bool available;
     cadre_vec3 velocity;
     cadre_shape shape;
+    cadre_rigid rigid;
 } rifle;
 
 static const cadre_field fields[] = {
@@ -17,6 +18,7 @@ static const cadre_field fields[] = {
     CADRE_FIELD(rifle, available),
     CADRE_FIELD(rifle, velocity),
     CADRE_FIELD(rifle, shape),
+    CADRE_RIGID_FIELD(rifle, rigid, .initial = ITEM_RIGID ", mass: 4, spin_damping: 0.5}"),
 };
 
 static void spawn(const cadre_tick *tick, const cadre_batch *batch) {
@@ -31,7 +33,9 @@ static void update(const cadre_tick *tick, const cadre_batch *batch) {
     rifle *rifles = batch->states;
     for (uint32_t i = 0; i < batch->count; i++) {
         rifle *self = &rifles[i];
-        self->available = item_update(tick, batch, i, &self->item, &self->velocity, &self->shape);
+        self->available =
+            item_update(tick, batch, i, &self->item,
+                        (item_body){&self->velocity, &self->shape, &self->rigid, false});
         if (!self->available) {
             gun_tend(tick->self, tick, batch->ids[i], &self->gun);
         }
@@ -55,6 +59,7 @@ const cadre_entity_vtable rifle_type = {
     .tags = CADRE_NAMES(COMBAT_WEAPON, COMBAT_USABLE),
     .spawn = spawn,
     .update = update,
-    .handlers = CADRE_HANDLERS({&combat_trigger_message, pull_trigger},
-                               {&combat_reload_message, reload}, {&combat_use_message, item_offer}),
+    .handlers =
+        CADRE_HANDLERS({&combat_trigger_message, pull_trigger}, {&combat_reload_message, reload},
+                       {&combat_use_message, item_offer}, {&cadre_contact_message, item_clatter}),
 };

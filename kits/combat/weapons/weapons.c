@@ -10,6 +10,7 @@ static const combat_ballistics ballistics = {
 };
 
 CADRE_PLUGIN("weapons", "1.0.0", .context_size = sizeof(weapons_context),
-             .needs = CADRE_NEEDS(CADRE_NEED(weapons_context, collision, CADRE_COLLISION)),
+             .needs = CADRE_NEEDS(CADRE_NEED(weapons_context, collision, CADRE_COLLISION),
+                                  CADRE_NEED(weapons_context, assets, CADRE_ASSETS)),
              .provides = CADRE_PROVIDES({COMBAT_BALLISTICS, &ballistics}),
              .entity_types = CADRE_LIST(&rifle_type, &grenade_type))

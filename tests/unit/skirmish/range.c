@@ -220,6 +220,7 @@ cadre_camera camera_of(uint32_t player) {
 void add_tests(Suite *suite) {
     add_soldier_tests(suite);
     add_weapon_tests(suite);
+    add_body_tests(suite);
     add_seat_tests(suite);
     add_match_tests(suite);
     add_camera_tests(suite);

@@ -70,6 +70,7 @@ cadre_camera camera_of(uint32_t player);
                       (double)actual.z);                                                           \
     } while (0)
 
+void add_body_tests(Suite *suite);
 void add_camera_tests(Suite *suite);
 void add_match_tests(Suite *suite);
 void add_seat_tests(Suite *suite);

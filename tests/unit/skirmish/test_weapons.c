@@ -194,7 +194,8 @@ START_TEST(a_grenade_comes_back_off_a_wall_that_he_leans_on) {
 
 START_TEST(a_shot_barrel_burns_sets_off_its_neighbour_and_comes_back) {
     open_range(ME ", 'position': [0, 0, -20]}, " FOE ", 'position': [8, 0, 0]}, "
-                  "{'type': 'barrel', 'name': 'first'}, {'type': 'barrel', 'position': [4, 0, 0]}, "
+                  "{'type': 'barrel', 'name': 'first'}, "
+                  "{'type': 'barrel', 'position': [4, 0, 0], 'rigid': {'motion': 'static'}}, "
                   "{'type': 'barrel', 'name': 'far', 'position': [-9, 0, -4]}");
     look_at(cadre_vec3_of(0, 0.5f, 0));
     hold("fire", 1);

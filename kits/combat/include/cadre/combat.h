@@ -15,11 +15,16 @@
 /// Metres per second squared; a little brisker than the Earth's.
 #define COMBAT_GRAVITY 12.0f
 
+/// The `gravity_scale` at which a rigid body falls so, as text for a field's `.initial`.
+#define COMBAT_GRAVITY_SCALE "1.2232416"
+
 /// For a shape's `layers`. Bullets stop at every solid shape, whatever its layers.
 typedef enum combat_layer {
     COMBAT_LAYER_CHARACTER = 1 << 0,
     COMBAT_LAYER_OBSTACLE = 1 << 1, ///< Gives cover: a barrel, a gun's tripod, a vehicle.
     COMBAT_LAYER_ITEM = 1 << 2,     ///< Small, and not solid.
+    COMBAT_LAYER_CORPSE = 1 << 3,   ///< A limb of a ragdoll, which is not solid either.
+    COMBAT_LAYER_VEHICLE = 1 << 4,  ///< An obstacle too, whose body soldiers neither push nor slow.
 } combat_layer;
 
 // Damage
@@ -48,6 +53,11 @@ static const cadre_layout combat_damage_message =
 /// An enemy's bullet passed close to a target, at `point`. The amount is 0.
 static const cadre_layout combat_near_miss_message =
     CADRE_LAYOUT("near_miss", combat_damage, combat_damage_fields);
+
+/// Which way a blast throws what lies in the direction `away` from it: outwards, and up.
+static inline cadre_vec3 combat_blast_direction(cadre_vec3 away) {
+    return cadre_normalize(cadre_vec3_of(away.x, away.y + 0.7f, away.z));
+}
 
 // Targets
 

@@ -1,9 +1,12 @@
 #include <os/shared_object.h>
 
+#include <os/time.h>
+
 #include <dlfcn.h>
 #include <elf.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <inttypes.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
@@ -95,6 +98,34 @@ static void name_copy(int copy, char name[PATH_MAX]) {
     }
 }
 
+static bool mentions_origin(int file) {
+    struct stat status;
+    size_t size = fstat(file, &status) == 0 ? (size_t)status.st_size : 0;
+    void *bytes = mmap(NULL, size, PROT_READ, MAP_PRIVATE, file, 0);
+    if (bytes == MAP_FAILED) {
+        return false;
+    }
+    bool found = memmem(bytes, size, "$ORIGIN", 7) || memmem(bytes, size, "${ORIGIN}", 9);
+    munmap(bytes, size);
+    return found;
+}
+
+// The loader takes $ORIGIN from the name that it is given, without following links. So a library
+// that looks for others beside itself is loaded through a link in its own folder.
+static bool link_beside(const char *path, char name[PATH_MAX]) {
+    char real[PATH_MAX], link[PATH_MAX];
+    if (!realpath(path, real)) {
+        return false;
+    }
+    snprintf(link, sizeof link, "%.*s/.cadre-plugin-%d-%" PRIu64, (int)(strrchr(real, '/') - real),
+             real, (int)getpid(), cadre_time_ns());
+    if (symlink(name, link) != 0) {
+        return false;
+    }
+    memcpy(name, link, sizeof link);
+    return true;
+}
+
 static bool map(cadre_shared_object *library, const char *path, bool private_copy,
                 cadre_error *error) {
     int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
@@ -108,16 +139,26 @@ static bool map(cadre_shared_object *library, const char *path, bool private_cop
         return false;
     }
     char name[PATH_MAX];
+    bool is_linked = false;
     if (private_copy) {
         name_copy(library->copy, name);
-    } else if (!realpath(path, name)) {
+    }
+    if (private_copy && mentions_origin(library->copy)) {
+        // Nobody rebuilds a library in a folder that cannot be written to, so it needs no copy.
+        private_copy = is_linked = link_beside(path, name);
+    }
+    if (!private_copy && !realpath(path, name)) {
         return cadre_fail(error, "%s", strerror(errno));
     }
     errno = 0;
     library->handle = dlopen(name, RTLD_NOW | RTLD_LOCAL);
+    bool lacked_memory = errno == ENOMEM;
+    if (is_linked) {
+        unlink(name);
+    }
     if (!library->handle) {
         // Without memory the loader gives some other cause, such as a missing file, or none.
-        const char *reason = errno == ENOMEM ? NULL : dlerror();
+        const char *reason = lacked_memory ? NULL : dlerror();
         reason = reason ? reason : "out of memory";
         bool repeats_name = strncmp(reason, name, strlen(name)) == 0;
         return cadre_fail(error, "%s", reason + (repeats_name ? strlen(name) + 2 : 0));

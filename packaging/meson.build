@@ -17,6 +17,7 @@ endforeach
 foreach folder : host_header_folders
   install_subdir(folder, strip_directory: true, install_dir: home / 'include/cadre-host')
 endforeach
+meson.add_install_script(python, files('c_linkage.py'), home / 'include/cadre-host')
 
 foreach name : shipped_games
   install_subdir(

@@ -114,10 +114,16 @@ static inline cadre_name cadre_name_of(const char *text) {
     cadre_name name = {0};
     if (text && *text) {
         name.hash = 0xcbf29ce484222325u;
-        for (; *text; text++) {
-            name.hash = (name.hash ^ (uint8_t)*text) * 0x100000001b3u;
+        for (const char *letter = text; *letter; letter++) {
+            name.hash = (name.hash ^ (uint8_t)*letter) * 0x100000001b3u;
         }
     }
+#ifdef __GNUC__
+    // The host spells a name by finding its text in the library, so the compiler must keep that.
+    if (__builtin_constant_p(name.hash)) {
+        __asm__("" : : "r"(text));
+    }
+#endif
     return name;
 }
 

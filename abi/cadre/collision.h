@@ -73,7 +73,7 @@ typedef struct cadre_foothold {
 #define CADRE_FOOTHOLD_FIELD_(member, kind, type)                                                  \
     {                                                                                              \
         sizeof(cadre_field), kind, #member, offsetof(cadre_foothold, member), sizeof(type), 0, 0,  \
-            NULL, NULL, NULL, NULL, NULL, 0, 0, 0, NULL                                            \
+            NULL, NULL, NULL, NULL, NULL, 0, 0, 0, NULL, 0                                         \
     }
 static const cadre_field cadre_foothold_fields[] = {
     CADRE_FOOTHOLD_FIELD_(entity, CADRE_KIND_ENTITY, cadre_entity),

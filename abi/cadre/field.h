@@ -81,6 +81,8 @@ typedef struct cadre_field {
     uint32_t refers_to;       ///< A cadre_referent.
     /// Makes it a shared field: the interface whose provider works on it. See <cadre/shared.h>.
     const char *shared;
+    /// Of a member with _Alignas, up to 64. The macros set it in C; in C++, set it yourself.
+    uint32_t alignment;
 } cadre_field;
 
 /// A named struct: an entity's state, a nested struct, or the payload of a message or event.
@@ -125,25 +127,38 @@ template <class T> static constexpr cadre_kind cadre_kind_of_() {
 // NOLINTEND(bugprone-macro-parentheses)
 
 /// Each takes the struct, the member, and then any of cadre_field's members from `layout` on.
-#define CADRE_FIELD(type, ...) CADRE_FIELD_(type, __VA_ARGS__, )
-#define CADRE_ARRAY_FIELD(type, ...) CADRE_ARRAY_FIELD_(type, __VA_ARGS__, )
-#define CADRE_LIST_FIELD(type, ...) CADRE_LIST_FIELD_(type, __VA_ARGS__, )
-#define CADRE_TEXT_FIELD(type, ...) CADRE_TEXT_FIELD_(type, __VA_ARGS__, )
+#define CADRE_FIELD(type, ...) \
+    {CADRE_FIELD_(type, CADRE_FIRST_(__VA_ARGS__, )) CADRE_REST_(type, __VA_ARGS__)}
+#define CADRE_ARRAY_FIELD(type, ...) \
+    {CADRE_ARRAY_FIELD_(type, CADRE_FIRST_(__VA_ARGS__, )) CADRE_REST_(type, __VA_ARGS__)}
+#define CADRE_LIST_FIELD(type, ...) \
+    {CADRE_LIST_FIELD_(type, CADRE_FIRST_(__VA_ARGS__, )) CADRE_REST_(type, __VA_ARGS__)}
+#define CADRE_TEXT_FIELD(type, ...) \
+    {CADRE_TEXT_FIELD_(type, CADRE_FIRST_(__VA_ARGS__, )) CADRE_REST_(type, __VA_ARGS__)}
 
+// NOLINTBEGIN(bugprone-macro-parentheses): a member designator takes no parentheses.
+// The arguments come last and unchanged, so that they may end with a comma or not. The first of
+// them, the member, is used up by adding nothing to the number before it.
+#define CADRE_REST_(type, ...) + 0 * sizeof ((type *)0)->__VA_ARGS__
+#define CADRE_FIRST_(first, ...) first
+#define CADRE_QUOTE_(member) #member
 #define CADRE_MEMBER_(type, member) (((type *)0)->member)
-#define CADRE_FIELD_HEAD_(type, member, element, element_kind) \
-    .size = sizeof(cadre_field), .kind = (element_kind), .name = #member, \
+#if defined(__GNUC__) && !defined(__cplusplus)
+#define CADRE_ALIGNMENT_(type, member) .alignment = __extension__ __alignof__(((type *)0)->member),
+#else
+#define CADRE_ALIGNMENT_(type, member)
+#endif
+#define CADRE_FIELD_HEAD_(type, member, element, element_kind) CADRE_ALIGNMENT_(type, member) \
+    .size = sizeof(cadre_field), .kind = (element_kind), .name = CADRE_QUOTE_(member), \
     .offset = offsetof(type, member), .element_size = sizeof(CADRE_MEMBER_(type, element))
 #define CADRE_FIELD_OF_(type, member, element) \
     CADRE_FIELD_HEAD_(type, member, element, CADRE_KIND_OF(CADRE_MEMBER_(type, element)))
-#define CADRE_FIELD_(type, member, ...) {CADRE_FIELD_OF_(type, member, member), __VA_ARGS__}
-#define CADRE_TEXT_FIELD_(type, member, ...) \
-    {CADRE_FIELD_HEAD_(type, member, member, CADRE_KIND_TEXT), __VA_ARGS__}
-// NOLINTBEGIN(bugprone-macro-parentheses): a member designator takes no parentheses.
-#define CADRE_ARRAY_FIELD_(type, member, ...) {CADRE_FIELD_OF_(type, member, member[0]), \
-    .capacity = CADRE_COUNT(CADRE_MEMBER_(type, member)), __VA_ARGS__}
-#define CADRE_LIST_FIELD_(type, member, ...) {CADRE_FIELD_OF_(type, member, member.items[0]), \
+#define CADRE_FIELD_(type, member) CADRE_FIELD_OF_(type, member, member)
+#define CADRE_TEXT_FIELD_(type, member) CADRE_FIELD_HEAD_(type, member, member, CADRE_KIND_TEXT)
+#define CADRE_ARRAY_FIELD_(type, member) CADRE_FIELD_OF_(type, member, member[0]), \
+    .capacity = CADRE_COUNT(CADRE_MEMBER_(type, member))
+#define CADRE_LIST_FIELD_(type, member) CADRE_FIELD_OF_(type, member, member.items[0]), \
     .capacity = CADRE_COUNT(CADRE_MEMBER_(type, member.items)), \
-    .items_offset = offsetof(type, member.items) - offsetof(type, member), __VA_ARGS__}
+    .items_offset = offsetof(type, member.items) - offsetof(type, member)
 // NOLINTEND(bugprone-macro-parentheses)
 // clang-format on

@@ -10,8 +10,13 @@
 //
 // The solver runs after every type's update. All that its next step depends on is declared state,
 // so bodies are saved, replayed and rolled back like anything else. Units are metres, kilograms,
-// seconds and radians. The layouts here are written with designated initialisers, so it is C alone.
+// seconds and radians. In C++, declare the field with CADRE_FIELD, `.layout` and `.shared`.
 #pragma once
+
+// The layouts have designated initialisers, which are an extension before C++20.
+#if defined(__cplusplus) && defined(__GNUC__)
+#pragma GCC system_header
+#endif
 
 #include <cadre/collision.h>
 #include <cadre/shared.h>
@@ -95,7 +100,7 @@ static const cadre_field cadre_rigid_fields[] = {
     CADRE_FIELD(cadre_rigid, mass, .initial = "1", .doc = "Kilograms"),
     CADRE_FIELD(cadre_rigid, density, .doc = "Kilograms a cubic metre; if not 0, it sets the mass"),
     CADRE_FIELD(cadre_rigid, friction, .initial = "0.6", .doc = "A pair has the geometric mean"),
-    CADRE_FIELD(cadre_rigid, restitution, .max = 1, .doc = "Bounce; a pair has the greater"),
+    CADRE_FIELD(cadre_rigid, restitution, .doc = "Bounce; a pair has the greater", .max = 1),
     CADRE_FIELD(cadre_rigid, damping, .doc = "The share of its velocity that it loses in a second"),
     CADRE_FIELD(cadre_rigid, spin_damping, .doc = "The same for its spin"),
     CADRE_FIELD(cadre_rigid, gravity_scale, .initial = "1"),
@@ -113,13 +118,14 @@ static const cadre_layout cadre_rigid_layout =
     CADRE_LAYOUT("cadre.rigid", cadre_rigid, cadre_rigid_fields);
 
 /// Takes the struct, the member, and then such things as `.initial`.
-#define CADRE_RIGID_FIELD(type, ...) CADRE_RIGID_FIELD_(type, __VA_ARGS__, )
-#define CADRE_RIGID_FIELD_(type, member, ...)                                                      \
-    CADRE_FIELD_(type, member, .layout = &cadre_rigid_layout, .shared = CADRE_RIGID, __VA_ARGS__)
+// clang-format off
+#define CADRE_RIGID_FIELD(type, ...) {.layout = &cadre_rigid_layout, .shared = CADRE_RIGID, \
+    CADRE_FIELD_(type, CADRE_FIRST_(__VA_ARGS__, )) CADRE_REST_(type, __VA_ARGS__)}
+// clang-format on
 
 /// Any entity's body, to be read; null if it has none.
 static inline const cadre_rigid *cadre_rigid_of(const cadre_tick *tick, cadre_entity entity) {
-    return cadre_shared_field(tick, entity, CADRE_RIGID);
+    return (const cadre_rigid *)cadre_shared_field(tick, entity, CADRE_RIGID);
 }
 
 // Messages
@@ -139,7 +145,8 @@ static const cadre_layout cadre_impulse_message =
 
 static inline void cadre_push(const cadre_tick *tick, cadre_entity body, cadre_vec3 impulse,
                               cadre_vec3 point) {
-    cadre_send(tick, body, &cadre_impulse_message, &(cadre_impulse){impulse, point, true});
+    cadre_impulse message = {impulse, point, true};
+    cadre_send(tick, body, &cadre_impulse_message, &message);
 }
 
 /// A body that `reports` gets cadre_contact_message, and a trigger gets cadre_trigger_message, as
@@ -225,8 +232,7 @@ static const cadre_enumerator cadre_joint_kinds[] = {
         CADRE_FIELD(cadre_joint_setup, end,                                                        \
                     .doc = "Where a distance joint holds `a`, in its space"),                      \
         CADRE_FIELD(cadre_joint_setup, low), CADRE_FIELD(cadre_joint_setup, high),                 \
-        CADRE_FIELD(cadre_joint_setup, cone, .max = 3,                                             \
-                    .doc = "How far a ball swings; 0 for freely"),                                 \
+        CADRE_FIELD(cadre_joint_setup, cone, .doc = "How far a ball swings; 0 for freely", .max = 3),                                 \
         CADRE_FIELD(cadre_joint_setup, motor_speed),                                               \
         CADRE_FIELD(cadre_joint_setup, motor_force,                                                \
                     .doc = "The most that it gives; 0 for no motor"),                              \
@@ -247,7 +253,7 @@ static inline cadre_entity cadre_join(const cadre_tick *tick, cadre_vec3 anchor,
     if (cadre_dot(setup.axis, setup.axis) == 0) {
         setup.axis = cadre_vec3_of(0, 1, 0);
     }
-    return cadre_spawn(tick, (cadre_spawn_desc){.prefab = cadre_name_of("physics.joint"),
+    return cadre_spawn(tick, CADRE_VALUE(cadre_spawn_desc){.prefab = cadre_name_of("physics.joint"),
                                                 .position = anchor,
                                                 .layout = &cadre_joint_setup_layout,
                                                 .values = &setup});

@@ -86,10 +86,10 @@ typedef struct cadre_plugin {
     .name = (plugin_name), .version = (plugin_version)
 
 /// Takes the name, the version, and then any of cadre_plugin's other members.
-#define CADRE_PLUGIN(plugin_name, ...) CADRE_PLUGIN_(plugin_name, __VA_ARGS__, )
-#define CADRE_PLUGIN_(plugin_name, plugin_version, ...) \
+#define CADRE_PLUGIN(plugin_name, ...) \
     CADRE_EXPORT const cadre_plugin cadre_plugin_entry = { \
-        CADRE_PLUGIN_HEAD(plugin_name, plugin_version), __VA_ARGS__};
+        .abi_major = CADRE_ABI_MAJOR, .abi_minor = CADRE_ABI_MINOR, .size = sizeof(cadre_plugin), \
+        .name = (plugin_name), .version = __VA_ARGS__};
 
 #define CADRE_PROVIDES(...) ((const cadre_offer[]){__VA_ARGS__, {NULL, NULL}})
 #define CADRE_NEEDS(...) ((const cadre_need[]){__VA_ARGS__, {NULL, 0, 0, false}})

@@ -52,7 +52,7 @@ typedef struct cadre_level_entry {
 // Spelled out, since C++17 has no designated initialisers.
 static const cadre_field cadre_level_entry_fields[] = {
     {sizeof(cadre_field), CADRE_KIND_ASSET, "previous", offsetof(cadre_level_entry, previous),
-     sizeof(cadre_asset), 0, 0, NULL, NULL, NULL, NULL, NULL, 0, 0, 0, NULL}};
+     sizeof(cadre_asset), 0, 0, NULL, NULL, NULL, NULL, NULL, 0, 0, 0, NULL, 0}};
 static const cadre_layout cadre_level_entered =
     CADRE_LAYOUT("cadre.level_entered", cadre_level_entry, cadre_level_entry_fields);
 

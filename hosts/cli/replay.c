@@ -98,7 +98,9 @@ static cli_status replay(const cli_arguments *arguments, cadre_error *error) {
                   open_replay(&self, arguments, error) && open_game(&self, arguments, error) &&
                   play(&self, arguments, error);
     bool differs = self.playback.verifies && self.playback.divergence.found;
-    if (played && !differs && self.playback.verifies && *self.playing.play_options.stop) {
+    bool agrees = played && !differs && self.playback.verifies;
+    bool was_stopped = agrees && *self.playing.play_options.stop;
+    if (was_stopped) {
         cli_report("warning: %s: interrupted, so any later ticks were not checked",
                    cli_operand(arguments, 0));
     }
@@ -106,6 +108,9 @@ static cli_status replay(const cli_arguments *arguments, cadre_error *error) {
         cli_report("%s", error->message);
     }
     cli_status status = cli_playing_end(&self.playing, played && !differs, error);
+    if (agrees && !was_stopped && status == CLI_DONE && !cli_has(arguments, "--json")) {
+        cli_print("verified: each tick that was played came out as it was recorded");
+    }
     cadre_playback_close(&self.playback);
     cadre_replay_close(self.playback.replay);
     cadre_path_list_free(&self.game);

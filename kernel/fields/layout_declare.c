@@ -120,10 +120,11 @@ static bool declare_field(declaring how, cadre_field *field, uint32_t record_siz
     if (field->items_offset && (field->items_offset != alignment || !field->capacity)) {
         return cadre_fail(how.error, "a list must be declared with CADRE_LIST_OF");
     }
-    if (end_of(field) > record_size || field->offset % alignment) {
-        return cadre_fail(how.error, "it is misaligned, or lies outside the struct");
+    if (end_of(field) > record_size || field->offset % alignment || field->alignment > 64) {
+        return cadre_fail(how.error, "it is misaligned, aligned to over 64, or outside the struct");
     }
     field->size = sizeof *field;
+    field->alignment = field->alignment > alignment ? field->alignment : alignment;
     field->initial = arena_copy_text(how.memory, field->initial);
     field->doc = arena_copy_text(how.memory, field->doc);
     field->shared = arena_copy_text(how.memory, field->shared);
@@ -151,9 +152,8 @@ static bool check_coverage(declaring how, const declared_layout *declared) {
                 next = field;
             }
         }
-        uint64_t end = last ? end_of(last) : 0;
-        uint64_t start = next ? next->offset : layout->size;
-        if (!how.sparse && start > round_up(end, next ? alignment_of(next) : declared->alignment)) {
+        uint64_t end = last ? end_of(last) : 0, start = next ? next->offset : layout->size;
+        if (!how.sparse && start > round_up(end, next ? next->alignment : declared->alignment)) {
             return cadre_fail(
                 how.error, "%u bytes %s%s are not declared: every member needs a field",
                 (uint32_t)(start - end), last ? "after " : "at its start", last ? last->name : "");
@@ -181,7 +181,7 @@ static bool declare_fields(declaring how, const cadre_layout *layout, declared_l
         if (how.memory->exhausted) {
             return cadre_fail(how.error, "out of memory");
         }
-        uint32_t alignment = alignment_of(&fields[i]);
+        uint32_t alignment = fields[i].alignment;
         declared->alignment = alignment > declared->alignment ? alignment : declared->alignment;
         declared->layout.field_count++;
     }

@@ -52,6 +52,7 @@ foreach name : [
   'towers',
   'window',
   'wrecking',
+  'writing_plugins',
 ]
   test(
     name,

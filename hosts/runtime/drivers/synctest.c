@@ -7,17 +7,16 @@
 #include "text/fields.h"
 #include "wiring/game_parts.h"
 #include <game/synctest.h>
+#include <os/library_memory.h>
 #include <os/time.h>
 
 #include <inttypes.h>
 #include <time.h>
+#include <xxhash.h>
 
 #define LONGEST_STRETCH 250
+#define FEWEST_RACING 2048
 #define MOST_STRETCH_BYTES ((uint64_t)256 << 20)
-
-#define HIDDEN_STATE                                                                               \
-    "a plugin keeps state outside its fields, in a static or in its context, or it reads the "     \
-    "clock or calls rand"
 
 typedef struct past_tick {
     cadre_snapshot before;
@@ -128,6 +127,93 @@ static bool fail_at(cadre_synctest *self, uint64_t tick, const char *cause, cadr
     return cadre_fail(error, "tick %" PRIu64 " fails the sync test: %s", tick, cause);
 }
 
+/// The table of the first difference; null if that is in one of the kernel's own.
+static const cadre_table *differing_table(const cadre_synctest *self) {
+    const cadre_comparison *comparison = &self->divergence.comparison;
+    const char *owner = comparison->count ? comparison->items[0].owner.text : "";
+    const cadre_table *table;
+    for (uint32_t i = 0; (table = cadre_world_table(world_of(self), i)); i++) {
+        size_t length = strlen(table->name);
+        if (table->module && strncmp(owner, table->name, length) == 0 && owner[length] == ' ') {
+            return table;
+        }
+    }
+    return NULL;
+}
+
+/// A message may have carried the difference from another plugin, so `cadre conform` is the judge.
+static bool blame(cadre_synctest *self, uint64_t tick, const cadre_module *module,
+                  const char *fault, cadre_error *error) {
+    const cadre_table *table = differing_table(self);
+    module = module ? module : table ? table->module : NULL;
+    cadre_error cause;
+    if (module && module->path) {
+        cadre_fail(&cause, "the plugin %s %s; `cadre conform %s` looks for the line",
+                   module->library.plugin.name, fault, module->library.plugin.name);
+    } else {
+        cadre_fail(&cause, "a plugin %s", fault);
+    }
+    return fail_at(self, tick, cause.message, error);
+}
+
+static uint64_t hash_statics(cadre_synctest *self, const cadre_module *module) {
+    if (!module->path) {
+        return 0;
+    }
+    cadre_library_memory memory = cadre_library_memory_of(&module->library.object);
+    cadre_bytes_clear(&self->record);
+    uint8_t *copy = cadre_bytes_extend(&self->record, memory.statics_size);
+    if (!copy) {
+        return 0;
+    }
+    cadre_library_copy(copy, memory.statics, memory.statics_size);
+    return XXH3_64bits(copy, memory.statics_size);
+}
+
+/// Runs the tick once more for each plugin, to find one whose static variables change in it.
+static const cadre_module *find_changing_statics(cadre_synctest *self, const past_tick *tick) {
+    const cadre_module *module;
+    cadre_error ignored;
+    for (uint32_t i = 0; (module = cadre_registry_module(cadre_game_registry(self->game), i));
+         i++) {
+        uint64_t before = hash_statics(self, module), hash;
+        if (run_again(self, tick, 0, &hash, &ignored) && hash_statics(self, module) != before) {
+            return module;
+        }
+    }
+    return NULL;
+}
+
+/// Only a type with more entities than one thread takes at a time can race with itself.
+static bool may_race(const cadre_synctest *self, const cadre_table *table) {
+    const cadre_type_info *type;
+    for (uint32_t i = 0; (type = cadre_world_type(world_of(self), i)); i++) {
+        if (cadre_world_table(world_of(self), i) == table) {
+            return type->vtable->parallel && table->count > FEWEST_RACING &&
+                   cadre_game_host(self->game)->thread_count > 1;
+        }
+    }
+    return false;
+}
+
+static bool blame_hidden_state(cadre_synctest *self, const past_tick *tick, uint64_t number,
+                               cadre_error *error) {
+    const cadre_module *with_statics = find_changing_statics(self, tick);
+    if (with_statics) {
+        return blame(self, number, with_statics, "keeps state in a static variable", error);
+    }
+    if (may_race(self, differing_table(self))) {
+        return blame(self, number, NULL,
+                     "has a parallel update whose threads race: it reads other entities of its "
+                     "type, or writes to its context",
+                     error);
+    }
+    return blame(self, number, NULL,
+                 "keeps state outside its fields, in its context or a static, or it reads the "
+                 "clock, rand or a variable that was never set",
+                 error);
+}
+
 /// More runs, each with one thing changed, tell the causes apart.
 static bool diagnose(cadre_synctest *self, const past_tick *tick, uint64_t first_hash,
                      cadre_error *error) {
@@ -141,12 +227,13 @@ static bool diagnose(cadre_synctest *self, const past_tick *tick, uint64_t first
         !run_again(self, tick, 0, &still_without, error)) {
         return false;
     }
-    const char *cause = HIDDEN_STATE;
     if (with_junk == first_hash && without == tick->hash && still_without == tick->hash) {
-        cause = "a plugin reads bytes that are not state: a member that its field table leaves "
-                "out, padding, or a list's items past its count";
+        return blame(self, number, NULL,
+                     "reads bytes that are not state: a member that its field table leaves out, "
+                     "padding, or a list's items past its count",
+                     error);
     }
-    return fail_at(self, number, cause, error);
+    return blame_hidden_state(self, tick, number, error);
 }
 
 static bool has_keyed_rows(const cadre_world *world) {
@@ -179,7 +266,7 @@ static bool check_for_unseen_writes(cadre_synctest *self, cadre_error *error) {
         return true;
     }
     return compare_runs(self, &self->after, error) &&
-           fail_at(self, tick, "a plugin writes to a row that it did not get from put", error);
+           blame(self, tick, NULL, "writes to a row that it did not get from put", error);
 }
 
 static bool is_not_nan(void *record, const cadre_field *field, size_t offset, cadre_error *error) {
@@ -193,23 +280,51 @@ static bool is_not_nan(void *record, const cadre_field *field, size_t offset, ca
     return true;
 }
 
+/// Filling the unused bytes would hide this, by cutting the count back.
+static bool has_sound_lists(const cadre_layout *layout, const uint8_t *record, cadre_error *error) {
+    for (const cadre_field *field = layout->fields; field < layout->fields + layout->field_count;
+         field++) {
+        uint32_t length = cadre_field_length(field, record), count = length;
+        if (field->items_offset) {
+            memcpy(&count, record + field->offset, sizeof count);
+        }
+        if (count != length) {
+            return cadre_fail(error, "%s: the list has a count of %u, and room for %u", field->name,
+                              count, field->capacity);
+        }
+        for (uint32_t i = 0; field->layout && i < length; i++) {
+            if (!has_sound_lists(field->layout, record + cadre_field_offset(field, i), error)) {
+                return cadre_fail(error, "%s.%s", field->name, error->message);
+            }
+        }
+    }
+    return true;
+}
+
+static bool fail_for_row(cadre_synctest *self, const cadre_table *table, uint32_t row,
+                         cadre_error *error) {
+    cadre_error cause;
+    cadre_fail(&cause, "%s: %s", cadre_table_label(table, row, cadre_game_host(self->game)).text,
+               error->message);
+    if (table->module) {
+        cadre_fail(&cause, "%s, in the plugin %s", cause.message,
+                   table->module->library.plugin.name);
+    }
+    return fail_at(self, cadre_world_header_of(world_of(self))->tick, cause.message, error);
+}
+
 /// An infinity is the same on every processor, but the sign and payload of a NaN are not.
-static bool check_for_nans(cadre_synctest *self, cadre_error *error) {
-    const cadre_host *host = cadre_game_host(self->game);
+static bool check_values(cadre_synctest *self, cadre_error *error) {
     const cadre_table *table;
     for (uint32_t i = 0; (table = cadre_world_table(world_of(self), i)); i++) {
         for (uint32_t k = 0; k < table->column_count; k++) {
+            const cadre_layout *layout = table->columns[k].layout;
             for (uint32_t row = 0; row < table->count; row++) {
                 void *record = (void *)cadre_table_cell(table, k, row);
-                if (cadre_record_visit(table->columns[k].layout, record, is_not_nan, record,
-                                       error)) {
-                    continue;
+                if (!has_sound_lists(layout, record, error) ||
+                    !cadre_record_visit(layout, record, is_not_nan, record, error)) {
+                    return fail_for_row(self, table, row, error);
                 }
-                cadre_error cause;
-                cadre_fail(&cause, "%s: %s", cadre_table_label(table, row, host).text,
-                           error->message);
-                return fail_at(self, cadre_world_header_of(world_of(self))->tick, cause.message,
-                               error);
             }
         }
     }
@@ -247,9 +362,9 @@ static bool revisit(cadre_synctest *self, const past_tick *tick, const cadre_sna
     if (!run_again(self, tick, 0, &hash, error)) {
         return false;
     }
+    uint64_t number = cadre_world_header_of(world_of(self))->tick;
     return hash == tick->hash ||
-           (compare_runs(self, earlier, error) &&
-            fail_at(self, cadre_world_header_of(world_of(self))->tick, HIDDEN_STATE, error));
+           (compare_runs(self, earlier, error) && blame_hidden_state(self, tick, number, error));
 }
 
 /// Even a failure leaves the world as it was, which is where a recorder takes it to be.
@@ -305,7 +420,7 @@ static bool run_twice(cadre_synctest *self, cadre_play *play, past_tick *tick, c
     }
     tick->hash = cadre_world_hash(world);
     tick->second = time(NULL);
-    return first_hash == tick->hash ? check_for_nans(self, error)
+    return first_hash == tick->hash ? check_values(self, error)
                                     : diagnose(self, tick, first_hash, error);
 }
 

@@ -1,5 +1,7 @@
 #include "trace.h"
 
+#include "wiring/name_texts.h"
+
 #include "text/json_values.h"
 #include <cadre/affine.h>
 #include <os/output_file.h>
@@ -75,6 +77,9 @@ static json_t *joints_json(const frame_trace *trace, const cadre_drawn *drawn) {
 
 static json_t *entity_json(const frame_trace *trace, cadre_name name, const cadre_drawn *drawn) {
     cadre_quat q = drawn->transform.rotation;
+    if (!host_of(trace)->spell(host_of(trace), name)) {
+        cadre_learn_names(trace->game);
+    }
     return json_pack("{s:o, s:o, s:o, s:i, s:o}", "name",
                      cadre_json_text(host_of(trace)->spell(host_of(trace), name)), "position",
                      vector_json(drawn->transform.position), "rotation",

@@ -2,6 +2,7 @@
 #include "game_reference.h"
 #include "image_parts.h"
 #include "wiring/game_parts.h"
+#include "wiring/name_texts.h"
 
 #include "fingerprint.h"
 
@@ -14,7 +15,8 @@ enum {
 /// The names in the rows, with few repeats: most rows have the same ones as their neighbours.
 typedef struct name_census {
     const cadre_host *host;
-    cadre_bytes found; ///< Of image_name.
+    const cadre_game *unsearched; ///< Null once it has been searched for the texts of names.
+    cadre_bytes found;            ///< Of image_name.
     image_name recent[RECENT_NAMES];
 } name_census;
 
@@ -26,6 +28,11 @@ static void count_name(name_census *census, const uint8_t *element, bool is_asse
         return;
     }
     name.text = census->host->spell(census->host, name.name);
+    if (!name.text && census->unsearched) {
+        cadre_learn_names(census->unsearched);
+        census->unsearched = NULL;
+        name.text = census->host->spell(census->host, name.name);
+    }
     *recent = name;
     if (name.text) {
         cadre_put(&census->found, &name, sizeof name);
@@ -153,7 +160,7 @@ static bool has_keyed_tables(const cadre_world *world) {
 
 static bool put_image(cadre_bytes *bytes, const cadre_game *game, cadre_error *error) {
     const cadre_world *world = cadre_game_world(game);
-    name_census census = {.host = cadre_game_host(game)};
+    name_census census = {.host = cadre_game_host(game), .unsearched = game};
     size_t start = begin_section(bytes, SECTION_TABLES);
     put_field_tables(bytes, world);
     end_section(bytes, start);

@@ -12,6 +12,9 @@ enum {
     MAX_ENTRIES = 1 << 16
 };
 
+/// An entry of no part is never compared. Its name is "the plugin soldier", this, and a version.
+#define VERSION_MARK "\n"
+
 #define SETS_ENTRY "what --set changes"
 
 typedef struct entry {
@@ -90,6 +93,9 @@ static void put_plugins(writer *self, const cadre_game *game) {
             cadre_put_number(&self->content, action->kind);
         }
         end_entry(self, part_of(plugin), cadre_path_format("the plugin %s", plugin->name));
+        end_entry(
+            self, 0,
+            cadre_path_format("the plugin %s" VERSION_MARK "%s", plugin->name, plugin->version));
     }
 }
 
@@ -180,6 +186,33 @@ static void check_asset(cadre_game *game, entry theirs, cadre_report *report) {
     }
 }
 
+/// Of the plugin that an entry's name ends with. Null if there is none, or a file of 1.0 lacks it.
+static const char *find_version(cadre_reader fingerprint, const char *name) {
+    const char *plugin = strstr(name, "the plugin ");
+    while (plugin && fingerprint.size > 0) {
+        entry item = take_entry(&fingerprint);
+        size_t length = strlen(plugin);
+        if (!item.part && strncmp(item.name, plugin, length) == 0 &&
+            item.name[length] == *VERSION_MARK) {
+            return item.name + length + 1;
+        }
+    }
+    return NULL;
+}
+
+static void report_difference(const char *name, cadre_reader theirs, cadre_reader ours,
+                              cadre_report *report) {
+    const char *there = find_version(theirs, name), *here = find_version(ours, name);
+    if (!there || !here) {
+        cadre_report_add(report, "%s differs", name);
+    } else if (strcmp(there, here) == 0) {
+        cadre_report_add(report, "%s differs, though both are version %.40s", name, here);
+    } else {
+        cadre_report_add(report, "%s differs: it is version %.40s here, and %.40s there", name,
+                         here, there);
+    }
+}
+
 static void check_theirs(cadre_game *game, cadre_reader theirs, cadre_reader ours, uint32_t parts,
                          cadre_report *report) {
     while (theirs.size > 0) {
@@ -193,7 +226,7 @@ static void check_theirs(cadre_game *game, cadre_reader theirs, cadre_reader our
         } else if (!find_entry(ours, item, &hash)) {
             cadre_report_add(report, "%s is missing here", item.name);
         } else if (hash != item.hash) {
-            cadre_report_add(report, "%s differs", item.name);
+            report_difference(item.name, theirs, ours, report);
         }
     }
 }

@@ -125,6 +125,11 @@ static bool name_fields(walk *self, cadre_error *error) {
             return compare_states(self, error);
         }
     }
+    cadre_error *cause = &self->result->cause;
+    if (self->result->comparison.count == 0) {
+        cadre_fail(cause, "%s%sto have the field named, record both again with --record-states",
+                   cause->message, *cause->message ? "; " : "");
+    }
     return true;
 }
 

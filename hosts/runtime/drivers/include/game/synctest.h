@@ -6,7 +6,7 @@
 #include <game/driver.h>
 
 typedef struct cadre_synctest {
-    /// Once this is found, the update fails. A NaN counts too, and has a cause but no comparison.
+    /// Once this is found, the update fails. A NaN or an overfull list has a cause alone.
     cadre_divergence divergence;
 
     cadre_driver driver;

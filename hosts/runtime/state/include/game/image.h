@@ -93,7 +93,7 @@ static inline bool cadre_table_is_keyed(const cadre_table *table) {
 
 static inline const uint8_t *cadre_table_cell(const cadre_table *table, uint32_t column,
                                               uint32_t row) {
-    return cadre_cell(table, column, row);
+    return (const uint8_t *)cadre_cell(table, column, row);
 }
 
 /// The id in a row of an entity table, or the owner in a row of a keyed one.

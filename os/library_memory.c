@@ -115,7 +115,7 @@ static void redirect_in(const struct dl_phdr_info *library, int64_t table, int64
     const Elf64_Rela *entries = (const Elf64_Rela *)dynamic_entry(library, table);
     size_t count = dynamic_entry(library, table_size) / sizeof *entries;
     uintptr_t page_size = (uintptr_t)sysconf(_SC_PAGESIZE);
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; symbols && names && entries && i < count; i++) {
         if (strcmp(names + symbols[ELF64_R_SYM(entries[i].r_info)].st_name, self->name) != 0) {
             continue;
         }

@@ -1,14 +1,13 @@
 #include <os/pages.h>
 
 #include <signal.h>
-#include <stdint.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
 static struct {
     uintptr_t start;
     size_t size;
-    void (*listener)(void);
+    void (*listener)(void *address);
     struct sigaction earlier;
 } watched;
 
@@ -29,16 +28,24 @@ bool cadre_pages_allow(void *start, size_t size) {
     return mprotect(start, size, PROT_READ | PROT_WRITE) == 0;
 }
 
+bool cadre_pages_allow_reading(void *start, size_t size) {
+    return mprotect(start, size, PROT_READ) == 0;
+}
+
+bool cadre_pages_exist_at(uintptr_t address) {
+    return msync((void *)(address - address % cadre_page_size()), 1, MS_ASYNC) == 0;
+}
+
 /// A fault elsewhere happens again on return, and then goes to whoever handled it before.
 static void hear_fault(int number, siginfo_t *info, void *context) {
     (void)context;
     if ((uintptr_t)info->si_addr - watched.start < watched.size) {
-        watched.listener();
+        watched.listener(info->si_addr);
     }
     sigaction(number, &watched.earlier, NULL);
 }
 
-void cadre_pages_watch(void *start, size_t size, void (*listener)(void)) {
+void cadre_pages_watch(void *start, size_t size, void (*listener)(void *address)) {
     watched.start = (uintptr_t)start;
     watched.size = size;
     watched.listener = listener;

@@ -232,7 +232,8 @@ static const cadre_enumerator cadre_joint_kinds[] = {
         CADRE_FIELD(cadre_joint_setup, end,                                                        \
                     .doc = "Where a distance joint holds `a`, in its space"),                      \
         CADRE_FIELD(cadre_joint_setup, low), CADRE_FIELD(cadre_joint_setup, high),                 \
-        CADRE_FIELD(cadre_joint_setup, cone, .doc = "How far a ball swings; 0 for freely", .max = 3),                                 \
+        CADRE_FIELD(cadre_joint_setup, cone, .doc = "How far a ball swings; 0 for freely",         \
+                    .max = 3),                                                                     \
         CADRE_FIELD(cadre_joint_setup, motor_speed),                                               \
         CADRE_FIELD(cadre_joint_setup, motor_force,                                                \
                     .doc = "The most that it gives; 0 for no motor"),                              \
@@ -254,9 +255,9 @@ static inline cadre_entity cadre_join(const cadre_tick *tick, cadre_vec3 anchor,
         setup.axis = cadre_vec3_of(0, 1, 0);
     }
     return cadre_spawn(tick, CADRE_VALUE(cadre_spawn_desc){.prefab = cadre_name_of("physics.joint"),
-                                                .position = anchor,
-                                                .layout = &cadre_joint_setup_layout,
-                                                .values = &setup});
+                                                           .position = anchor,
+                                                           .layout = &cadre_joint_setup_layout,
+                                                           .values = &setup});
 }
 
 /// Sets a joint's motor and its spring's target.

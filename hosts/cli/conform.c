@@ -34,6 +34,16 @@ static void print_output(const char *output) {
     }
 }
 
+static void print_commands(const conform_options *options, const conform_result *result) {
+    const char *const forms[][2] = {{"repeat: ", "--only"}, {"debug:  gdb --args ", "--debug"}};
+    for (uint32_t i = 0; i < CADRE_COUNT(forms); i++) {
+        cli_print("      %scadre conform %s%s%s --seed %" PRIu64 " %s %s", forms[i][0],
+                  cli_quoted(result->path).text, options->game ? " --game " : "",
+                  options->game ? cli_quoted(options->game).text : "", options->seed, forms[i][1],
+                  result->check->name);
+    }
+}
+
 /// Many checks may have the same thing to say, which is then said once.
 static void print_result(listening *self, const conform_result *result) {
     const conform_options *options = self->options;
@@ -49,12 +59,14 @@ static void print_result(listening *self, const conform_result *result) {
     }
     cli_print("  FAILED  %s: %s", check->name, result->detail);
     print_output(result->output);
+    if (*result->callback || *result->source) {
+        cli_print("      where:  %s%s%s", result->callback,
+                  *result->callback && *result->source ? ": " : "", result->source);
+    }
     cli_print("      rule:   %s", check->rule);
     cli_print("      remedy: %s", result->remedy);
     if (!options->in_process) {
-        cli_print("      debug:  gdb --args cadre conform %s%s%s --seed %" PRIu64 " --debug %s",
-                  cli_quoted(result->path).text, options->game ? " --game " : "",
-                  options->game ? cli_quoted(options->game).text : "", options->seed, check->name);
+        print_commands(options, result);
     }
 }
 

@@ -1,7 +1,7 @@
 // An AI in a fight: the game that the user names, or else Skirmish, or else among dummies.
 #include "call_hook.h"
 #include "declarations.h"
-#include "hash_log.h"
+#include "twins.h"
 
 #include "text/fields.h"
 
@@ -49,9 +49,8 @@ static const cadre_table *minds_of(const fixture *self) {
     return cadre_world_table(self->world, population_type_named(self, MIND));
 }
 
-static void begin_fight(fixture *self, const conform_trial *trial, fixture_options options) {
+static void add_fighters(fixture *self) {
     cadre_error error;
-    open_arena(self, trial, options);
     conform_require(population_fill(self, 0, &error), &error);
     if (!minds_of(self)->count) {
         conform_require(
@@ -60,10 +59,9 @@ static void begin_fight(fixture *self, const conform_trial *trial, fixture_optio
     }
 }
 
-static void think(fixture *self, uint32_t slices) {
-    for (cadre_error error; slices--;) {
-        conform_require(cadre_world_think(self->world, &error), &error);
-    }
+static void begin_fight(fixture *self, const conform_trial *trial, fixture_options options) {
+    open_arena(self, trial, options);
+    add_fighters(self);
 }
 
 // The same decisions
@@ -72,25 +70,11 @@ static void tick_plainly(fixture *self) {
     random_play_ticks(self, 1);
 }
 
-static void tick_after_some_frames(fixture *self) {
-    think(self, cadre_world_header_of(self->world)->tick % (CADRE_THINK_SLICES + 1));
-    random_play_ticks(self, 1);
-}
-
-/// The twin is told of no past but the state, and does its thinking on other frames.
+/// After a load the twin knows no past but the state, and it does its thinking on other frames.
 static void check_repeatable(const conform_trial *trial) {
-    fixture self, twin;
-    begin_fight(&self, trial, (fixture_options){0});
-    open_arena(&twin, trial, (fixture_options){.junk = 0x3c});
-    for (uint32_t round = 0; round < 3; round++) {
-        random_play_ticks(&self, round ? FIGHT_TICKS / 2 - LOGGED_TICKS : 1);
-        think(&self, round);
-        fixture_copy_world(&self, &twin);
-        uint64_t until = cadre_world_header_of(self.world)->tick + LOGGED_TICKS / 2;
-        hash_log first = hash_log_record(&self, until, tick_plainly);
-        hash_log second = hash_log_record(&twin, until, tick_after_some_frames);
-        hash_log_expect_same(&first, &second, "two runs from one state");
-    }
+    static const scenario fight = {open_arena, add_fighters, tick_plainly, FIGHT_TICKS,
+                                   .interruptions = 4};
+    twins_expect_same(trial, &fight, VARY_BY_LOADING | VARY_HEAP);
 }
 
 // The budget
@@ -127,13 +111,9 @@ static void meter_call(const hooked_call *call) {
     }
 }
 
-static void install_meter(cadre_module *module) {
-    hook_install(module, meter_call);
-}
-
 static void check_budget(const conform_trial *trial) {
     fixture self;
-    begin_fight(&self, trial, (fixture_options){.alter = install_meter});
+    begin_fight(&self, trial, (fixture_options){.hook = meter_call});
     meter.kernels = meter.counting = *cadre_world_editor(self.world)->api;
     meter.counting.search_ray = count_ray;
     random_play_ticks(&self, FIGHT_TICKS);

@@ -24,6 +24,62 @@ static void pass_on_in_parts(const hooked_call *call, call_hook *pass_on) {
     }
 }
 
+// Bounds
+
+static bool lends_batches;
+
+/// The kernel, and look-ups, still reach the entities themselves. So only changes are copied back.
+static void copy_changes(void *target, const void *changed, const void *before, size_t size) {
+    for (size_t i = 0; i < size; i++) {
+        if (((const uint8_t *)changed)[i] != ((const uint8_t *)before)[i]) {
+            ((uint8_t *)target)[i] = ((const uint8_t *)changed)[i];
+        }
+    }
+}
+
+static void lend_batch(const hooked_call *call) {
+    const cadre_batch *own = call->batch;
+    if (!lends_batches) {
+        hook_pass_on(call, own, NULL);
+        return;
+    }
+    const cadre_batch *before = hook_lend_batch(own, &call->type->state, false);
+    const cadre_batch *lent = hook_lend_batch(own, &call->type->state, false);
+    hook_pass_on(call, lent, NULL);
+#define COPY_CHANGES(array, element_size)                                                          \
+    copy_changes(own->array, lent->array, before->array, (size_t)own->count *(element_size))
+    COPY_CHANGES(positions, sizeof *own->positions);
+    COPY_CHANGES(rotations, sizeof *own->rotations);
+    COPY_CHANGES(scales, sizeof *own->scales);
+    COPY_CHANGES(models, sizeof *own->models);
+    COPY_CHANGES(states, call->type->state.size);
+    guarded_take_back();
+}
+
+/// A tick with copies is not quite the real one, so it is undone.
+static void check_bounds(const conform_trial *trial) {
+    fixture self;
+    cadre_error error;
+    cadre_snapshot snapshot = {0};
+    guarded_set_message("it reaches outside its batch, or into one from an earlier call");
+    fixture_open(&self, trial, (fixture_options){.server = true, .hook = lend_batch});
+    conform_require(population_fill(&self, 3, &error), &error);
+    for (uint32_t tick = 0; tick < 16; tick++) {
+        cadre_random random = fixture_random(&self, "bounds", tick);
+        conform_require(cadre_world_snapshot(self.world, &snapshot, &error), &error);
+        lends_batches = true;
+        guarded_guard_starts(tick % 2);
+        for (uint32_t type = 0; tick < 2 && population_next_type(&self, &type); type++) {
+            conform_require(population_add_crowd(&self, type, 1, &error), &error);
+        }
+        population_cull(&self, &random, 4);
+        random_play_busy_tick(&self);
+        lends_batches = false;
+        conform_require(cadre_world_restore(self.world, &snapshot, &error), &error);
+        random_play_ticks(&self, 1);
+    }
+}
+
 // Sizes
 
 static void pass_on_as_it_is(const hooked_call *call) {
@@ -34,21 +90,17 @@ static void pass_on_as_it_is(const hooked_call *call) {
 static void vary_sizes(const hooked_call *call) {
     if (call->function && (call->tick->number < 2 || call->batch->ids[0].index % 64 == 0)) {
         cadre_batch none = hook_part_of(call, 0, 0);
-        hook_pass_on(call, hook_lend_batch(&none, call->type->state.size), NULL);
+        hook_pass_on(call, hook_lend_batch(&none, &call->type->state, false), NULL);
         guarded_take_back();
     }
     pass_on_in_parts(call, pass_on_as_it_is);
-}
-
-static void install_size_hook(cadre_module *module) {
-    hook_install(module, vary_sizes);
 }
 
 static void check_batches(const conform_trial *trial) {
     fixture self;
     cadre_error error;
     guarded_set_message("it touches an entity of a batch that has none");
-    fixture_open(&self, trial, (fixture_options){.server = true, .alter = install_size_hook});
+    fixture_open(&self, trial, (fixture_options){.server = true, .hook = vary_sizes});
     conform_require(population_fill(&self, 1, &error), &error);
     cadre_random random = fixture_random(&self, "batches", 0);
     random_play_ticks(&self, 4);
@@ -143,8 +195,7 @@ static void watch_call(const hooked_call *call) {
     for (uint32_t i = 0; i < call->batch->count; i++) {
         grant(call->batch->ids[i]);
     }
-    watch.may_write_own = call->tick->phase != CADRE_PHASE_THINK &&
-                          !(call->type->parallel && call->function == call->type->update);
+    watch.may_write_own = call->tick->phase != CADRE_PHASE_THINK && !call->is_parallel;
     hook_pass_on(call, call->batch, &watch.api);
     const uint8_t *before = watch.before.data;
     for (uint32_t type = 0; cadre_world_type(watch.world, type); type++) {
@@ -165,13 +216,9 @@ static void watch_calls(const hooked_call *call) {
     }
 }
 
-static void install_write_hook(cadre_module *module) {
-    hook_install(module, watch_calls);
-}
-
 static void check_writes(const conform_trial *trial) {
     fixture self;
-    fixture_open(&self, trial, (fixture_options){.server = true, .alter = install_write_hook});
+    fixture_open(&self, trial, (fixture_options){.server = true, .hook = watch_calls});
     watch.world = self.world;
     watch.granted = conform_allocate(CADRE_MAX_ENTITIES, sizeof *watch.granted);
     watch.kernels = watch.api = *cadre_world_editor(self.world)->api;
@@ -188,14 +235,17 @@ static void check_writes(const conform_trial *trial) {
 }
 
 const conform_check batch_checks[] = {
+    {"entity.bounds",
+     "A callback reads and writes its batch only below `count`, and only in that call.",
+     "Keep every index from 0 to below batch->count, and keep no pointer into a batch.",
+     ASPECT_ENTITIES, CADRE_NAMES("entity.random_messages"), .run = check_bounds},
     {"entity.batches", "A batch may hold no entity, one, or thousands.",
      "Loop from 0 to batch->count, and keep no array of a fixed size for a batch.", ASPECT_ENTITIES,
-     CADRE_NAMES("plugin.runs"), .provokes = true, .run = check_batches},
+     CADRE_NAMES("entity.bounds"), .provokes = true, .run = check_batches},
     {"entity.writes",
      "A callback writes only to its batch, to Controllers that it drives and, unless it is `think` "
      "or a parallel update, to its own plugin's entities that it looks up.",
-     "Keep indices below batch->count, leave ids alone, and change other entities by message.",
-     ASPECT_ENTITIES, CADRE_NAMES("entity.random_values", "entity.random_messages"),
-     .run = check_writes},
+     "Leave ids alone, and change other entities by message.", ASPECT_ENTITIES,
+     CADRE_NAMES("entity.random_values", "entity.bounds"), .run = check_writes},
     {0},
 };

@@ -1,9 +1,12 @@
-// See call_hook.h. The plugin's descriptor is the registry's own copy, so its list of types can be
+// The plugin's descriptor is the registry's own copy, so its list of types can be
 // exchanged for one whose functions are ours.
 #include "call_hook.h"
 
 #include "declarations.h"
 #include "guarded_memory.h"
+#include "record_bounds.h"
+
+#define SPOILED_STACK_SIZE 16384
 
 typedef struct hooked_type {
     cadre_name name;
@@ -15,7 +18,10 @@ static struct {
     call_hook *hook;
     hooked_type *types;
     uint32_t count;
+    uint8_t stack_junk;
 } hooks;
+
+static _Thread_local const hooked_call *current_call;
 
 static hooked_call call_of(const cadre_tick *tick, const cadre_batch *batch, const char *slot) {
     cadre_name name = tick->api->type_of(tick, batch->ids[0]);
@@ -31,6 +37,7 @@ static hooked_call call_of(const cadre_tick *tick, const cadre_batch *batch, con
     static void hook_##slot(const cadre_tick *tick, const cadre_batch *batch) {                    \
         hooked_call call = call_of(tick, batch, #slot);                                            \
         call.function = call.type->slot;                                                           \
+        call.is_parallel = call.type->parallel && tick->phase == CADRE_PHASE_UPDATE;               \
         hooks.hook(&call);                                                                         \
     }
 
@@ -43,6 +50,7 @@ static void hook_handler(const cadre_tick *tick, const cadre_message *message, u
     hooked_call call = call_of(tick, message->batch, "handler");
     call.handler = &call.type->handlers[index];
     call.message = message;
+    conform_calling(handler_slot(call.handler).text, call.type->state.name);
     hooks.hook(&call);
 }
 
@@ -75,9 +83,14 @@ static const cadre_handler *stand_ins_for(const cadre_handler *handlers) {
     return copies;
 }
 
-void hook_install(cadre_module *module, call_hook *hook) {
+static void pass_on_unchanged(const hooked_call *call) {
+    hook_pass_on(call, call->batch, NULL);
+}
+
+void hook_install(cadre_module *module, call_hook *hook, uint8_t stack_junk) {
     cadre_plugin *plugin = &module->library.plugin;
-    hooks.hook = hook;
+    hooks.hook = hook ? hook : pass_on_unchanged;
+    hooks.stack_junk = stack_junk;
     for (hooks.count = 0; plugin->entity_types && plugin->entity_types[hooks.count];) {
         hooks.count++;
     }
@@ -99,19 +112,41 @@ void hook_install(cadre_module *module, call_hook *hook) {
     plugin->entity_types = list;
 }
 
+// It is not instrumented, so that the junk begins right under the caller's frame.
+__attribute__((noinline, no_sanitize("address", "undefined"), no_stack_protector)) void
+hook_spoil_stack(void) {
+    uint64_t room[SPOILED_STACK_SIZE / sizeof(uint64_t)];
+    uint64_t junk = hooks.stack_junk * UINT64_C(0x0101010101010101);
+    for (volatile uint64_t *word = room; word < room + CADRE_COUNT(room); word++) {
+        *word = junk;
+    }
+}
+
+const hooked_call *hook_current_call(void) {
+    return current_call;
+}
+
 // The tick cannot be copied, since the kernel finds the world from its address.
 void hook_pass_on(const hooked_call *call, const cadre_batch *batch, const cadre_world_api *api) {
     cadre_tick *tick = (cadre_tick *)call->tick;
     const cadre_world_api *kernels = tick->api;
+    hooked_call made = *call;
+    made.batch = batch;
+    current_call = &made;
     tick->api = api ? api : kernels;
     if (call->function) {
+        hook_spoil_stack();
         call->function(tick, batch);
     } else {
         cadre_message message = *call->message;
         message.batch = batch;
+        message.state = batch->states;
+        hook_spoil_stack();
         call->handler->handle(tick, &message);
     }
     tick->api = kernels;
+    current_call = NULL;
+    record_expect_bounded(&call->type->state, batch->states, batch->count);
 }
 
 cadre_batch hook_part_of(const hooked_call *call, uint32_t first, uint32_t count) {
@@ -127,18 +162,28 @@ cadre_batch hook_part_of(const hooked_call *call, uint32_t first, uint32_t count
     return part;
 }
 
-const cadre_batch *hook_lend_batch(const cadre_batch *batch, uint32_t state_size) {
-    size_t count = batch->count;
-    cadre_batch copy = {
-        .size = sizeof copy,
-        .count = batch->count,
-        .ids = guarded_lend(batch->ids, count * sizeof *batch->ids),
-        .positions = guarded_lend(batch->positions, count * sizeof *batch->positions),
-        .rotations = guarded_lend(batch->rotations, count * sizeof *batch->rotations),
-        .scales = guarded_lend(batch->scales, count * sizeof *batch->scales),
-        .states = guarded_lend(batch->states, count * state_size),
-        .models = guarded_lend(batch->models, count * sizeof *batch->models),
-        .identities = guarded_lend(batch->identities, count * sizeof *batch->identities),
-    };
+static void *lend_array(const void *array, size_t size, bool is_read_only) {
+    void *lent = guarded_lend(array, size);
+    if (is_read_only) {
+        guarded_make_read_only(lent, size);
+    }
+    return lent;
+}
+
+const cadre_batch *hook_lend_batch(const cadre_batch *batch, const cadre_layout *state,
+                                   bool is_read_only) {
+    cadre_batch copy = *batch;
+#define LEND(array, element_size, layout)                                                          \
+    copy.array = lend_array(batch->array, (size_t)batch->count * (element_size), is_read_only);    \
+    guarded_describe("the " #array, state->name, layout)
+    LEND(ids, sizeof *copy.ids, NULL);
+    LEND(positions, sizeof *copy.positions, NULL);
+    LEND(rotations, sizeof *copy.rotations, NULL);
+    LEND(scales, sizeof *copy.scales, NULL);
+    LEND(models, sizeof *copy.models, NULL);
+    LEND(identities, sizeof *copy.identities, NULL);
+    if (batch->states) {
+        LEND(states, state->size, state);
+    }
     return guarded_lend(&copy, sizeof copy);
 }

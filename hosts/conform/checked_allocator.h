@@ -19,5 +19,8 @@ typedef struct checked_allocator {
 void *checked_allocator_reallocate(checked_allocator *self, const char *plugin, void *block,
                                    uint64_t size);
 
+/// Changes when the content of any block of the plugin under test does.
+uint64_t checked_allocator_hash(const checked_allocator *self);
+
 /// Fails the check if the plugin under test still has a block.
 void checked_allocator_expect_no_leak(const checked_allocator *self, const char *when);

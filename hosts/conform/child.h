@@ -1,11 +1,13 @@
-// Runs a check in a child process, and turns whatever becomes of that into a verdict.
+// Runs a check in a process of its own, and explains a death.
 #pragma once
 
 #include "trial.h"
 
 #include <os/process.h>
 
-/// The trial's verdict must be zeroed, and in memory that children share. If the child dies,
-/// `remedy` is set to suit its death. False only if no child could be started.
+/// Leaves an outcome in the verdict, whatever happens. False if there can be no process.
 bool child_run(const conform_check *check, const conform_trial *trial, cadre_child_result *child,
-               const char **remedy, cadre_error *error);
+               cadre_error *error);
+
+/// Makes the verdict a failure that says how a child died, unless the child left one of its own.
+void child_explain_death(const conform_trial *trial, const cadre_child_result *child);

@@ -32,6 +32,18 @@ static inline bool declared_field(const cadre_layout *layout, uint32_t index, ca
     return exists;
 }
 
+typedef struct slot_name {
+    char text[96];
+} slot_name;
+
+/// What messages call a handler: "handler for combat.damage".
+static inline slot_name handler_slot(const cadre_handler *handler) {
+    slot_name name;
+    snprintf(name.text, sizeof name.text, "handler for %s",
+             handler->message->name ? handler->message->name : "?");
+    return name;
+}
+
 /// Finds one of a plugin's types by its name.
 static inline bool declared_type_named(const cadre_plugin *plugin, const char *name,
                                        cadre_entity_vtable *type) {

@@ -1,99 +1,10 @@
 // What can be told of any plugin without running it: from its file and its descriptor.
 #include "declarations.h"
+#include "interfaces.h"
 #include "symbols.h"
 
-#include <cadre/ai.h>
-#include <cadre/animation.h>
-#include <cadre/assets.h>
-#include <cadre/audio.h>
-#include <cadre/collision.h>
-#include <cadre/navigation.h>
-#include <cadre/platform.h>
 #include <cadre/spatial.h>
-#include <cadre/stage.h>
-#include <cadre/view.h>
-
-typedef struct slot {
-    const char *name;
-    size_t offset;
-} slot;
-
-/// One of the engine's own interfaces, and the slots that its users call without looking.
-typedef struct known_interface {
-    const char *name;
-    size_t size;
-    const slot *required;
-} known_interface;
-
-// clang-format off
-#define SLOT(member) {#member, offsetof(TABLE, member)}
-#define SLOTS(...) {__VA_ARGS__, {NULL, 0}}
-
-#define TABLE cadre_spatial
-static const slot spatial_slots[] = SLOTS(SLOT(create), SLOT(destroy), SLOT(place), SLOT(remove),
-    SLOT(refresh), SLOT(query_box), SLOT(query_planes), SLOT(query_ray));
-#undef TABLE
-#define TABLE cadre_renderer
-static const slot renderer_slots[] = SLOTS(SLOT(start), SLOT(stop), SLOT(describe),
-    SLOT(create_mesh), SLOT(create_texture), SLOT(create_material), SLOT(destroy_mesh),
-    SLOT(destroy_texture), SLOT(destroy_material), SLOT(draw));
-#undef TABLE
-#define TABLE cadre_animation
-static const slot animation_slots[] = SLOTS(SLOT(rig), SLOT(find_clip), SLOT(find_node),
-    SLOT(sample), SLOT(sample_node), SLOT(bounds));
-#undef TABLE
-#define TABLE cadre_audio
-static const slot audio_slots[] = SLOTS(SLOT(load), SLOT(play), SLOT(loop));
-#undef TABLE
-#define TABLE cadre_collision
-static const slot collision_slots[] = SLOTS(SLOT(cast_ray), SLOT(test_sight), SLOT(sweep),
-    SLOT(overlap), SLOT(move), SLOT(cast_ray_level), SLOT(sweep_level), SLOT(solid_level));
-#undef TABLE
-#define TABLE cadre_model_reader
-static const slot model_reader_slots[] = SLOTS(SLOT(read), SLOT(release));
-#undef TABLE
-#define TABLE cadre_navigation
-static const slot navigation_slots[] = SLOTS(SLOT(find_path), SLOT(walk), SLOT(nearest),
-    SLOT(region), SLOT(random_point), SLOT(random_point_near), SLOT(spread_points), SLOT(polygon),
-    SLOT(prepare), SLOT(bake));
-#undef TABLE
-#define TABLE cadre_platform
-static const slot platform_slots[] = SLOTS(SLOT(open_window), SLOT(close_window),
-    SLOT(describe_window), SLOT(next_event), SLOT(capture_mouse), SLOT(set_fullscreen));
-#undef TABLE
-#define TABLE cadre_stage
-static const slot stage_slots[] = SLOTS(SLOT(add_presenter), SLOT(begin), SLOT(add), SLOT(snap),
-    SLOT(sync), SLOT(event), SLOT(remove), SLOT(end), SLOT(clear));
-#undef TABLE
-#define TABLE cadre_view
-static const slot view_slots[] = SLOTS(SLOT(use_renderer), SLOT(compose), SLOT(drawn_count),
-    SLOT(drawn_entity), SLOT(describe_drawn), SLOT(count), SLOT(release));
-#undef TABLE
-// clang-format on
-
-static const known_interface known_interfaces[] = {
-    {CADRE_AI, sizeof(cadre_ai), NULL},
-    {CADRE_ANIMATION, sizeof(cadre_animation), animation_slots},
-    {CADRE_AUDIO, sizeof(cadre_audio), audio_slots},
-    {CADRE_COLLISION, sizeof(cadre_collision), collision_slots},
-    {CADRE_MODEL_READER, sizeof(cadre_model_reader), model_reader_slots},
-    {CADRE_NAVIGATION, sizeof(cadre_navigation), navigation_slots},
-    {CADRE_PLATFORM, sizeof(cadre_platform), platform_slots},
-    {CADRE_RENDERER, sizeof(cadre_renderer), renderer_slots},
-    {CADRE_SPATIAL, sizeof(cadre_spatial), spatial_slots},
-    {CADRE_STAGE, sizeof(cadre_stage), stage_slots},
-    {CADRE_VIEW, sizeof(cadre_view), view_slots},
-};
-
-/// All zero for a stranger's.
-static known_interface interface_named(const char *name) {
-    for (uint32_t i = 0; i < CADRE_COUNT(known_interfaces); i++) {
-        if (strcmp(known_interfaces[i].name, name) == 0) {
-            return known_interfaces[i];
-        }
-    }
-    return (known_interface){0};
-}
+#include <cadre/tables.h>
 
 // Versions
 
@@ -159,6 +70,12 @@ static void check_sizes(const conform_trial *trial) {
         check_size(what.message, shown.size, offsetof(cadre_representation_vtable, state_size),
                    sizeof shown);
     }
+    for (uint32_t i = 0; plugin.tables && plugin.tables[i]; i++) {
+        cadre_fail(&what, "tables[%u]", i);
+        check_size(what.message, plugin.tables[i]->size, offsetof(cadre_table_desc, doc),
+                   sizeof(cadre_table_desc));
+        check_field_sizes(&plugin.tables[i]->row);
+    }
     for (uint32_t i = 0; plugin.presenters && plugin.presenters[i]; i++) {
         cadre_fail(&what, "presenters[%u]", i);
         check_size(what.message, plugin.presenters[i]->size, offsetof(cadre_presenter_vtable, sync),
@@ -174,14 +91,9 @@ static void check_sizes(const conform_trial *trial) {
 // Slots
 
 static void check_offered_slots(const cadre_offer *offer) {
-    uint32_t size = offer->table ? *(const uint32_t *)offer->table : 0;
-    const slot *required = interface_named(offer->interface).required;
+    const interface_slot *required = interface_named(offer->interface).required;
     for (; required && required->name; required++) {
-        void (*function)(void) = NULL;
-        if (offer->table && required->offset + sizeof function <= size) {
-            memcpy(&function, (const char *)offer->table + required->offset, sizeof function);
-        }
-        if (!function) {
+        if (!interface_function(offer, required)) {
             conform_fail("its table for %s has no `%s`", offer->interface, required->name);
         }
     }

@@ -1,6 +1,6 @@
-// What can be told of entity types without running them: from their tables and their imports.
+// What can be told of state without running anything: from its field tables.
+#include "callbacks.h"
 #include "declarations.h"
-#include "symbols.h"
 
 #include <game/world.h>
 
@@ -37,12 +37,68 @@ static void check_meanings(const cadre_layout *layout) {
     }
 }
 
+/// Stands in for the publisher of each shared field that a type has, and adds a type for each
+/// struct that the plugin publishes.
+typedef struct stand_ins {
+    const cadre_entity_vtable **types;
+    cadre_entity_vtable published[MOST_OFFERS];
+    char published_names[MOST_OFFERS][128];
+    cadre_shared_vtable publishers[MOST_OFFERS];
+    cadre_offer offers[MOST_OFFERS + 1];
+    uint32_t offer_count;
+} stand_ins;
+
+static void add_publishers(stand_ins *self, const cadre_layout *state) {
+    cadre_field field;
+    for (uint32_t i = 0; declared_field(state, i, &field); i++) {
+        const cadre_offer *offer = self->offers;
+        while (field.shared && offer->interface && strcmp(offer->interface, field.shared) != 0) {
+            offer++;
+        }
+        if (field.shared && !offer->interface && self->offer_count < MOST_OFFERS) {
+            cadre_shared_vtable *table = &self->publishers[self->offer_count];
+            *table = (cadre_shared_vtable){sizeof *table, .field = field.layout};
+            self->offers[self->offer_count++] = (cadre_offer){field.shared, table};
+        }
+    }
+}
+
+static void make_stand_ins(stand_ins *self, const cadre_library *library) {
+    const cadre_plugin *plugin = &library->plugin;
+    uint32_t count = 0;
+    for (cadre_entity_vtable type; declared_type(plugin, count, &type); count++) {
+        add_publishers(self, &type.state);
+    }
+    self->types = conform_allocate(count + MOST_OFFERS + 1, sizeof *self->types);
+    for (uint32_t i = 0; i < count; i++) {
+        self->types[i] = plugin->entity_types[i];
+    }
+    for (uint32_t i = 0; i < MOST_OFFERS && plugin->provides && plugin->provides[i].interface;
+         i++) {
+        const cadre_shared_vtable *table = callbacks_publisher(library, &plugin->provides[i]);
+        if (table) {
+            self->published[i] =
+                (cadre_entity_vtable){sizeof **self->types, .state = *table->field};
+            snprintf(self->published_names[i], sizeof *self->published_names, "shared field %s",
+                     plugin->provides[i].interface);
+            self->published[i].state.name = self->published_names[i];
+            self->types[count++] = &self->published[i];
+        }
+    }
+}
+
 /// The kernel judges the tables, in a world where nothing of the plugin's is ever called.
 static void check_fields(const conform_trial *trial) {
-    cadre_plugin plugin = conform_load(trial).plugin;
-    cadre_plugin tables = {CADRE_PLUGIN_HEAD(plugin.name, plugin.version),
-                           .entity_types = plugin.entity_types, .actions = plugin.actions,
-                           .commands = plugin.commands};
+    cadre_library library = conform_load(trial);
+    const cadre_plugin *plugin = &library.plugin;
+    stand_ins *made = conform_allocate(1, sizeof *made);
+    make_stand_ins(made, &library);
+    cadre_plugin tables = {CADRE_PLUGIN_HEAD(plugin->name, plugin->version),
+                           .provides = made->offers,
+                           .entity_types = made->types,
+                           .actions = plugin->actions,
+                           .commands = plugin->commands,
+                           .tables = plugin->tables};
     cadre_error error;
     cadre_registry *registry =
         cadre_registry_create(&(cadre_registry_options){.threads = 1}, &error);
@@ -51,58 +107,12 @@ static void check_fields(const conform_trial *trial) {
                     &error);
     cadre_world *world = cadre_world_open(registry, &(cadre_world_header){0}, &error);
     conform_require(world, &error);
-    for (uint32_t i = 0; cadre_world_type(world, i); i++) {
-        check_meanings(cadre_world_type(world, i)->state);
+    const cadre_table *table;
+    for (uint32_t i = 0; (table = cadre_world_table(world, i)); i++) {
+        check_meanings(table->columns[table->column_count - 1].layout);
     }
     for (uint32_t i = 0; cadre_world_command(world, i); i++) {
         check_meanings(cadre_world_command(world, i));
-    }
-}
-
-// Imports
-
-/// `words` has a space before and after each.
-static bool is_among(const char *words, const char *name, size_t length) {
-    char word[64];
-    snprintf(word, sizeof word, " %.*s ", (int)length, name);
-    return strstr(words, word) != NULL;
-}
-
-/// Each function of libm has a twin for floats and one for long doubles.
-static bool is_among_libm(const char *words, const char *name) {
-    size_t length = strlen(name);
-    return is_among(words, name, length) ||
-           (length > 1 && strchr("fl", name[length - 1]) && is_among(words, name, length - 1));
-}
-
-static bool is_unrepeatable(const char *name) {
-    static const char *const clocks_and_dice =
-        " time clock clock_gettime gettimeofday timespec_get times ftime rand rand_r srand random "
-        "random_r srandom drand48 erand48 lrand48 nrand48 mrand48 jrand48 srand48 arc4random "
-        "arc4random_uniform arc4random_buf getrandom getentropy ";
-    return is_among(clocks_and_dice, name, strlen(name)) ||
-           is_among_libm(" sin cos tan sincos asin acos atan atan2 ", name) ||
-           (strncmp(name, "_ZNSt", 5) == 0 &&
-            (strstr(name, "clock3now") || strstr(name, "random_device")));
-}
-
-static bool is_transcendental(const char *name) {
-    return is_among_libm(" exp exp2 exp10 expm1 log log2 log10 log1p pow cbrt hypot sinh cosh tanh "
-                         "asinh acosh atanh erf erfc tgamma lgamma ",
-                         name);
-}
-
-static void check_imports(const conform_trial *trial) {
-    cadre_error names;
-    if (symbols_find(trial, CADRE_SYMBOLS_IMPORTED, is_unrepeatable, &names)) {
-        conform_fail("it imports %s", names.message);
-    }
-    // <cadre/math.h> has no stand-in for these, so view code is given the benefit of the doubt.
-    if (symbols_find(trial, CADRE_SYMBOLS_IMPORTED, is_transcendental, &names)) {
-        if (!(trial->subject->aspects & ASPECT_VIEW_CODE)) {
-            conform_fail("it imports %s", names.message);
-        }
-        conform_note("it imports %s, which only its view code may call", names.message);
     }
 }
 
@@ -110,11 +120,5 @@ const conform_check field_checks[] = {
     {"entity.fields", "A field table describes the whole of its struct, and makes sense.",
      "Declare every member once, with the macro for its shape; docs/plugins.md lists them.",
      ASPECT_ENTITIES, CADRE_NAMES("plugin.slots"), .run = check_fields},
-    {"entity.imports",
-     "A plugin of entity types imports no clock, no rand, and nothing of libm's that differs "
-     "between machines, such as its trigonometry.",
-     "Use tick->number, cadre_random_for, and cadre_sin and the rest of <cadre/math.h>. View code "
-     "has scene->time, and may use those too or move to a plugin of its own.",
-     ASPECT_ENTITIES, .run = check_imports},
     {0},
 };

@@ -1,5 +1,8 @@
-// See fixture.h.
+// Opens the plugin under test in a game, with every watch in place.
 #include "fixture.h"
+
+#include "api_watch.h"
+#include "malloc_watch.h"
 
 #include <cadre/stage.h>
 #include <game/image.h>
@@ -16,10 +19,57 @@ static void log_line(void *user, const char *plugin, uint32_t severity, const ch
     fprintf(stderr, "%s%s%s\n", plugin ? plugin : "", plugin ? ": " : "", text);
 }
 
+static void begin_call(fixture *self, const char *plugin, const char *slot, const char *type) {
+    bool is_subjects = plugin && strcmp(plugin, self->trial->subject->name) == 0;
+    self->span_depth = 1;
+    conform_calling(slot, type);
+    conform_set_calling_subject(is_subjects);
+    if (self->observer) {
+        self->observer(self, self->observer_user, true);
+    }
+    if (is_subjects) {
+        hook_spoil_stack();
+    }
+}
+
+static void end_call(fixture *self) {
+    if (self->world) {
+        api_watch_note_failure(self->world, NULL);
+    }
+    if (self->observer) {
+        self->observer(self, self->observer_user, false);
+    }
+    conform_calling(NULL, NULL);
+    conform_set_calling_subject(false);
+}
+
 static void follow_span(void *user, const char *plugin, const char *span, const char *type) {
-    (void)user, (void)plugin;
-    if (type || !span) {
-        conform_calling(span, type);
+    fixture *self = user;
+    if (type) {
+        begin_call(self, plugin, span, type);
+    } else if (span && self->span_depth) {
+        self->span_depth++;
+    } else if (self->span_depth && --self->span_depth == 0) {
+        end_call(self);
+    }
+}
+
+static void run_jobs_backwards(const cadre_host *host, cadre_job *job, void *data, uint32_t count) {
+    (void)host;
+    while (count--) {
+        job(data, count, 0);
+    }
+}
+
+static void watch_module(fixture *self) {
+    conform_follow(&self->module->library);
+    malloc_watch_install(&self->module->library.object, self->allocator.junk);
+    hook_install(self->module, self->options.hook, self->options.stack_junk);
+    if (self->options.reverses_jobs) {
+        self->module->host.run_jobs = run_jobs_backwards;
+    }
+    if (self->options.alter) {
+        self->options.alter(self->module);
     }
 }
 
@@ -31,12 +81,11 @@ static bool prepare_plugins(void *user, cadre_registry *registry, cadre_error *e
     if (!self->module) {
         return cadre_fail(error, "its name is not the same each time that it is loaded");
     }
-    if (self->options.alter) {
-        self->options.alter(self->module);
-    }
+    watch_module(self);
     conform_doing("opening the plugin");
     bool needs_actions = subject->aspects & ASPECT_AI && !self->has_game;
-    return cadre_registry_add(registry, dummy_plugin(subject, needs_actions), error) != NULL;
+    const cadre_plugin *dummies = dummy_plugin(subject, &self->module->library, needs_actions);
+    return cadre_registry_add(registry, dummies, error) != NULL;
 }
 
 static void watch_opened_plugins(void *user) {
@@ -113,6 +162,7 @@ bool fixture_try_to_open(fixture *self, const conform_trial *trial, fixture_opti
         return false;
     }
     self->world = cadre_game_world(self->game);
+    api_watch_install(self->world, trial->subject);
     self->host = cadre_registry_host(cadre_game_registry(self->game));
     // Loading the null renderer would make it the provider in place of the one under test.
     return !view || aspects & ASPECT_RENDERER || start_view(self, error);
@@ -129,6 +179,7 @@ void fixture_close(fixture *self) {
         self->view.use_renderer(self->view.self, NULL);
         self->renderer.stop(self->renderer.self);
     }
+    self->world = NULL;
     cadre_game_close(self->game);
     self->game = NULL;
     fixture_watch_float_mode(self, "in `close`");
@@ -188,18 +239,24 @@ bool fixture_show(fixture *self, uint32_t kind, const cadre_input *inputs, cadre
     return synced && compose(self, inputs, (float)(tick % 3) / 2, error);
 }
 
-void fixture_copy_world(const fixture *from, fixture *to) {
+cadre_bytes fixture_save(const fixture *self) {
     cadre_error error;
-    cadre_bytes bytes = {0};
-    conform_doing("saving and loading the world");
-    cadre_image *saved = cadre_image_capture(from->game, &error);
-    conform_require(saved && cadre_image_compress(saved, NULL, &bytes, &error), &error);
-    cadre_image *loaded =
-        cadre_image_decompress(cadre_reader_of(&bytes), NULL, CADRE_MAX_IMAGE_SIZE, &error);
-    conform_require(loaded && cadre_image_restore(loaded, to->game, NULL, &error) &&
-                        fixture_show(to, CADRE_SYNC_JUMP, NULL, &error),
+    cadre_bytes save = {0};
+    conform_doing("saving the world");
+    cadre_image *image = cadre_image_capture(self->game, &error);
+    conform_require(image && cadre_image_compress(image, NULL, &save, &error), &error);
+    cadre_image_free(image);
+    return save;
+}
+
+void fixture_load(fixture *self, cadre_bytes *save) {
+    cadre_error error;
+    conform_doing("loading the world");
+    cadre_image *image =
+        cadre_image_decompress(cadre_reader_of(save), NULL, CADRE_MAX_IMAGE_SIZE, &error);
+    conform_require(image && cadre_image_restore(image, self->game, NULL, &error) &&
+                        fixture_show(self, CADRE_SYNC_JUMP, NULL, &error),
                     &error);
-    cadre_image_free(saved);
-    cadre_image_free(loaded);
-    cadre_bytes_free(&bytes);
+    cadre_image_free(image);
+    cadre_bytes_free(save);
 }

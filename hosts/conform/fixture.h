@@ -2,10 +2,12 @@
 // have several at once.
 #pragma once
 
+#include "call_hook.h"
 #include "checked_allocator.h"
 #include "dummy.h"
 
 #include <cadre/view.h>
+#include <game/bytes.h>
 #include <game/game.h>
 
 /// Every member is optional.
@@ -14,14 +16,22 @@ typedef struct fixture_options {
     uint64_t variant; ///< Added to the seed.
     uint32_t threads; ///< 0 is 1.
     bool scalar;
-    bool server;      ///< Has no view, whatever view code the plugin has.
-    uint8_t junk;     ///< In new memory; 0 is a default that is not 0.
+    bool server;  ///< Has no view, whatever view code the plugin has.
+    uint8_t junk; ///< In new memory; 0 is a default that is not 0.
+    uint8_t stack_junk;
+    bool reverses_jobs; ///< `run_jobs` makes its calls last to first.
+    call_hook *hook;
     uint64_t refused; ///< See checked_allocator.h.
     /// Sees the plugin before it is opened.
     void (*alter)(cadre_module *module);
 } fixture_options;
 
-typedef struct fixture {
+typedef struct fixture fixture;
+
+/// Hears each call of the kernel's into any plugin begin and end.
+typedef void fixture_observer(fixture *self, void *user, bool begins);
+
+struct fixture {
     const conform_trial *trial;
     fixture_options options;
     uint64_t seed;
@@ -34,7 +44,10 @@ typedef struct fixture {
     cadre_view view; ///< Zero without one.
     cadre_renderer renderer;
     const char *float_mode_changed; ///< When that was first seen; or null.
-} fixture;
+    uint32_t span_depth;            ///< Within a call of the kernel's, which is 1.
+    fixture_observer *observer;
+    void *observer_user;
+};
 
 /// Its world is empty. A fixture stays where it is until it is closed, which even a failure needs.
 bool fixture_try_to_open(fixture *self, const conform_trial *trial, fixture_options options,
@@ -55,5 +68,8 @@ cadre_random fixture_random(const fixture *self, const char *purpose, uint64_t k
 /// cadre_sync_kind, and `inputs` are the players' or null.
 bool fixture_show(fixture *self, uint32_t kind, const cadre_input *inputs, cadre_error *error);
 
-/// Writes the world to bytes and loads those into another, as a save would.
-void fixture_copy_world(const fixture *from, fixture *to);
+/// The world as a save has it.
+cadre_bytes fixture_save(const fixture *self);
+
+/// Frees the save.
+void fixture_load(fixture *self, cadre_bytes *save);

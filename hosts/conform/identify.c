@@ -1,30 +1,41 @@
 // The first check: loads the library, and finds out what kind of plugin it is and what other
 // plugins it takes to try it.
+#include "callbacks.h"
 #include "declarations.h"
-#include "trial.h"
+#include "interfaces.h"
 
-#include <cadre/ai.h>
-#include <cadre/spatial.h>
-#include <cadre/view.h>
+#include <cadre/physics.h>
 #include <game/installation.h>
 #include <kernel/registry.h>
 #include <os/paths.h>
 
-static uint32_t aspects_of(const cadre_plugin *plugin) {
-    uint32_t aspects = 0;
+static uint32_t aspects_of_offer(const cadre_library *library, const cadre_offer *offer) {
+    if (callbacks_publisher(library, offer)) {
+        bool is_rigid = strcmp(offer->interface, CADRE_RIGID) == 0;
+        return ASPECT_PUBLISHER | ASPECT_ENTITIES | (is_rigid ? ASPECT_RIGID : 0);
+    }
+    known_interface known = interface_named(offer->interface);
+    return known.aspect | (known.is_simulation ? ASPECT_SIMULATION : 0) |
+           (known.required ? ASPECT_ANY_PROVIDER : 0);
+}
+
+static uint32_t aspects_of(const cadre_library *library) {
+    const cadre_plugin *plugin = &library->plugin;
+    uint32_t aspects = plugin->step ? ASPECT_ENTITIES : 0;
     cadre_entity_vtable type;
     for (uint32_t i = 0; declared_type(plugin, i, &type); i++) {
         aspects |= ASPECT_ENTITIES | (type.pose ? ASPECT_VIEW_CODE : 0);
+        aspects |= type.parallel ? ASPECT_PARALLEL : 0;
     }
+    aspects |= plugin->tables && *plugin->tables ? ASPECT_TABLES | ASPECT_ENTITIES : 0;
     if (plugin->representations && *plugin->representations) {
         aspects |= ASPECT_REPRESENTATIONS | ASPECT_VIEW_CODE;
     }
     aspects |= plugin->presenters && *plugin->presenters ? ASPECT_VIEW_CODE : 0;
-    aspects |= cadre_plugin_offers(plugin, CADRE_SPATIAL) ? ASPECT_SPATIAL : 0;
-    aspects |= cadre_plugin_offers(plugin, CADRE_RENDERER) ? ASPECT_RENDERER : 0;
-    aspects |= cadre_plugin_offers(plugin, CADRE_AI) ? ASPECT_AI : 0;
-    aspects |= cadre_plugin_offers(plugin, CADRE_VIEW) ? ASPECT_VIEW : 0;
-    return aspects;
+    for (const cadre_offer *offer = plugin->provides; offer && offer->interface; offer++) {
+        aspects |= aspects_of_offer(library, offer);
+    }
+    return aspects | (aspects & ASPECT_ENTITIES ? ASPECT_SIMULATION : 0);
 }
 
 /// A game finds a plugin in its own folder, or in its build/.
@@ -170,7 +181,8 @@ void conform_identify(const conform_trial *trial) {
         (int)sizeof subject->name) {
         conform_fail("its name is too long to be a file's");
     }
-    subject->aspects = aspects_of(plugin);
+    subject->aspects = aspects_of(&library);
+    callbacks_list(&library, subject);
     for (const cadre_offer *offer = plugin->provides;
          offer && offer->interface && subject->offer_count < MOST_OFFERS; offer++) {
         snprintf(subject->offers[subject->offer_count++], sizeof *subject->offers, "%s",

@@ -1,5 +1,6 @@
 // What every plugin must stand: being opened and closed, again and again and side by side, by a
 // host that is short of memory.
+#include "malloc_watch.h"
 #include "workload.h"
 
 #include <os/process.h>
@@ -58,7 +59,9 @@ static void check_reloads(const conform_trial *trial) {
     uint32_t threads = cadre_process_threads();
     for (uint32_t round = 0; round < rounds; round++) {
         if (digest_of(trial, (fixture_options){0}, 2) != first) {
-            conform_fail("it behaves differently after it has been unloaded and loaded again");
+            conform_fail_with("Keep nothing outside the plugin's context, such as in a file, the "
+                              "environment or another library.",
+                              "it behaves differently after it has been unloaded and loaded again");
         }
     }
     expect_no_growth(cadre_process_open_files, files, rounds, "open files");
@@ -90,12 +93,31 @@ static void check_two_worlds(const conform_trial *trial) {
 
 // Memory
 
-static void check_memory_balance(const conform_trial *trial) {
+/// Fails the check if a block of the host's is left.
+static void use_and_close(const conform_trial *trial) {
     workload run;
     cadre_error error;
     conform_require(workload_run(&run, trial, (fixture_options){0}, WORKLOAD_STEPS, &error),
                     &error);
     checked_allocator_expect_no_leak(&run.fixture.allocator, "once it is closed");
+    if (trial->subject->aspects & ASPECT_ENTITIES) {
+        fixture_open(&run.fixture, trial, (fixture_options){0});
+        random_play_begin_busy(&run.fixture);
+        for (uint32_t tick = 0; tick < 20; tick++) {
+            random_play_busy_tick(&run.fixture);
+        }
+        fixture_close(&run.fixture);
+        checked_allocator_expect_no_leak(&run.fixture.allocator, "once it is closed");
+    }
+}
+
+/// The library stays loaded after a first world, in which it may set up what it keeps for good.
+static void check_memory_balance(const conform_trial *trial) {
+    conform_load(trial);
+    use_and_close(trial);
+    malloc_watch_remember();
+    use_and_close(trial);
+    malloc_watch_expect_no_leak();
 }
 
 /// A refusal may end the workload with an error, which is how it should be reported.
@@ -127,7 +149,7 @@ static void check_float_mode(const conform_trial *trial) {
     }
 }
 
-const conform_check lifetime_checks[] = {
+const conform_check opening_checks[] = {
     {"plugin.opens", "A plugin opens and closes with its initial settings.",
      "Put the plugins that it needs beside it or on CADRE_PLUGIN_PATH. If it needs a game's "
      "settings or files, name that game with --game.",
@@ -136,17 +158,21 @@ const conform_check lifetime_checks[] = {
      "Report a problem with a cadre_error or cadre_reject, and make each call only in a phase that "
      "its header allows. If its types need a game's prefabs or level, name that game with --game.",
      .builds_on = CADRE_NAMES("plugin.opens"), .run = check_runs},
+    {0},
+};
+
+const conform_check lifetime_checks[] = {
     {"plugin.reloads", "A plugin can be loaded and unloaded any number of times.",
-     "In `close`, close every file and join every thread that the plugin has started, and keep "
-     "nothing outside its context.",
-     .builds_on = CADRE_NAMES("plugin.runs"), .run = check_reloads},
+     "In `close`, close every file and join every thread that the plugin has started.",
+     .builds_on = CADRE_NAMES("plugin.runs", "entity.processes"), .run = check_reloads},
     {"plugin.two_worlds", "Two worlds in one process do not affect each other.",
      "Move whatever changes out of statics: state into an entity's fields, and the host, "
      "interfaces and caches into the plugin's context.",
-     .builds_on = CADRE_NAMES("plugin.runs"), .run = check_two_worlds},
+     .builds_on = CADRE_NAMES("plugin.runs", "entity.statics"), .run = check_two_worlds},
     {"plugin.memory_balance", "A plugin frees each block that it allocates, once.",
      "Free it with cadre_free in `close`, or in the `destroy` or `stop` of what it belongs to.",
-     .builds_on = CADRE_NAMES("plugin.runs"), .run = check_memory_balance},
+     .builds_on = CADRE_NAMES("plugin.runs", "entity.random_values", "entity.random_messages"),
+     .run = check_memory_balance},
     {"plugin.memory_refused", "A plugin survives any allocation failing, and leaks nothing then.",
      "Test what cadre_allocate and cadre_reserve return. `close` is called after a failed `open` "
      "too, so it must cope with a context that is half set up.",

@@ -1,4 +1,4 @@
-// See population.h.
+// Puts entities in a fixture's world, and takes them out.
 #include "population.h"
 
 #include "declarations.h"
@@ -19,7 +19,7 @@ static bool is_under_test(const fixture *self, const cadre_type_info *type) {
             return true;
         }
     }
-    return type->module == self->module;
+    return type->module == self->module || dummy_is_carrier(type->state->name);
 }
 
 bool population_next_type(const fixture *self, uint32_t *type) {

@@ -1,6 +1,9 @@
-// See random_play.h.
+// Input, messages and deaths that depend on nothing but the seed and the state.
 #include "random_play.h"
 
+#include "record_bounds.h"
+
+#include <cadre/shared.h>
 #include <cadre/stage.h>
 
 #include <inttypes.h>
@@ -9,8 +12,9 @@
 enum {
     PLAYERS = 2,
     TICKS_HELD = 4,
-    MOST_RECEIVERS = 16, ///< Of one type in one tick.
-    ODD_ONES = 12,       ///< Of each type in a busy world.
+    MOST_RECEIVERS = 16,  ///< Of one type in one tick.
+    MOST_SUSPECTED = 200, ///< In a larger world, a look after each call would take too long.
+    ODD_ONES = 12,        ///< Of each type in a busy world.
 };
 
 static uint64_t tick_of(const fixture *self) {
@@ -47,14 +51,29 @@ static cadre_input input_of(const fixture *self, uint32_t player) {
     return input;
 }
 
+/// The hook has seen to the plugin's own types, after each call.
+static void expect_rows_bounded(const fixture *self) {
+    const cadre_table *table;
+    for (uint32_t i = 0; (table = cadre_world_table(self->world, i)); i++) {
+        const cadre_column *last = &table->columns[table->column_count - 1];
+        if (table->column_count == CADRE_KEYED_COLUMNS ? table->module == self->module
+                                                       : dummy_is_carrier(table->name)) {
+            record_expect_bounded(last->layout, last->rows, table->count);
+        }
+    }
+}
+
 bool random_play_tick(fixture *self, cadre_error *error) {
     cadre_input inputs[CADRE_MAX_PLAYERS] = {{0}};
     for (uint32_t player = 0; player < PLAYERS; player++) {
         inputs[player] = input_of(self, player);
     }
     conform_doing("making tick %" PRIu64, tick_of(self) + 1);
-    return cadre_world_update(self->world, inputs, error) &&
-           fixture_show(self, CADRE_SYNC_STEP, inputs, error);
+    if (!cadre_world_update(self->world, inputs, error)) {
+        return false;
+    }
+    expect_rows_bounded(self);
+    return fixture_show(self, CADRE_SYNC_STEP, inputs, error);
 }
 
 void random_play_ticks(fixture *self, uint32_t count) {
@@ -63,9 +82,8 @@ void random_play_ticks(fixture *self, uint32_t count) {
     }
 }
 
-static void send_to_type(fixture *self, uint32_t type, value_source *source) {
-    const cadre_table *table = cadre_world_table(self->world, type);
-    const cadre_handler *handlers = cadre_world_type(self->world, type)->vtable->handlers;
+static void send_to_handlers(fixture *self, const cadre_table *table, const cadre_handler *handlers,
+                             value_source *source) {
     uint32_t count = 0;
     while (handlers && handlers[count].message) {
         count++;
@@ -77,6 +95,21 @@ static void send_to_type(fixture *self, uint32_t type, value_source *source) {
         random_record(source, layout, payload);
         cadre_send(cadre_world_editor(self->world), to, layout, payload);
         free(payload);
+    }
+}
+
+/// The publishers of its shared fields hear messages too.
+static void send_to_type(fixture *self, uint32_t type, value_source *source) {
+    const cadre_table *table = cadre_world_table(self->world, type);
+    const cadre_type_info *info = cadre_world_type(self->world, type);
+    send_to_handlers(self, table, info->vtable->handlers, source);
+    for (uint32_t i = 0; i < info->state->field_count; i++) {
+        const char *interface = info->state->fields[i].shared;
+        cadre_shared_vtable publisher;
+        if (interface && cadre_registry_find(cadre_game_registry(self->game), interface, &publisher,
+                                             sizeof publisher)) {
+            send_to_handlers(self, table, publisher.handlers, source);
+        }
     }
 }
 
@@ -116,9 +149,21 @@ void random_play_busy_tick(fixture *self) {
     random_play_ticks(self, 1);
 }
 
+void random_play_suspect_numbers(fixture *self, void *user, bool begins) {
+    (void)user;
+    cadre_error error;
+    if (!begins && cadre_world_entity_count(self->world) < MOST_SUSPECTED &&
+        !cadre_world_check_finite(self->world, &error)) {
+        conform_suspect(error.message, NULL);
+    }
+}
+
 void random_play_expect_finite(const fixture *self) {
     cadre_error error;
     if (!cadre_world_check_finite(self->world, &error)) {
-        conform_fail("at tick %" PRIu64 ", %s", tick_of(self), error.message);
+        conform_fail_with(
+            "Guard the division or the square root, as cadre_normalize does, or keep "
+            "the cause out with a .min and .max. An entity with an odd value is named after it.",
+            "at tick %" PRIu64 ", %s", tick_of(self), error.message);
     }
 }

@@ -4,8 +4,8 @@
 
 #include "population.h"
 
-/// No check goes past these ticks, and plugin.runs goes that far. A crash that needs nothing but
-/// time then fails that check, and not one that has another rule.
+/// Only entity.endurance goes past these ticks, and plugin.runs goes that far. A crash that needs
+/// nothing but time then fails that check, and not one that has another rule.
 enum {
     LONGEST_RUN = 5 * CADRE_DEFAULT_TICK_RATE,
     LONGEST_AI_RUN = 22 * CADRE_DEFAULT_TICK_RATE,
@@ -29,3 +29,6 @@ void random_play_busy_tick(fixture *self);
 
 /// Fails the check if any float in the state is a NaN or infinite.
 void random_play_expect_finite(const fixture *self);
+
+/// An observer, by which that failure names the callback that is to blame.
+void random_play_suspect_numbers(fixture *self, void *user, bool begins);

@@ -1,7 +1,8 @@
-// See random_values.h.
+// Values for fields, with a taste for the extremes.
 #include "random_values.h"
 
 #include "declarations.h"
+#include "trial.h"
 
 #include "text/fields.h"
 
@@ -85,7 +86,7 @@ static void set_element(value_source *source, const cadre_field *field, value_ki
         cadre_name *prefab = (cadre_name *)element;
         *prefab = prefab->hash ? *prefab : cadre_name_of(field->initial); // As in a new list item.
     } else if (field->kind == CADRE_KIND_NAME) {
-        *(cadre_name *)element = cadre_name_of(kind == VALUE_ZERO ? NULL : "unheard of");
+        *(cadre_name *)element = cadre_name_of(kind == VALUE_ZERO ? NULL : UNHEARD_OF);
     } else if (field->kind == CADRE_KIND_TEXT) {
         uint32_t length = random_index(random, field->element_size, kind);
         for (uint32_t i = 0; i < length; i++) {

@@ -20,6 +20,8 @@ json_t *conform_report_add(json_t *report, const conform_result *result) {
                               result->check->rule, "seconds", round(result->seconds * 1000) / 1000);
     if (result->outcome == CONFORM_FAILED) {
         entry = cadre_json_set(entry, "remedy", json_string(result->remedy));
+        entry = cadre_json_set(entry, "callback", cadre_json_text(result->callback));
+        entry = cadre_json_set(entry, "source", cadre_json_text(result->source));
         entry = cadre_json_set(entry, "output", cadre_json_text(result->output));
     }
     if (json_array_append_new(json_object_get(report, "checks"), entry) != 0) {
@@ -67,6 +69,8 @@ static void put_case(FILE *file, const json_t *entry) {
     fprintf(file, " time=\"%.3f\">", json_number_value(json_object_get(entry, "seconds")));
     if (has_result(entry, CONFORM_FAILED)) {
         put_between(file, "<failure message=\"", text_of(entry, "detail"), "\">");
+        put_between(file, "Callback: ", text_of(entry, "callback"), "\n");
+        put_between(file, "Source: ", text_of(entry, "source"), "\n");
         put_between(file, "Rule: ", text_of(entry, "rule"), "\n");
         put_between(file, "Remedy: ", text_of(entry, "remedy"), "</failure>");
         put_between(file, "<system-out>", text_of(entry, "output"), "</system-out>");

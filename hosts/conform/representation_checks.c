@@ -2,12 +2,15 @@
 #include "call_hook.h"
 #include "declarations.h"
 #include "guarded_memory.h"
-#include "hash_log.h"
+#include "twins.h"
 
 #include <cadre/scene.h>
 #include <cadre/stage.h>
 
 #include <inttypes.h>
+
+/// Each loan takes a few of the system's mappings, of which a process has some 65,000.
+#define MOST_LENT 300
 
 // The hash
 
@@ -26,21 +29,6 @@ static void tick_and_watch_the_view(fixture *self) {
     }
 }
 
-static hash_log run_with(const conform_trial *trial, bool server, hash_log_step *step) {
-    fixture self;
-    fixture_open(&self, trial, (fixture_options){.server = server});
-    random_play_begin_busy(&self);
-    hash_log run = hash_log_record(&self, LOGGED_TICKS, step);
-    fixture_close(&self);
-    return run;
-}
-
-static void check_hash(const conform_trial *trial) {
-    hash_log watched = run_with(trial, false, tick_and_watch_the_view);
-    hash_log unseen = run_with(trial, true, random_play_busy_tick);
-    hash_log_expect_same(&unseen, &watched, "a server and a run with a view");
-}
-
 // Standing in for `sync` and `draw`
 
 /// Follows each Representation's own state.
@@ -55,7 +43,7 @@ static struct {
     cadre_representation_vtable *own; ///< As the plugin declared them.
     uint32_t count;
     size_t footnote_offset;
-    bool lends, measures;
+    bool lends, forbids_writes, measures;
     // The `draw` that is running.
     const cadre_scene_api *views;
     const cadre_representation *drawing;
@@ -78,12 +66,13 @@ static void spy_on_sync(const cadre_scene *scene, cadre_representation *self,
     }
     if (spy.lends) {
         uint32_t index = population_type_named(spy.fixture, vtable->type);
-        entity = hook_lend_batch(entity, cadre_world_type(spy.fixture->world, index)->state->size);
+        entity = hook_lend_batch(entity, cadre_world_type(spy.fixture->world, index)->state,
+                                 spy.forbids_writes);
     }
     conform_calling("Representation's sync", vtable->type);
     vtable->sync(scene, self, tick, entity);
     conform_calling(NULL, NULL);
-    if (spy.lends) {
+    if (spy.lends && !spy.forbids_writes) {
         guarded_take_back();
     }
 }
@@ -201,6 +190,20 @@ static void open_with_spy(fixture *self, const conform_trial *trial) {
     }
 }
 
+static void check_hash(const conform_trial *trial) {
+    fixture self;
+    guarded_set_message("a Representation changes the state");
+    spy.lends = spy.forbids_writes = true;
+    open_with_spy(&self, trial);
+    random_play_begin_busy(&self);
+    for (uint32_t tick = 0; tick < 20; tick++) {
+        spy.lends = tick % 4 == 0 && cadre_world_entity_count(self.world) < MOST_LENT;
+        tick_and_watch_the_view(&self);
+    }
+    fixture_close(&self);
+    twins_expect_same(trial, &busy_scenario, VARY_VIEW);
+}
+
 // Bounds
 
 /// With default values and a player's input: a random field may well put a waypoint a mile off.
@@ -225,7 +228,7 @@ static void kill_some(fixture *self, cadre_random *random, uint32_t odds) {
     entity_sample living = population_sample(self);
     for (uint32_t i = 0; i < living.count; i++) {
         if (cadre_random_below(random, odds) == 0) {
-            cadre_emit(editor, living.ids[i], "unheard of");
+            cadre_emit(editor, living.ids[i], UNHEARD_OF);
             cadre_destroy(editor, living.ids[i]);
         }
     }

@@ -1,4 +1,4 @@
-// See workload.h.
+// A short use of all that a plugin has.
 #include "workload.h"
 
 static void digest(workload *self, uint64_t value) {

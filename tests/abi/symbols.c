@@ -1,5 +1,5 @@
 // The faults that are in a library's file, and so cannot be switched off: what it exports and
-// imports.
+// imports, and its instructions.
 #include <cadre/plugin.h>
 
 #include <stdlib.h>
@@ -11,9 +11,17 @@ float wobble(float angle) {
     return sinf(angle) + (float)(rand() + time(NULL)); // NOLINT: that is the fault.
 }
 
+#ifdef __x86_64__
+__attribute__((target("fma")))
+#endif
+static float
+fuse(float x) {
+    return __builtin_fmaf(x, x, x);
+}
+
 static void update(const cadre_tick *tick, const cadre_batch *batch) {
     for (uint32_t i = 0; i < batch->count; i++) {
-        batch->positions[i].y = wobble(tick->dt);
+        batch->positions[i].y = wobble(fuse(tick->dt));
     }
 }
 

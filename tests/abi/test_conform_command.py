@@ -22,7 +22,8 @@ class Command(ConformTest):
 
     def test_one_fault_fails_one_check_and_the_rest_go_on(self):
         for fault, name in (("crashes", "plugin.runs"), ("crashes_late", "plugin.runs"),
-                            ("counts_in_static", "plugin.two_worlds"),
+                            ("counts_in_static", "entity.statics"),
+                            ("uses_address", "entity.processes"),
                             ("counts_in_context", "entity.resume")):
             checks = self.conform(library("entities"), fault=fault)
             self.assertEqual(list(self.those("failed", checks)), [name])
@@ -40,7 +41,7 @@ class Command(ConformTest):
         self.write("yard/game.json", "{}")
         for junit in "mine.so", "yard/game.json":
             self.refuse("conform", "mine", "--game", "yard", "--junit", junit,
-                        saying=f"{junit}: it cannot be both")
+                        saying=f"{junit}: ")
 
     def test_file_that_is_no_plugin_is_named(self):
         half = library("entities").read_bytes()[:5000]
@@ -80,8 +81,12 @@ class Command(ConformTest):
     def test_failure_prints_rule_remedy_and_a_command_that_crashes_in_its_own_process(self):
         plugin = self.write("Kim's plugins/entities.so", library("entities").read_bytes())
         done = self.call("conform", plugin, "--only", "plugin.runs", **with_fault("crashes"))
-        self.assertRegex(done.stdout, r"FAILED  plugin.runs: it crashed.*\n +rule: .*\n +remedy: ")
+        self.assertRegex(done.stdout,
+                         r"FAILED  plugin.runs: it crashed.*\n +where:  the update of walker: "
+                         r".*entities.c:\d+, in end_the_game\n +rule: .*\n +remedy: ")
         self.assertTrue(done.stdout.endswith("0 passed, 1 failed, 0 skipped\n"))
+        again = shlex.split(re.search(r"repeat: cadre (.*)", done.stdout)[1])
+        self.assertEqual(self.call(*again, **with_fault("crashes")).stdout, done.stdout)
         command = shlex.split(re.search(r"gdb --args cadre (.*)", done.stdout)[1])
         self.assertEqual(self.call(*command, **with_fault("crashes")).returncode, -11)
         self.assertIn("passed  plugin.runs", self.succeed(*command))

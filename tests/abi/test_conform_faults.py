@@ -1,8 +1,10 @@
 """Every check has a plugin that fails it, and that plugin passes when its fault is switched off."""
+import os
 import re
+from unittest import mock
 
 from conforming import ConformTest, library
-from host import SOURCE, needs_plugins
+from host import BUILD, SOURCE, needs_plugins
 
 # The check, the library, its fault, and words that the failure must have.
 FAULTS = [
@@ -17,20 +19,49 @@ FAULTS = [
     ("plugin.exports", "symbols", "", "exports wobble"),
     ("plugin.opens", "lifetime", "refuses_to_open", "no licence"),
     ("plugin.runs", "entities", "crashes", "crashed (Segmentation fault) in the update of walker"),
-    ("plugin.runs", "entities", "exits", "ended the process, with status 0"),
+    ("plugin.runs", "entities", "exits", "ended the process in the update of walker"),
+    ("plugin.runs", "mistakes", "misspells_action", 'the action "bzz"'),
+    ("plugin.runs", "mistakes", "misspells_prefab", "no prefab or type wasp"),
+    ("plugin.runs", "mistakes", "sends_local_layout", "the layout gift on the stack"),
+    ("plugin.runs", "mistakes", "destroys_in_think", "cadre_destroy in think"),
+    ("plugin.runs", "mistakes", "overfills_list", "hive.visits has a count of 5"),
+    ("plugin.runs", "mistakes", "overfills_text", "hive.motto has no terminator"),
     ("plugin.reloads", "lifetime", "leaks_file", "10 more open files"),
     ("plugin.reloads", "lifetime", "leaks_thread", "10 more threads"),
     ("plugin.two_worlds", "entities", "counts_in_static", "another beside it"),
     ("plugin.memory_balance", "lifetime", "leaks_block", "16 bytes in 1 block"),
     ("plugin.memory_balance", "lifetime", "frees_twice", "free already"),
     ("plugin.memory_balance", "lifetime", "overruns_block", "past the end of a block of 16"),
+    ("plugin.memory_balance", "mistakes", "leaks", "bytes from malloc"),
     ("plugin.memory_refused", "lifetime", "trusts_memory", "crashed"),
     ("plugin.float_mode", "lifetime", "rounds_up", "in `open`"),
     ("entity.fields", "entities", "missing_field", "walker"),
     ("entity.fields", "entities", "empty_range", "walker.steps"),
-    ("entity.imports", "symbols", "", "sinf"),
-    ("entity.imports", "symbols", "", "rand"),
-    ("entity.imports", "symbols", "", "time"),
+    ("entity.fields", "fire", "empty_row_range", "heaps.ashes"),
+    ("entity.fields", "fire", "empty_shared_range", "test.burning/1.heat"),
+    ("entity.imports", "symbols", "", "calls time"),
+    ("entity.instructions", "symbols", "", "has the instruction"),
+    ("entity.pointers", "mistakes", "keeps_address", "hive.comb"),
+    ("entity.random_values", "mistakes", "spins", "an entity with flowers = -10000"),
+    ("entity.random_messages", "fire", "cannot_be_doused", "test.burning/1"),
+    ("entity.finite", "fire", "divides_by_heat", "heat: infinite"),
+    ("entity.bounds", "entities", "writes_one_more", "the states of walker, at steps"),
+    ("entity.bounds", "mistakes", "reads_before", "the states of hive"),
+    ("entity.uninitialised", "mistakes", "reads_local", "junk on the stack"),
+    ("entity.uninitialised", "mistakes", "reads_heap", "junk in new memory"),
+    ("entity.statics", "mistakes", "latches", "`first_tick`"),
+    ("entity.statics", "mistakes", "counts_messages", "`gifts`"),
+    ("entity.statics", "mistakes", "counts_in_thread", "honey"),
+    ("entity.endurance", "mistakes", "counts_late", "`late_calls`"),
+    ("entity.endurance", "fire", "goes_out_late", "heat: not a number"),
+    ("entity.resume", "mistakes", "keeps_cache", "rolled back"),
+    ("entity.resume", "fire", "totals_in_context", "ashes"),
+    ("entity.threads", "mistakes", "reads_neighbour", "on another bee"),
+    ("entity.threads", "mistakes", "shares_scratch", "the plugin's context"),
+    ("entity.threads", "mistakes", "last_job_wins", "another order"),
+    ("table.rows", "fire", "writes_found_row", "a row of heaps, at ashes"),
+    ("table.rows", "fire", "keeps_row", "a row of heaps, at ashes"),
+    ("shared.writes", "fire", "ignores_stride", "a field beside its own"),
     ("entity.defaults", "entities", "default_out_of_range", "walker.mass"),
     ("entity.random_values", "entities", "unbounded_index", "in the update of walker"),
     ("entity.random_messages", "entities", "trusts_payload", "crashed"),
@@ -42,11 +73,11 @@ FAULTS = [
     ("entity.writes", "entities", "moves_strangers", "position of conform_dummy"),
     ("entity.processes", "entities", "uses_process_id", "steps"),
     ("entity.processes", "entities", "uses_address", "steps"),
-    ("entity.threads", "entities", "uses_thread_count", "1 and 5 threads"),
+    ("entity.threads", "entities", "uses_thread_count", "on 5 threads"),
     ("entity.undeclared", "entities", "uses_padding", "steps"),
     ("entity.resume", "entities", "counts_in_context", "saved and loaded"),
     ("representation.hash", "representations", "writes_entity", "changes the state"),
-    ("representation.hash", "representations", "reads_view", "a server and a run with a view"),
+    ("representation.hash", "representations", "reads_view", "one with a view"),
     ("representation.bounds", "representations", "short_reach", "a line 4 m from its entity"),
     ("representation.death", "representations", "keeps_entity", "a pointer that it kept"),
     ("representation.death", "representations", "expects_life", "after the death"),
@@ -71,25 +102,106 @@ FAULTS = [
     ("renderer.overlay", "toon", "no_alpha", "a clear quad"),
     ("renderer.look", "toon", "", "in sRGB"),
     ("ai.contract", "mind", "no_body", "`body`"),
-    ("ai.repeatable", "mind", "remembers_in_context", "two runs from one state"),
+    ("ai.repeatable", "mind", "remembers_in_context", "saved and loaded"),
     ("ai.budget", "mind", "ignores_budget", "rays on a budget"),
     ("ai.budget", "mind", "overdraws", "what it did not have"),
     ("ai.vanishing", "mind", "trusts_target", "in the think of mind"),
 ]
+
+# The same for stand_in.c, with the plugin that it spoils in place of the library.
+PROVIDER_FAULTS = [
+    ("searcher.ranges", "shape_search", "near_range", "misses"),
+    ("searcher.rays", "shape_search", "first_hit", "misses"),
+    ("collision.rays", "collision", "short_ray", "hits at inf"),
+    ("collision.sweeps", "collision", "thin_sweep", "should be 4"),
+    ("collision.mover", "collision", "tunnel", "run into a wall"),
+    ("navigation.paths", "navigation", "cut_corner", "through a wall"),
+    ("navigation.limits", "navigation", "one_more", "past the `capacity`"),
+    ("navigation.points", "navigation", "own_dice", "two different points"),
+    ("pieces.state", "pieces", "never_replace", "the x of a piece"),
+    ("pieces.changes", "pieces", "first_changes", "by its changes alone"),
+    ("rigid.motion", "physics", "half_speed", "a second after"),
+    ("animation.samples", "animation", "always_loop", "plays once"),
+    ("animation.names", "animation", "first_clip", "a clip that exists"),
+    ("model.sound_files", "gltf", "same_hash", "content hash"),
+    ("model.bad_files", "gltf", "vague_read", "the file's path"),
+    ("view.motion", "view", "ignore_entity", "after a snap"),
+    ("view.presence", "view", "sync_once", "not drawn"),
+    ("audio.files", "audio_openal", "load_anything", "no sound"),
+    ("audio.extremes", "audio_openal", "trust_pitch", "a pitch of nan"),
+    ("platform.window", "platform_sdl", "describe_all", "past the `size`"),
+    ("transport.delivery", "net_enet", "cut_message", "60000 bytes"),
+    ("transport.password", "net_enet", "listen_to_prefix", 'gave "correct"'),
+]
+
+# A type whose update or Representation runs some code, which may call `through` a table.
+CALLER = """#include <cadre/plugin.h>
+    #include <stdlib.h>
+    static float power(float x) { return powf(x, x); }
+    static float (*const volatile through[])(float) = {power};
+    static void update(const cadre_tick *tick, const cadre_batch *batch) { UPDATE; }
+    static void create(const cadre_scene *scene, cadre_representation *self) { CREATE; }
+    static const cadre_entity_vtable type = {CADRE_STATELESS_TYPE("caller"), .update = update};
+    static const cadre_representation_vtable look = {sizeof look, "caller", .create = create};
+    CADRE_PLUGIN("caller", "1.0.0", .entity_types = CADRE_LIST(&type),
+                 .representations = CADRE_LIST(&look))"""
 
 
 class Faults(ConformTest):
     def test_each_fault_fails_its_check_and_is_told_the_rule_and_a_remedy(self):
         for name, family, fault, words in FAULTS:
             with self.subTest(check=name, fault=fault):
-                check = self.conform(library(family), "--only", name, fault=fault)[name]
+                limit = ["--timeout", 12] if fault == "spins" else []
+                check = self.conform(library(family), "--only", name, *limit, fault=fault)[name]
                 self.assertEqual(check["result"], "failed", check["detail"])
                 self.assertIn(words, check["detail"])
                 self.assertTrue(check["rule"] and check["remedy"])
 
+    def test_each_spoiled_provider_fails_its_check(self):
+        for name, plugin, fault, words in PROVIDER_FAULTS:
+            real = BUILD / "plugins" / f"{plugin}.so"
+            with self.subTest(check=name), mock.patch.dict(
+                    os.environ, REAL_PLUGIN=str(real), SDL_VIDEODRIVER="dummy"):
+                if not real.exists():
+                    self.skipTest(f"{plugin} is not built")
+                check = self.conform(library("stand_in"), "--only", name, fault=fault)[name]
+                self.assertEqual(check["result"], "failed", check["detail"])
+                self.assertIn(words, check["detail"])
+
+    def test_a_failure_names_the_callback_the_line_and_its_own_remedy(self):
+        lines = (SOURCE / "tests/abi/mistakes.c").read_text().splitlines()
+        for name, fault, callback, code, remedy in (
+                ("plugin.runs", "destroys_in_think", "think of hive", "cadre_destroy(", "plans"),
+                ("plugin.runs", "misspells_prefab", "update of hive", '"wasp"', "prefab's name"),
+                ("entity.statics", "counts_messages", "handler for gift of hive", "gifts +=",
+                 "variable"),
+                ("entity.uninitialised", "reads_local", "update of hive", "update_hives",
+                 "A local variable"),
+                ("entity.threads", "reads_neighbour", "update of bee", "cadre_state(", "`think`"),
+                ("plugin.memory_balance", "leaks", "", "malloc(", "Free it")):
+            with self.subTest(fault=fault):
+                check = self.conform(library("mistakes"), "--only", name, fault=fault)[name]
+                self.assertIn(callback, check["callback"])
+                self.assertIn(remedy, check["remedy"])
+                number = int(re.search(r"mistakes\.c:(\d+)", check["source"])[1])
+                self.assertIn(code, lines[number - 1] + check["source"])
+
+    def test_only_what_the_simulation_reaches_is_held_to_its_imports(self):
+        def judge(update, create):
+            plugin = self.compile_plugin("caller", CALLER, "-O2", f"-DUPDATE={update}",
+                                         f"-DCREATE={create}", "-Wl,--no-as-needed", "-lm")
+            return self.conform(plugin, "--only", "entity.imports")["entity.imports"]
+
+        view_code = "self->reach = through[0](self->reach) + sinf(self->linger) + rand()"
+        self.assertEqual(judge("", view_code)["result"], "passed")
+        seldom = judge("if (tick->number == 1 << 30) batch->positions->x = through[0](tick->dt)",
+                       view_code)
+        self.assertEqual(seldom["detail"], "the simulation calls powf")
+        self.assertIn("cadre_random_for", judge("batch->positions->x = rand()", "")["remedy"])
+
     def test_every_check_has_a_fault_and_is_in_the_manual(self):
         listed = {check["name"] for check in self.ask("conform", "--list")}
-        self.assertEqual({name for name, *_ in FAULTS}, listed)
+        self.assertEqual({name for name, *_ in FAULTS + PROVIDER_FAULTS}, listed)
         manual = (SOURCE / "docs/conformance.md").read_text()
         self.assertEqual(set(re.findall(r"^\| `(\w+\.\w+)`", manual, re.M)), listed)
 

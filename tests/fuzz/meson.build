@@ -3,7 +3,7 @@
 fuzz_targets = {
   'elf': [],
   'game': ['json_mutator.c'],
-  'gltf': ['json_mutator.c', '../unit/gltf/invariants.c'],
+  'gltf': ['json_mutator.c'],
   'navmesh': [
     'binary_mutator.c',
     '../../plugins/physics/navigation/navmesh.c',
@@ -83,7 +83,7 @@ foreach name, sources : fuzz_targets
     sources,
     link_whole: fuzz_drivers.get(name, fuzz_drivers['files']),
     link_args: ['-fsanitize=fuzzer', name == 'packets' ? untraced : []],
-    dependencies: [runtime_internals, contracts, plugins['net_enet']['dependencies']],
+    dependencies: [conform, runtime_internals, contracts, plugins['net_enet']['dependencies']],
     build_by_default: false,
   )
   alias_target('fuzz-' + name, program, name == 'packets' ? packet_libraries : fuzzed_libraries)

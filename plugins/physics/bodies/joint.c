@@ -118,7 +118,9 @@ static void spawn(const cadre_tick *tick, const cadre_batch *batch) {
 }
 
 static void destroy(const cadre_tick *tick, const cadre_batch *batch) {
-    wake_ends(tick, batch->states);
+    for (uint32_t i = 0; i < batch->count; i++) {
+        wake_ends(tick, (const joint *)batch->states + i);
+    }
 }
 
 static void drive(const cadre_tick *tick, const cadre_message *message) {
@@ -129,7 +131,7 @@ static void drive(const cadre_tick *tick, const cadre_message *message) {
         wake_ends(tick, message->state);
     }
     setup->motor_speed = wanted->motor_speed;
-    setup->motor_force = wanted->motor_force;
+    setup->motor_force = cadre_max(wanted->motor_force, 0);
     setup->target = wanted->target;
 }
 

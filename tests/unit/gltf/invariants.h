@@ -1,7 +1,12 @@
-// Shared with the fuzzer, so it does without Check.
+// Ends a test or a fuzzer whose model breaks a promise.
 #pragma once
 
-#include <cadre/model.h>
+#include <conform/model_invariants.h>
 
-/// Aborts unless all that <cadre/model.h> and <cadre/mesh.h> promise is so.
-void check_invariants(const cadre_model *model);
+static inline void print_broken_promise(const char *condition) {
+    fprintf(stderr, "not so: %s\n", condition);
+}
+
+static inline void check_invariants(const cadre_model *model) {
+    model_check_invariants(model, print_broken_promise);
+}

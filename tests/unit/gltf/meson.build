@@ -2,7 +2,6 @@ suites += {
   'gltf': {
     'sources': files(
       'fixture.c',
-      'invariants.c',
       'test_costs.c',
       'test_extras.c',
       'test_geometry.c',
@@ -12,7 +11,7 @@ suites += {
       'test_refusals.c',
       'test_rigs.c',
     ),
-    'dependencies': gltf_dependencies,
+    'dependencies': [conform, gltf_dependencies],
     'plugins': ['gltf'],
   },
 }

@@ -52,9 +52,11 @@ typedef struct conform_result {
     const char *plugin; ///< Its name, or its path if it could not be loaded.
     const conform_check *check;
     conform_outcome outcome;
-    const char *detail; ///< What went wrong, why it was skipped, or what it had to leave out.
-    const char *remedy; ///< The check's, or one for the way in which the process died.
-    const char *output; ///< The end of what a failed check printed.
+    const char *detail;   ///< What went wrong, why it was skipped, or what it had to leave out.
+    const char *remedy;   ///< One for this very fault, or else the check's.
+    const char *callback; ///< That a failure is about, as in "the update of turret"; or "".
+    const char *source;   ///< Its place, as in "turret.c:12, in aim"; or "".
+    const char *output;   ///< The end of what a failed check printed.
     double seconds;
 } conform_result;
 

@@ -1,12 +1,18 @@
 // What every model promises its users, whatever file it came from.
-#include "invariants.h"
+#include <conform/model_invariants.h>
 
 #include <cadre/affine.h>
 
 #include <stdlib.h>
 
-#define holds(condition)                                                                           \
-    ((condition) ? (void)0 : (fputs("not so: " #condition "\n", stderr), abort()))
+static _Thread_local void (*refusing)(const char *condition);
+
+_Noreturn static void fail(const char *condition) {
+    refusing(condition);
+    abort();
+}
+
+#define holds(condition) ((condition) ? (void)0 : fail(#condition))
 
 static void check_finite(const void *floats, uint64_t count) {
     for (uint64_t i = 0; floats && i < count; i++) {
@@ -41,9 +47,10 @@ static void check_nodes(const cadre_model *model) {
 static void check_mesh(const cadre_mesh_desc *mesh) {
     uint64_t count = mesh->vertex_count;
     holds(mesh->size == sizeof *mesh && mesh->topology <= CADRE_POINTS && mesh->positions);
-    holds(mesh->index_count > 0 && mesh->index_count % (3 - mesh->topology) == 0);
+    uint32_t corners = mesh->indices ? mesh->index_count : mesh->vertex_count;
+    holds(corners > 0 && corners % (3 - mesh->topology) == 0);
     holds(!mesh->morph_count || mesh->morph_positions);
-    for (uint32_t i = 0; i < mesh->index_count; i++) {
+    for (uint32_t i = 0; mesh->indices && i < mesh->index_count; i++) {
         holds(mesh->indices[i] < count);
     }
     check_finite(mesh->positions, count * 3);
@@ -113,7 +120,8 @@ static void check_clip(const cadre_model *model, const cadre_clip *clip) {
     }
 }
 
-void check_invariants(const cadre_model *model) {
+void model_check_invariants(const cadre_model *model, void (*refuse)(const char *condition)) {
+    refusing = refuse;
     holds(model->size == sizeof *model);
     check_finite(&model->bounds, 6);
     check_nodes(model);

@@ -45,6 +45,7 @@ cadre_vec3 party_entrance(const cadre_tick *tick);
 typedef struct storey {
     cadre_entity party;
     uint32_t monsters;
+    cadre_name minion, brute, prize, supply; // Prefabs.
     cadre_vec3 way_up, way_down;
 } storey;
 
@@ -119,7 +120,6 @@ bool use_thing(const cadre_tick *tick, cadre_entity owner, uint64_t kind);
 extern const cadre_presenter_vtable screen_presenter;
 extern const cadre_representation_vtable brazier_look, hero_look;
 
-static inline cadre_entity spawn_at(const cadre_tick *tick, const char *prefab, cadre_vec3 place) {
-    return cadre_spawn(tick,
-                       (cadre_spawn_desc){.prefab = cadre_name_of(prefab), .position = place});
+static inline cadre_entity spawn_at(const cadre_tick *tick, cadre_name prefab, cadre_vec3 place) {
+    return cadre_spawn(tick, (cadre_spawn_desc){.prefab = prefab, .position = place});
 }

@@ -65,7 +65,8 @@ static void build_side(mason *work, const room *at, int side) {
     lay_wall(work, cadre_sub(door, gap), cadre_sub(door, half));
     lay_pillar(work, cadre_add(door, half), 1.7f);
     if (side == WEST || side == EAST) {
-        spawn_at(work->tick, "brazier", cadre_add_scaled(cadre_add(door, half), UP, 2));
+        spawn_at(work->tick, cadre_name_of("brazier"),
+                 cadre_add_scaled(cadre_add(door, half), UP, 2));
     }
 }
 
@@ -88,7 +89,7 @@ static void build_way(mason *work, const room *rooms, int from, int side) {
     (start.y == end.y ? lay_bridge : lay_stairs)(work, start, end);
 }
 
-static void spawn_in(mason *work, const room *at, const char *prefab) {
+static void spawn_in(mason *work, const room *at, cadre_name prefab) {
     cadre_vec3 place = at->middle;
     place.x += TILE * (float)at->reach[0] * cadre_random_between(&work->random, -1, 1);
     place.z += TILE * (float)at->reach[1] * cadre_random_between(&work->random, 0.55f, 1) *
@@ -96,12 +97,13 @@ static void spawn_in(mason *work, const room *at, const char *prefab) {
     spawn_at(work->tick, prefab, place);
 }
 
-static void furnish(mason *work, const room *at, uint32_t monsters, uint32_t depth) {
-    for (uint32_t i = 0; i < monsters; i++) {
-        spawn_in(work, at, cadre_random_below(&work->random, 12) < depth ? "ogre" : "goblin");
+static void furnish(mason *work, const room *at, const storey *self, uint32_t depth) {
+    for (uint32_t i = 0; i < self->monsters + depth - 1; i++) {
+        bool is_brute = cadre_random_below(&work->random, 10) < depth;
+        spawn_in(work, at, is_brute ? self->brute : self->minion);
     }
-    spawn_in(work, at, "relic");
-    spawn_in(work, at, cadre_random_below(&work->random, 2) ? "potion" : "coins");
+    spawn_in(work, at, self->prize);
+    spawn_in(work, at, cadre_random_below(&work->random, 3) ? self->prize : self->supply);
 }
 
 static void build_floor(const cadre_tick *tick, storey *self, uint32_t depth) {
@@ -116,11 +118,11 @@ static void build_floor(const cadre_tick *tick, storey *self, uint32_t depth) {
     lay_chasm(&work);
     lay_stairs(&work, (cadre_vec3){-3, 0, -2}, (cadre_vec3){-3, 2.4f, -5});
     lay_wall(&work, (cadre_vec3){-4.4f, 2.2f, -5.2f}, (cadre_vec3){-1.6f, 2.2f, -5.2f});
-    spawn_at(tick, "potion", (cadre_vec3){2, 0, 0});
+    spawn_at(tick, self->supply, (cadre_vec3){2, 0, 0});
     for (int i = 0; i < ROOMS; i++) {
         build_room(&work, &rooms[i], self->way_down);
         if (i != MIDDLE) {
-            furnish(&work, &rooms[i], self->monsters * (depth + 3) / 4, depth);
+            furnish(&work, &rooms[i], self, depth);
         }
         for (int side = EAST; side <= SOUTH; side++) {
             if (rooms[i].has_door[side]) {
@@ -147,7 +149,11 @@ static void spawn_storeys(const cadre_tick *tick, const cadre_batch *batch) {
 
 static const cadre_field storey_fields[] = {
     CADRE_FIELD(storey, party, .doc = "Whose depth it is built for"),
-    CADRE_FIELD(storey, monsters, .max = 200, .doc = "In each room of the first floor"),
+    CADRE_FIELD(storey, monsters, .max = 50, .doc = "In each room of the first floor"),
+    CADRE_FIELD(storey, minion, .initial = "monster", .refers_to = CADRE_REFERS_TO_PREFAB),
+    CADRE_FIELD(storey, brute, .initial = "monster", .refers_to = CADRE_REFERS_TO_PREFAB),
+    CADRE_FIELD(storey, prize, .initial = "treasure", .refers_to = CADRE_REFERS_TO_PREFAB),
+    CADRE_FIELD(storey, supply, .initial = "treasure", .refers_to = CADRE_REFERS_TO_PREFAB),
     CADRE_FIELD(storey, way_up),
     CADRE_FIELD(storey, way_down),
 };

@@ -9,6 +9,7 @@ typedef struct monster {
     cadre_agent agent;
     cadre_shape shape;
     int32_t health, bite;
+    cadre_name drops;
     float rest; // Seconds until it bites again.
     float stride;
 } monster;
@@ -21,6 +22,7 @@ static const cadre_field fields[] = {
     CADRE_FIELD(monster, health, .initial = "2", .min = 1, .max = 1000,
                 .doc = "Blows that it takes"),
     CADRE_FIELD(monster, bite, .initial = "3", .min = 0, .max = 1000),
+    CADRE_FIELD(monster, drops, .initial = "treasure", .refers_to = CADRE_REFERS_TO_PREFAB),
     CADRE_FIELD(monster, rest),
     CADRE_FIELD(monster, stride),
 };
@@ -60,7 +62,7 @@ static void suffer(const cadre_tick *tick, const cadre_message *message) {
     monster *self = message->state;
     cadre_emit(tick, message->entity, "struck");
     if (self->health > 0 && --self->health == 0) {
-        spawn_at(tick, "coins", *message->batch->positions);
+        spawn_at(tick, self->drops, *message->batch->positions);
         cadre_count(tick, "slain", 1);
         cadre_destroy(tick, message->entity);
     }

@@ -38,7 +38,7 @@ static void welcome_players(const cadre_tick *tick, party *self) {
         if (!(tick->players >> player & 1) || cadre_exists(tick, self->heroes[player])) {
             continue;
         }
-        self->heroes[player] = spawn_at(tick, "hero", party_entrance(tick));
+        self->heroes[player] = spawn_at(tick, cadre_name_of("hero"), party_entrance(tick));
         hero *newcomer = cadre_state(tick, self->heroes[player], "hero");
         if (newcomer) {
             newcomer->controller.players = 1u << player;

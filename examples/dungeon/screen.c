@@ -164,10 +164,15 @@ static void burn(const cadre_scene *scene, cadre_representation *self, const cad
 const cadre_representation_vtable brazier_look = {
     .size = sizeof brazier_look, .type = "brazier", .sync = burn};
 
+static void widen_reach(const cadre_scene *scene, cadre_representation *self) {
+    (void)scene;
+    self->reach = 15; // As far as the lantern shines.
+}
+
 static void carry_lantern(const cadre_scene *scene, cadre_representation *self) {
     cadre_vec3 above = cadre_add(self->transform.position, (cadre_vec3){0, 3.5f, 1});
     cadre_draw_light(scene, (cadre_light){above, 11, {9, 7, 4.5f}});
 }
 
 const cadre_representation_vtable hero_look = {
-    .size = sizeof hero_look, .type = "hero", .draw = carry_lantern};
+    .size = sizeof hero_look, .type = "hero", .create = widen_reach, .draw = carry_lantern};

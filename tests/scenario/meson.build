@@ -9,6 +9,7 @@ foreach name : [
   'crowd',
   'desktops',
   'desyncs',
+  'dungeon',
   'fireworks',
   'formats',
   'game_files',

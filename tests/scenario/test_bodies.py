@@ -161,6 +161,15 @@ class Surroundings(BodyTest, WatchTest):
             else:
                 self.assertAlmostEqual(found["surveyor"]["walk"], 8, delta=0.01)
 
+    def test_a_ray_passes_between_the_parts_of_a_model_but_not_through_its_one_hull(self):
+        self.model("rocks", WEDGE, {"mesh": 0, "translation": [-2, 0, 0]},
+                   {"mesh": 0, "translation": [2, 0, -2]}, {"mesh": 0, "translation": [2, 0, 2]})
+        for hull, sight in [("parts", 5.6), ("model", 1.5)]:
+            rocks = {"type": "body", "model": "rocks.gltf",
+                     "rigid": {"hull": hull, "motion": "static"}}
+            game = self.bodies(rocks, {"type": "surveyor", "name": "eye"}, plugins=["surveyor"])
+            self.assertAlmostEqual(self.after(game, 1)["eye"]["sight"], sight, 4)
+
     def test_a_ray_meets_a_hull_after_a_load_and_after_its_model_is_edited(self):
         self.model("rock", WEDGE)
         rock = {"type": "body", "model": "rock.gltf",

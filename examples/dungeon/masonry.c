@@ -52,8 +52,10 @@ void lay_stairwell(mason *work, cadre_vec3 middle) {
 void lay_wall(mason *work, cadre_vec3 from, cadre_vec3 to) {
     float length = cadre_distance(from, to);
     for (int course = 1; course <= 3; course++) {
-        for (float start = 0, end = course == 2 ? 0.5f : 1; start < length; start = end++) {
-            float stop = cadre_min(end, length);
+        float shift = course == 2 ? 0.5f : 0;
+        for (int i = 0; (float)i - shift < length; i++) {
+            float start = cadre_max((float)i - shift, 0);
+            float stop = cadre_min((float)i + 1 - shift, length);
             cadre_vec3 top = cadre_vec3_lerp(from, to, (start + stop) / 2 / length);
             float width = cadre_random_between(&work->random, 0.62f, 0.78f);
             cadre_piece stone = block_under(cadre_add_scaled(top, UP, 0.45f * (float)course),

@@ -111,7 +111,10 @@ bool kept_tables_declare(cadre_world *world, twin **twins, uint32_t *count, cadr
     }
     *count = type_count + keyed_count + CADRE_COUNT(links);
     twin *next = *twins = cadre_world_allocate(world, *count * sizeof *next);
-    bool sound = next || cadre_fail(error, "out of memory");
+    if (!next) {
+        return cadre_fail(error, "out of memory");
+    }
+    bool sound = true;
     for (uint32_t i = 0; sound && i < type_count; i++) {
         sound = declare_twin(world, next++, TWIN_OF_TYPE, cadre_world_table(world, i), error);
     }

@@ -247,7 +247,7 @@ const cadre_tables keyed_tables_interface = {
 static bool declare_table(keyed_tables *all, const cadre_module *module,
                           const cadre_table_desc *declared, cadre_error *error) {
     cadre_world *world = all->extension.world;
-    keyed_table added = {.table = {.column_count = CADRE_KEYED_COLUMNS, .module = module},
+    keyed_table added = {.table = {.module = module},
                          .as_declared = declared,
                          .host = all->host,
                          .version = ++*all->writes,
@@ -276,6 +276,7 @@ static bool declare_table(keyed_tables *all, const cadre_module *module,
     if (all->count == CADRE_MAX_TABLES) {
         return cadre_fail(error, "it is past the limit of %d tables", CADRE_MAX_TABLES);
     }
+    added.table.column_count = CADRE_KEYED_COLUMNS;
     added.page_rows = table_page_rows(&added.table);
     if (!CADRE_APPEND(all->host, *all, added)) {
         return cadre_fail(error, "out of memory");

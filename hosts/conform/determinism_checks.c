@@ -109,6 +109,7 @@ static void check_endurance(const conform_trial *trial) {
 const conform_check endurance_checks[] = {
     {"entity.endurance", "A plugin runs, and repeats itself, for many minutes of play.",
      "Look for what grows or counts without a limit, or happens only late.", ASPECT_ENTITIES,
-     CADRE_NAMES("entity.resume", "plugin.two_worlds", "entity.stale_ids"), .run = check_endurance},
+     CADRE_NAMES("entity.resume", "plugin.two_worlds", "entity.stale_ids", "entity.finite"),
+     .run = check_endurance},
     {0},
 };

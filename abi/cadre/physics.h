@@ -53,6 +53,8 @@ typedef struct cadre_rigid_memory {
     float rest_time;
     uint32_t island;  ///< Shared by the sleepers that wake together.
     uint32_t support; ///< Describes the level and the other solids around a sleeper.
+    uint32_t traits;  ///< A hash of its form and material, so that it notices when you change them.
+    float reach;      ///< Of that form, from the entity's position.
 } cadre_rigid_memory;
 
 typedef struct cadre_rigid {
@@ -73,7 +75,8 @@ static const cadre_field cadre_rigid_memory_fields[] = {
     CADRE_FIELD(cadre_rigid_memory, position),  CADRE_FIELD(cadre_rigid_memory, rotation),
     CADRE_FIELD(cadre_rigid_memory, remainder), CADRE_FIELD(cadre_rigid_memory, centre),
     CADRE_FIELD(cadre_rigid_memory, rest_time), CADRE_FIELD(cadre_rigid_memory, island),
-    CADRE_FIELD(cadre_rigid_memory, support),
+    CADRE_FIELD(cadre_rigid_memory, support),   CADRE_FIELD(cadre_rigid_memory, traits),
+    CADRE_FIELD(cadre_rigid_memory, reach),
 };
 static const cadre_layout cadre_rigid_memory_layout =
     CADRE_LAYOUT("cadre.rigid_memory", cadre_rigid_memory, cadre_rigid_memory_fields);

@@ -3,6 +3,10 @@
 /// A solid that its type moves faster than this has jumped, and pushes nothing on its way.
 #define JUMP_SPEED 100.0f
 
+/// A density gives a mass within these, so that a float holds its inertia at any size.
+#define LEAST_MASS 1e-9f
+#define MOST_MASS 1e15f
+
 void awake_begin(awake_set *self, const cadre_tick *tick) {
     self->tick = tick;
     self->bodies.count = self->members.count = self->warm.count = self->stored.count = 0;
@@ -44,23 +48,30 @@ static bool add_members(awake_set *self, uint32_t root) {
     return true;
 }
 
+// The sums are about the root's own middle. About a distant origin, as a mesh in a level may have,
+// rounding would leave nothing of the inertia.
 static void weigh(const awake_set *self, body *added, uint32_t first_member) {
+    matrix unturned = matrix_of(cadre_quat_identity());
+    const form *root = &self->colliders->all.items[added->collider].form;
+    cadre_vec3 middle = form_convex(root, 0, cadre_vec3_of(0, 0, 0), &unturned).centre;
     moments sum = {0};
     for (uint32_t i = first_member; i < self->members.count; i++) {
         const member *each = &self->members.items[i];
         const collider *own = &self->colliders->all.items[each->collider];
         const cadre_rigid *rigid = rigid_of(own);
         matrix axes = matrix_of(each->turn);
-        moments part = form_moments(&own->form, each->offset, &axes);
+        moments part = form_moments(&own->form, cadre_sub(each->offset, middle), &axes);
         float density = rigid->density > 0 ? rigid->density : rigid->mass / part.amount;
+        density = cadre_clamp(density, LEAST_MASS / part.amount, MOST_MASS / part.amount);
         density = own->trigger && i > first_member ? 0 : density;
         sum.amount += part.amount * density;
         sum.first = cadre_add_scaled(sum.first, part.first, density);
         sum.second = matrix_add_scaled(sum.second, &part.second, density);
     }
-    added->inverse_mass = 1 / cadre_max(sum.amount, 1e-9f);
-    added->own_centre = cadre_scale(sum.first, added->inverse_mass);
-    matrix shift = matrix_outer(added->own_centre);
+    added->inverse_mass = 1 / sum.amount;
+    cadre_vec3 centre = cadre_scale(sum.first, added->inverse_mass);
+    added->own_centre = cadre_add(middle, centre);
+    matrix shift = matrix_outer(centre);
     matrix spread = matrix_add_scaled(sum.second, &shift, -sum.amount);
     float trace = spread.columns[0].x + spread.columns[1].y + spread.columns[2].z;
     added->own_inertia =

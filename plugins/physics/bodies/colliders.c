@@ -5,8 +5,6 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-#define OUT_OF_PLAY UINT32_MAX ///< As an island.
-
 // Reading an entity
 
 typedef struct checked_number {
@@ -18,19 +16,23 @@ static float square_of(cadre_vec3 v) {
     return cadre_dot(v, v);
 }
 
+static float signed_square(float value) {
+    return value * fabsf(value);
+}
+
 static fault check_numbers(const cadre_rigid *rigid, const cadre_batch *entities, uint32_t row) {
     const cadre_rigid_memory *memory = &rigid->memory;
-    // Each is at least 0 if it is sound.
+    // Each is at least 0 if it is sound. What the solver multiplies must fit a float when squared.
     const checked_number numbers[] = {
         {"position", square_of(entities->positions[row])},
         {"rotation", cadre_quat_dot(entities->rotations[row], entities->rotations[row])},
-        {"rigid.mass", rigid->mass},
+        {"rigid.mass", signed_square(rigid->mass)},
         {"rigid.density", rigid->density},
-        {"rigid.friction", rigid->friction},
+        {"rigid.friction", signed_square(rigid->friction)},
         {"rigid.restitution", rigid->restitution},
         {"rigid.damping", rigid->damping},
         {"rigid.spin_damping", rigid->spin_damping},
-        {"rigid.gravity_scale", fabsf(rigid->gravity_scale)},
+        {"rigid.gravity_scale", rigid->gravity_scale * rigid->gravity_scale},
         {"rigid.velocity", square_of(rigid->velocity)},
         {"rigid.spin", square_of(rigid->spin)},
         {"rigid.force", square_of(rigid->force)},
@@ -179,46 +181,70 @@ static bool note_old_place(collider_set *self, const collider *each) {
            CADRE_APPEND(self->host, self->disturbed, each->bounds);
 }
 
-/// It drops its impulses, and whatever lay against its last shape wakes.
-static bool keep_out_of_play(collider_set *self, const collider *each) {
+/// Of all that decides how it meets others, apart from where it is. It is never 0.
+static uint32_t hash_traits(const collider *each) {
+    const cadre_rigid *rigid = rigid_of(each);
+    const form *own = &each->form;
+    const float amounts[] = {own->centre.x, own->centre.y,  own->centre.z,       own->scale.x,
+                             own->scale.y,  own->scale.z,   own->radius,         each->friction,
+                             rigid->mass,   rigid->density, rigid->gravity_scale};
+    const uint32_t kinds[] = {own->kind, own->count, each->layers, each->ignores, each->trigger};
+    uint64_t model = own->kind == CONVEX_HULL ? each->batch->entities->models[each->row].hash : 0;
+    return (uint32_t)(XXH3_64bits(amounts, sizeof amounts) + 3 * XXH3_64bits(kinds, sizeof kinds) +
+                      model) |
+           1;
+}
+
+/// It wakes, and so does whatever lay against its old form or is inside its new one.
+static bool note_new_traits(collider_set *self, const collider *each, uint32_t traits) {
     cadre_rigid *rigid = rigid_of(each);
-    const cadre_shape *shape = cadre_shared_shape_at(each->batch, each->row);
+    cadre_rigid_memory *memory = &rigid->memory;
+    // The solver does not follow where a part goes.
+    cadre_vec3 was_at = rigid->part_of.generation ? place_rounded(each->origin) : memory->position;
+    cadre_box before = box_widened((cadre_box){was_at, was_at}, memory->reach);
+    bool is_new = !memory->traits;
+    matrix axes = matrix_of(cadre_quat_identity());
+    cadre_box own = form_bounds(&each->form, &axes);
+    memory->traits = traits;
+    memory->reach = each->form.count ? cadre_length(cadre_vec3_max(negated(own.min), own.max)) : 0;
+    return is_new ||
+           (CADRE_APPEND(self->host, self->disturbed, before) &&
+            (!each->form.count || CADRE_APPEND(self->host, self->disturbed, each->bounds)));
+}
+
+static void keep_out_of_play(const collider *each) {
+    cadre_rigid *rigid = rigid_of(each);
     const cadre_batch *entities = each->batch->entities;
-    cadre_vec3 reach = cadre_add(cadre_vec3_abs(shape->centre), cadre_vec3_abs(shape->half));
-    cadre_box around =
-        box_widened((cadre_box){entities->positions[each->row], entities->positions[each->row]},
-                    cadre_length(cadre_mul(reach, entities->scales[each->row])));
-    bool has_just_left = rigid->memory.island != OUT_OF_PLAY;
     rigid->asleep = false;
     rigid->force = rigid->torque = rigid->impulse = rigid->angular_impulse = rigid->shove =
         cadre_vec3_of(0, 0, 0);
     rigid->memory =
         (cadre_rigid_memory){entities->positions[each->row], entities->rotations[each->row],
-                             .centre = rigid->memory.centre, .island = OUT_OF_PLAY};
-    return !has_just_left || CADRE_APPEND(self->host, self->disturbed, around);
+                             .centre = rigid->memory.centre, .traits = rigid->memory.traits};
 }
 
 static bool take_in(collider_set *self, uint32_t index, uint64_t inputs, float dt) {
     collider *each = &self->all.items[index];
+    const cadre_rigid *rigid = rigid_of(each);
+    uint32_t traits = hash_traits(each);
+    bool has_changed = traits != rigid->memory.traits;
     each->root = index;
-    if (!note_place(self, each->entity, index)) {
+    if (!note_place(self, each->entity, index) ||
+        (has_changed && !note_new_traits(self, each, traits))) {
         return false;
     }
     if (!each->form.count) {
         self->spatial->remove(self->resting, &index, 1);
-        return keep_out_of_play(self, each);
-    }
-    cadre_rigid *rigid = rigid_of(each);
-    if (rigid->memory.island == OUT_OF_PLAY) {
-        rigid->memory.island = 0;
-        inputs = 0; // Or a rollback to before this would find it unchanged.
+        keep_out_of_play(each);
+        return true;
     }
     if (each->motion == CADRE_MOTION_CHARACTER) {
         each->bounds = cadre_box_union(each->bounds,
                                        box_moved(each->bounds, cadre_scale(rigid->velocity, dt)));
     }
     if (!is_restless(each)) {
-        each->inputs = inputs;
+        // A rollback to before the change must not find it unchanged.
+        each->inputs = has_changed ? 0 : inputs;
         return self->spatial->place(self->resting, &index, &each->bounds, 1);
     }
     self->spatial->remove(self->resting, &index, 1);
@@ -303,6 +329,13 @@ static void link_parts(collider_set *self, const cadre_tick *tick) {
     }
 }
 
+/// After half a scan, `places` may be wrong for those that it did not reach.
+static void forget_inputs(collider_set *self) {
+    for (uint32_t i = 0; i < self->rigid_count; i++) {
+        self->all.items[i].inputs = 0;
+    }
+}
+
 bool colliders_scan(collider_set *self, const cadre_tick *tick,
                     const cadre_shared_batch *const *batches, uint32_t count) {
     uint32_t total = 0;
@@ -320,7 +353,7 @@ bool colliders_scan(collider_set *self, const cadre_tick *tick,
         for (uint32_t row = 0; row < batches[i]->entities->count; row++) {
             fault found = scan_entity(self, batches[i], row, index++, tick->dt);
             if (found.cause) {
-                self->all.items[index - 1].inputs = 0;
+                forget_inputs(self);
                 stop_for_fault(tick, self->host, batches[i]->entities->ids[row], found);
                 return false;
             }

@@ -47,13 +47,23 @@ static body *body_of(const joint_set *self, uint32_t index) {
     return awake == NONE ? NULL : &self->awake->bodies.items[awake];
 }
 
+/// A character that walks is still at rest for the solver, but it pulls on its joints.
+static bool is_moving(const joint_set *self, uint32_t index) {
+    const collider *own = index == NONE ? NULL : &self->awake->colliders->all.items[index];
+    if (!own || own->body != NONE) {
+        return own != NULL;
+    }
+    cadre_vec3 velocity = rigid_of(own)->velocity;
+    return own->motion == CADRE_MOTION_CHARACTER && cadre_dot(velocity, velocity) > 0;
+}
+
 bool joints_wake(const joint_set *self, sleepers *asleep) {
     bool woken = true;
     for (const found_joint *each = self->found.items; each < self->found.items + self->found.count;
          each++) {
         const cadre_joint_setup *setup = &each->state->setup;
         bool runs = setup->motor_force > 0 && setup->motor_speed != 0;
-        if (runs || body_of(self, each->a) || body_of(self, each->b)) {
+        if (runs || is_moving(self, each->a) || is_moving(self, each->b)) {
             woken &=
                 sleep_wake(asleep, each->a) && (each->b == NONE || sleep_wake(asleep, each->b));
         }

@@ -7,13 +7,14 @@
 #include <stdlib.h>
 
 enum {
-    CHUNK_MEMBERS = 64
+    CHUNK_MEMBERS = 64,
+    FEW_TRIANGLES = 128,
 };
 
 /// One awake member's search, in a space whose origin is its body's centre of mass.
 typedef struct pair_search {
     pair_finder *finder;
-    pair_scratch *scratch;
+    pair_scratch *scratch; ///< Two. The second is for one triangle's neighbours.
     contact_list *found;
     const member *own;
     const collider *collider;
@@ -214,25 +215,49 @@ static void turn_to_face(convex *triangle, cadre_vec3 point) {
     }
 }
 
+/// Among many triangles, testing each against all the others would cost their square.
+static bool meets_seam(const pair_search *search, const manifold *met, uint32_t index) {
+    const pair_scratch *all = search->scratch;
+    float tolerance = cadre_min(0.01f, search->collider->form.inner_radius / 4);
+    if (all->placed.count <= FEW_TRIANGLES) {
+        return is_on_seam(met, all->placed.items, all->placed.count, index, tolerance);
+    }
+    pair_scratch *near = search->scratch + 1;
+    const cadre_static_triangle *own = &all->triangles.items[index];
+    cadre_box box = {own->corners.a, own->corners.a};
+    box = cadre_box_including(cadre_box_including(box, own->corners.b), own->corners.c);
+    if (!place_triangles(search->finder, near, box_widened(box, SPECULATION),
+                         search->body->centre)) {
+        search->finder->out_of_memory = true;
+        return false;
+    }
+    for (uint32_t i = 0; i < near->placed.count; i++) {
+        const cadre_static_triangle *each = &near->triangles.items[i];
+        if (each->piece == own->piece && each->index == own->index) {
+            near->placed.items[i] = all->placed.items[index];
+            return is_on_seam(met, near->placed.items, near->placed.count, i, tolerance);
+        }
+    }
+    return false;
+}
+
 static void collide_with_triangle(const pair_search *search, const opponent *level, convex own,
                                   uint32_t index, uint64_t key) {
     convex *triangles = search->scratch->placed.items;
-    uint32_t count = search->scratch->placed.count;
     float inner = search->collider->form.inner_radius;
-    float tolerance = cadre_min(0.01f, inner / 4);
     manifold met;
     turn_to_face(&triangles[index], own.centre);
     float share = convex_approach(own, level->motion, &triangles[index], level->within, &met);
     if (share > 1) {
         return;
     }
-    if (is_on_seam(&met, triangles, count, index, tolerance)) {
+    if (meets_seam(search, &met, index)) {
         // Only its face counts, and the body gets over that a little later.
         share = cadre_min(1, share + (inner + level->within.reach) /
                                          cadre_max(cadre_length(level->motion), 1e-6f));
         own.centre = cadre_add_scaled(own.centre, level->motion, share);
         convex_collide_with_face(&own, &triangles[index], level->within, &met);
-        if (is_on_seam(&met, triangles, count, index, tolerance)) {
+        if (meets_seam(search, &met, index)) {
             return;
         }
     }
@@ -262,7 +287,8 @@ static bool collide_with_level(const pair_search *search) {
 static void search_chunk(void *data, uint32_t chunk, uint32_t worker) {
     pair_finder *self = data;
     const awake_set *awake = self->awake;
-    pair_search search = {self, &self->scratch[worker], .found = &self->chunks.items[chunk]};
+    pair_search search = {self, &self->scratch[2 * (size_t)worker],
+                          .found = &self->chunks.items[chunk]};
     search.found->count = 0;
     for (uint32_t i = chunk * CHUNK_MEMBERS;
          i < awake->members.count && i < (chunk + 1) * CHUNK_MEMBERS; i++) {
@@ -308,7 +334,7 @@ bool pairs_find(pair_finder *self) {
     const cadre_host *host = self->around->host;
     uint32_t chunks = (self->awake->members.count + CHUNK_MEMBERS - 1) / CHUNK_MEMBERS;
     if (!self->scratch) {
-        self->scratch = cadre_allocate(host, host->thread_count, sizeof *self->scratch);
+        self->scratch = cadre_allocate(host, 2 * (size_t)host->thread_count, sizeof *self->scratch);
     }
     while (self->chunks.count < chunks && CADRE_APPEND(host, self->chunks, (contact_list){0})) {
     }
@@ -385,7 +411,7 @@ void pairs_free(pair_finder *self) {
     if (self->space) {
         self->awake->colliders->spatial->destroy(self->space);
     }
-    for (uint32_t i = 0; self->scratch && i < host->thread_count; i++) {
+    for (uint32_t i = 0; self->scratch && i < 2 * host->thread_count; i++) {
         cadre_free(host, self->scratch[i].found.items);
         cadre_free(host, self->scratch[i].triangles.items);
         cadre_free(host, self->scratch[i].placed.items);

@@ -2,6 +2,9 @@
 
 #include <xxhash.h>
 
+/// Bodies that are within this many metres of each other share a search for solids.
+#define CLUSTER_SIZE 32.0f
+
 bool surroundings_triangles(const surroundings *self, cadre_asset level, cadre_box box,
                             triangle_list *found) {
     const cadre_collision *collision = self->collision;
@@ -32,17 +35,25 @@ static bool add_solids_of_type(surroundings *self, const cadre_tick *tick, cadre
 }
 
 // One entity tells whether its type has a body, and then the whole type is passed over.
-bool surroundings_find_solids(surroundings *self, const cadre_tick *tick, cadre_box box) {
+static bool find_solids_in(surroundings *self, const cadre_tick *tick, const cadre_box *boxes,
+                           uint32_t box_count) {
     const cadre_searcher *searcher = self->searcher;
     self->solids.count = 0;
     cadre_query query = {0};
     for (uint32_t i = 0; (query.type = searcher->shaped_type(searcher->self, i)).hash; i++) {
         cadre_entity sample;
-        if (cadre_search(tick, query, &sample, 1) && !cadre_rigid_of(tick, sample) &&
-            !add_solids_of_type(self, tick,
-                                (cadre_query){.type = query.type, .box = &box, .solid = true})) {
-            return false;
+        bool is_bodiless = cadre_search(tick, query, &sample, 1) && !cadre_rigid_of(tick, sample);
+        for (uint32_t k = 0; is_bodiless && k < box_count; k++) {
+            if (!add_solids_of_type(
+                    self, tick,
+                    (cadre_query){.type = query.type, .box = &boxes[k], .solid = true})) {
+                return false;
+            }
         }
+    }
+    cadre_box box = cadre_box_empty();
+    for (uint32_t k = 0; k < box_count; k++) {
+        box = cadre_box_union(box, boxes[k]);
     }
     const cadre_body_move *moves;
     uint32_t count = searcher->moves(searcher->self, tick, &moves);
@@ -56,19 +67,41 @@ bool surroundings_find_solids(surroundings *self, const cadre_tick *tick, cadre_
     return true;
 }
 
-bool surroundings_add_solids(surroundings *self, awake_set *awake, float gone) {
-    const cadre_tick *tick = awake->tick;
-    cadre_box near = cadre_box_empty();
-    for (uint32_t i = 0; i < awake->bodies.count; i++) {
-        const body *each = &awake->bodies.items[i];
-        if (awake->colliders->all.items[each->collider].batch) {
-            // With room for a body that is struck in this tick.
-            float reach = each->outer_radius + 1 + cadre_length(each->velocity) * tick->dt;
-            cadre_vec3 centre = place_rounded(each->centre);
-            near = cadre_box_union(near, box_widened((cadre_box){centre, centre}, reach));
+bool surroundings_find_solids(surroundings *self, const cadre_tick *tick, cadre_box box) {
+    return find_solids_in(self, tick, &box, 1);
+}
+
+// One box around all would take in every solid between two distant bodies.
+static bool add_to_clusters(surroundings *self, cadre_box box) {
+    if (self->clusters.count) {
+        cadre_box *last = &self->clusters.items[self->clusters.count - 1];
+        cadre_box both = cadre_box_union(*last, box);
+        if (cadre_distance(both.min, both.max) < CLUSTER_SIZE) {
+            *last = both;
+            return true;
         }
     }
-    if (!surroundings_find_solids(self, tick, near)) {
+    return CADRE_APPEND(self->host, self->clusters, box);
+}
+
+static bool find_solids_near(surroundings *self, const awake_set *awake) {
+    self->clusters.count = 0;
+    for (uint32_t i = 0; i < awake->bodies.count; i++) {
+        const body *each = &awake->bodies.items[i];
+        // With room for a body that is struck in this tick.
+        float reach = each->outer_radius + 1 + cadre_length(each->velocity) * awake->tick->dt;
+        cadre_vec3 centre = place_rounded(each->centre);
+        if (awake->colliders->all.items[each->collider].batch &&
+            !add_to_clusters(self, box_widened((cadre_box){centre, centre}, reach))) {
+            return false;
+        }
+    }
+    return find_solids_in(self, awake->tick, self->clusters.items, self->clusters.count);
+}
+
+bool surroundings_add_solids(surroundings *self, awake_set *awake, float gone) {
+    const cadre_tick *tick = awake->tick;
+    if (!find_solids_near(self, awake)) {
         return false;
     }
     for (uint32_t i = 0; i < self->solids.count; i++) {
@@ -144,6 +177,7 @@ bool surroundings_stamp(surroundings *self, const cadre_tick *tick, uint64_t *st
 
 void surroundings_free(surroundings *self) {
     cadre_free(self->host, self->solids.items);
+    cadre_free(self->host, self->clusters.items);
     cadre_free(self->host, self->triangles.items);
     cadre_free(self->host, self->piece_hashes.items);
 }

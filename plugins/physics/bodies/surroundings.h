@@ -15,6 +15,7 @@ typedef struct surroundings {
     const cadre_pieces *pieces; ///< All zero if the game has none.
     float friction;
     CADRE_ARRAY(cadre_entity) solids;
+    CADRE_ARRAY(cadre_box) clusters; ///< Around the bodies that are awake.
     triangle_list triangles;
     CADRE_ARRAY(uint64_t) piece_hashes; ///< By slot.
     uint64_t pieces_seen, pieces_hash;

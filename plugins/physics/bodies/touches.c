@@ -59,11 +59,14 @@ void touches_note(const pair_finder *pairs) {
     }
 }
 
-/// Whether this tick looked for the entity's contacts.
+/// Whether this tick looked for the entity's contacts, or it is out of play and has none.
 static bool was_tested(const awake_set *awake, cadre_entity entity) {
     uint32_t index = colliders_find(awake->colliders, entity);
     const collider *own = index == NONE ? NULL : &awake->colliders->all.items[index];
-    return own && own->body != NONE && (own->trigger || awake->bodies.items[own->body].free);
+    if (!own || own->body == NONE) {
+        return own && !own->form.count;
+    }
+    return own->trigger || awake->bodies.items[own->body].free;
 }
 
 // Two that sleep go on touching.

@@ -203,5 +203,6 @@ void add_tests(Suite *suite) {
     add_joint_tests(suite);
     add_gameplay_tests(suite);
     add_hull_query_tests(suite);
+    add_oddity_tests(suite);
     add_state_tests(suite);
 }

@@ -92,4 +92,5 @@ void add_gameplay_tests(Suite *suite);
 void add_hull_query_tests(Suite *suite);
 void add_joint_tests(Suite *suite);
 void add_mechanics_tests(Suite *suite);
+void add_oddity_tests(Suite *suite);
 void add_state_tests(Suite *suite);

@@ -18,6 +18,9 @@ typedef enum loss {
     SOLID_MOVED,
     PIECE_REMOVED,
     BODY_OUT_OF_PLAY,
+    STATIC_SHRUNK,
+    STATIC_MADE_TRIGGER,
+    BODY_IGNORES_ALL,
     LOSS_COUNT,
 } loss;
 
@@ -34,7 +37,8 @@ START_TEST(a_sleeper_wakes_when_its_support_goes) {
         support =
             spawn(&s, _i == SOLID_DESTROYED || _i == SOLID_MOVED ? "lift" : "body", V(0, 0.5f, 0));
     }
-    if (_i == STATIC_DESTROYED || _i == STATIC_MOVED) {
+    if (_i == STATIC_DESTROYED || _i == STATIC_MOVED || _i == STATIC_SHRUNK ||
+        _i == STATIC_MADE_TRIGGER) {
         rigid_in(&s, support)->motion = CADRE_MOTION_STATIC;
     }
     spawn_box(&s, V(0, 1.5f, 0), HALF_UNIT);
@@ -46,6 +50,13 @@ START_TEST(a_sleeper_wakes_when_its_support_goes) {
         pieces->remove(pieces->self, editor(&s), CADRE_NO_OWNER, 1);
     } else if (_i == BODY_OUT_OF_PLAY) {
         ((cadre_shape *)batch_of(&s, support).states)->form = CADRE_FORM_NONE;
+    } else if (_i == STATIC_SHRUNK) {
+        *(cadre_shape *)batch_of(&s, support).states =
+            (cadre_shape){.form = CADRE_FORM_BOX, .centre = {0, -1, 0}, .half = {0.1f, 0.1f, 0.1f}};
+    } else if (_i == STATIC_MADE_TRIGGER) {
+        rigid_in(&s, support)->trigger = true;
+    } else if (_i == BODY_IGNORES_ALL) {
+        rigid_in(&s, support)->ignores = UINT32_MAX;
     } else if (_i % 2) {
         batch_of(&s, support).positions->z = 20;
     } else {

@@ -82,7 +82,7 @@ START_TEST(threads_vectors_and_rollbacks_change_nothing) {
         }
     }
     // The same in every build, on every processor.
-    ck_assert_uint_eq(hash_of_positions(&plain), UINT64_C(12532728439717461472));
+    ck_assert_uint_eq(hash_of_positions(&plain), UINT64_C(680772072241004409));
     for (int i = 0; i < 3; i++) {
         cadre_snapshot_free(&snapshots[i]);
     }

@@ -183,5 +183,12 @@ class KeptLevels(HostTest):
             self.refuse("run", game, "--headless", "--ticks", 5, "--load", "bad.save",
                         saying=["bad.save: cadre.kept.", "is used twice, or is not in that level"])
 
+    def test_a_save_names_the_kept_type_that_a_game_lacks(self):
+        self.play(self.trip(1, 0), 7, "--save", "a.save")
+        self.write("a.json", "{}")
+        game = self.game(plugins=["./porter.so"], level="a.json", levels=["b.json"])
+        self.refuse("run", game, "--headless", "--ticks", 1, "--load", "a.save",
+                    saying="its kept levels have 1 entity of the type prop, which this game lacks")
+
     def test_a_game_that_keeps_none_has_no_tables_for_them(self):
         self.assertNotIn("cadre.kept", str(self.dump(self.game(), 1)))

@@ -37,6 +37,12 @@ static bool may_be_dropped(const restoration *self, uint32_t index, cadre_error 
     const cadre_table *table = &self->image->tables[index];
     const char *plugin = self->image->plugins[index];
     bool loaded = cadre_registry_named(cadre_game_registry(self->game), plugin);
+    if (cadre_table_is_keyed(table) && strncmp(table->name, "cadre.kept.", 11) == 0 &&
+        cadre_layout_field(table->columns[1].layout, "spawned_as")) {
+        return cadre_fail(error, "its kept levels have %u %s of the type %s, which this game lacks",
+                          table->count, table->count == 1 ? "entity" : "entities",
+                          table->name + 11);
+    }
     if (cadre_table_is_keyed(table)) {
         return loaded ||
                cadre_fail(error,

@@ -39,7 +39,7 @@ foreach name : ['embed', 'fireworks']
     install_dir: home / 'share/doc/cadre/examples',
   )
 endforeach
-install_data(root / 'README.md', install_dir: home / 'share/doc/cadre')
+install_data(root / 'README.md', root / 'CHANGELOG.md', install_dir: home / 'share/doc/cadre')
 install_data('cadre.bash', rename: 'cadre', install_dir: home / 'share/bash-completion/completions')
 
 if meson.can_run_host_binaries()

@@ -26,7 +26,8 @@ typedef struct cadre_shared_batch {
 #define CADRE_BEFORE_UPDATES (-100) ///< Any negative place is after the Controllers are filled.
 #define CADRE_AFTER_UPDATES 0       ///< Any other is before the commit.
 
-/// Its functions may write the shared fields and the entities' transforms. Each is optional.
+/// Its functions may write the shared fields and the entities' transforms and shapes. Each is
+/// optional.
 typedef struct cadre_shared_vtable {
     uint32_t size;
     void *self;

@@ -89,11 +89,11 @@ typedef struct blow {
 
 extern const cadre_entity_vtable hero_type;
 extern const cadre_layout blow_message;
+void pose_walker(cadre_pose *pose, float stride, float swing);
 
 // monster.c
 
 extern const cadre_entity_vtable monster_type;
-void pose_walker(cadre_pose *pose, float stride, float swing);
 
 // treasure.c: what lies about, and what the heroes carry.
 

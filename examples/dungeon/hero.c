@@ -87,6 +87,15 @@ static void arrive(const cadre_tick *tick, const cadre_message *message) {
     wake_at_entrance(tick, message->entity, message->state, message->batch->positions);
 }
 
+void pose_walker(cadre_pose *pose, float stride, float swing) {
+    const cadre_vec3 across = {1, 0, 0};
+    float step = 0.7f * cadre_sin(stride);
+    float twist = swing > 0 ? 1.3f * cadre_sin(CADRE_TAU * (swing / SWING_TIME - 0.6f)) : step / 3;
+    cadre_pose_add_turn(pose, cadre_name_of("left_leg"), cadre_quat_about(across, step));
+    cadre_pose_add_turn(pose, cadre_name_of("right_leg"), cadre_quat_about(across, -step));
+    cadre_pose_add_turn(pose, cadre_name_of("body"), cadre_quat_about(UP, twist));
+}
+
 static void pose(const cadre_tick *tick, const void *state, cadre_pose *result) {
     (void)tick;
     pose_walker(result, ((const hero *)state)->stride, ((const hero *)state)->swing);

@@ -255,7 +255,7 @@ static bool declare_table(keyed_tables *all, const cadre_module *module,
     cadre_column *columns = added.table.columns;
     cadre_read_sized(&added.desc, sizeof added.desc, declared);
     // The host's rows may hold a Controller, whose unused actions have no fields.
-    bool is_hosts = strcmp(module->library.plugin.name, cadre_tables_plugin.name) == 0;
+    bool is_hosts = strcmp(module->library.plugin.name, TABLES_PLUGIN) == 0;
     if (!cadre_column_declare(world, &columns[1], &added.desc.row, is_hosts, error) ||
         !cadre_column_declare(world, &columns[0], &key_layout, true, error)) {
         return false;
@@ -309,7 +309,7 @@ bool keyed_tables_add(cadre_world *world, cadre_error *error) {
     }
     all->host = cadre_registry_host(registry);
     all->spare_row = all->host->reallocate(all->host, NULL, CADRE_MAX_RECORD_SIZE);
-    const cadre_module *provider = cadre_registry_named(registry, cadre_tables_plugin.name);
+    const cadre_module *provider = cadre_registry_named(registry, TABLES_PLUGIN);
     all->writes = provider ? provider->context : cadre_world_allocate(world, sizeof *all->writes);
     if (!all->writes || !all->spare_row) {
         return cadre_fail(error, "out of memory");

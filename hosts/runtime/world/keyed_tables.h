@@ -5,6 +5,8 @@
 
 #include <kernel/extension.h>
 
+#define TABLES_PLUGIN "cadre.tables" ///< The name of cadre_tables_plugin.
+
 typedef struct keyed_tables {
     cadre_extension extension;
     const cadre_host *host;

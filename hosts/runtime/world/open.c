@@ -6,7 +6,7 @@
 #include "representations.h"
 
 const cadre_plugin cadre_tables_plugin = {
-    CADRE_PLUGIN_HEAD("cadre.tables", "1"), .context_size = sizeof(uint64_t),
+    CADRE_PLUGIN_HEAD(TABLES_PLUGIN, "1"), .context_size = sizeof(uint64_t),
     .provides = CADRE_PROVIDES({CADRE_TABLES, &keyed_tables_interface},
                                {CADRE_KEPT_LEVELS, &kept_levels_interface})};
 

@@ -53,7 +53,7 @@ static inline convex form_convex(const form *self, uint32_t index, cadre_vec3 po
                                  const matrix *axes) {
     const hull *own = self->hulls ? &self->hulls[index] : NULL;
     cadre_vec3 centre =
-        self->kind == CONVEX_HULL ? cadre_mul(own->centre, self->scale) : self->centre;
+        own && self->kind == CONVEX_HULL ? cadre_mul(own->centre, self->scale) : self->centre;
     return (convex){self->kind, own,         cadre_add(position, matrix_apply(axes, centre)),
                     *axes,      self->scale, self->radius};
 }

@@ -140,12 +140,13 @@ static bool may_collide(const pair_finder *self, const collider *own, const coll
 }
 
 static void collide_with(const pair_search *search, uint32_t index) {
+    const collider *met_with = &search->finder->awake->colliders->all.items[index];
     opponent other = opponent_of(search, index);
     const form *own = &search->collider->form;
-    const form *theirs = &other.collider->form;
-    cadre_vec3 position = place_from(search->body->centre, other.collider->origin);
-    matrix axes = matrix_of(other.collider->rotation);
-    uint64_t key = (uint64_t)other.collider->entity.generation << 32 | other.collider->entity.index;
+    const form *theirs = &met_with->form;
+    cadre_vec3 position = place_from(search->body->centre, met_with->origin);
+    matrix axes = matrix_of(met_with->rotation);
+    uint64_t key = (uint64_t)met_with->entity.generation << 32 | met_with->entity.index;
     for (uint32_t i = 0; i < own->count; i++) {
         convex a = form_convex(own, i, search->position, &search->own->axes);
         for (uint32_t k = 0; k < theirs->count; k++) {

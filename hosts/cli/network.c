@@ -15,7 +15,7 @@ const cli_flag cli_network_flags[] = {
     {"--password", CLI_TEXT, "TEXT",
      .help = "the match's; a shell remembers a flag, so prefer " PASSWORD_VARIABLE " or a file"},
     {"--password-file", CLI_TEXT, "FILE", .help = "its first line is the password"},
-    {"--set", CLI_TEXTS, "NAME.FIELD=JSON", .help = "change a field; the same at both ends"},
+    {"--set", CLI_TEXTS, "NAME.FIELD=JSON", .help = "change a field; clients follow the server's"},
     {.name = NULL},
 };
 

@@ -2,6 +2,8 @@
 #include "replica.h"
 
 #include "state/fingerprint.h"
+#include "state/stored_sets.h"
+#include "wiring/game_parts.h"
 
 static bool use_rate(replica *self, uint32_t seat, uint32_t rate, cadre_error *error) {
     self->rate = rate;
@@ -38,6 +40,15 @@ bool replica_correct(replica *self, cadre_error *error) {
 
 // States
 
+/// The server's --set values may have come from a save, so a player cannot be asked to know them.
+static bool follow_sets(cadre_game *game, const cadre_image *image, cadre_error *error) {
+    if (json_array_size(cadre_game_given_sets(game)) > 0) {
+        return true;
+    }
+    cadre_report left_out = {.host = cadre_game_host(game), .subject = "the server's state"};
+    return cadre_sets_bring(image, (cadre_reader){0}, game, &left_out, error);
+}
+
 static bool check_game(cadre_game *game, const cadre_image *image, cadre_error *error) {
     cadre_report differences = {0};
     if (!cadre_fingerprint_check(game, cadre_image_fingerprint(image), CADRE_FINGERPRINT_ALL,
@@ -59,7 +70,7 @@ static bool check_game(cadre_game *game, const cadre_image *image, cadre_error *
 
 static bool restore(replica *self, const cadre_image *image, uint64_t tick, cadre_error *error) {
     cadre_game *game = cadre_play_game(self->play);
-    if (!self->joined && !check_game(game, image, error)) {
+    if (!self->joined && !(follow_sets(game, image, error) && check_game(game, image, error))) {
         return false;
     }
     cadre_report losses = {.host = cadre_registry_host(cadre_game_registry(game)),

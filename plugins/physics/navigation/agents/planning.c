@@ -156,6 +156,16 @@ static bool was_reached(const nav_search *search, const traveller *member) {
     return !member->planned && node->query == search->ground.query && node->closed;
 }
 
+// Whether a search outgrows its memory depends on those before it, so such a try leaves no trace.
+static void give_route(const group *all, const traveller *member, cadre_vec3 goal) {
+    route made = *member->way;
+    pull_route(all->search, member->place, goal, &made);
+    made.falls_short = all->falls_short;
+    if (!all->search->ground.overflowed) {
+        *member->way = made;
+    }
+}
+
 /// Gives a route to each member that can get to a spot, or to the nearest free place.
 static void plan_towards(const group *all, nav_spot spot) {
     nav_search *search = all->search;
@@ -171,8 +181,7 @@ static void plan_towards(const group *all, nav_spot spot) {
         spread(all, goal);
         for (traveller *member = all->members; member < end; member++) {
             if (was_reached(search, member)) {
-                pull_route(search, member->place, goal.position, member->way);
-                member->way->falls_short = all->falls_short;
+                give_route(all, member, goal.position);
             }
         }
     } while (search_must_repeat(search));

@@ -130,6 +130,10 @@ class Errors(BodyTest):
                 self.refuse("run", game, "--headless", "--ticks", 1,
                             saying=["game.json", "entities[1]", f".{field}"])
 
+    def test_a_refused_body_is_given_its_name(self):
+        game = self.bodies({"type": "body", "name": "anvil", "rigid": {"mass": 0}})
+        self.refuse("run", game, "--headless", "--ticks", 1, saying=['in the entity "anvil"'])
+
     def test_a_mistake_in_a_custom_property_names_the_object(self):
         for key, words in [("rigid.mass", "Lamp.rigid.mass"), ("rigid.mas", 'mean "mass"'),
                            ("rigid.mass.kg", "Lamp.rigid.mass"), ("type.x", "no such field")]:

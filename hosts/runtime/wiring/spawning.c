@@ -189,6 +189,14 @@ static bool link_copies(const spawn_group *group, const cadre_definition *defini
     return true;
 }
 
+static bool blame_rejected(const cadre_definition *definition, cadre_error *error) {
+    cadre_definition_blame(definition, error);
+    if (*definition->name) {
+        cadre_fail(error, "%s (in the entity \"%s\")", error->message, definition->name);
+    }
+    return false;
+}
+
 static bool commit(const spawn_group *group, cadre_error *error) {
     cadre_entity culprit = {0};
     if (cadre_world_commit(group->spawner->world, &culprit, error)) {
@@ -197,7 +205,7 @@ static bool commit(const spawn_group *group, cadre_error *error) {
     for (uint32_t i = 0; i < group->entities->count && !cadre_entity_is_null(culprit); i++) {
         for (uint32_t copy = 0; copy < group->copies[i]; copy++) {
             if (cadre_entity_equal(group->ids[group->first_ids[i] + copy], culprit)) {
-                return cadre_definition_blame(group->entities->items[i], error);
+                return blame_rejected(group->entities->items[i], error);
             }
         }
     }

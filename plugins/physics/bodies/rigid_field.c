@@ -60,6 +60,11 @@ static void spawn(const cadre_tick *tick, const cadre_shared_batch *batch) {
         if (batch->shapes) {
             fit_shape(&read);
         }
+        // A level may start with sleepers on its own static bodies.
+        if (tick->number != tick->level_tick && read.motion != CADRE_MOTION_DYNAMIC &&
+            !read.trigger) {
+            sleep_note_gap(&((physics *)tick->self)->tables, tick, read.entity, read.bounds);
+        }
     }
 }
 

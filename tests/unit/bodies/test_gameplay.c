@@ -69,6 +69,18 @@ START_TEST(a_sleeper_wakes_when_its_support_goes) {
     scene_close(&s);
 }
 
+START_TEST(a_wall_that_appears_in_a_sleeper_pushes_it_out) {
+    scene_open(&s);
+    spawn_floor(&s);
+    cadre_entity box = spawn_box(&s, V(0, 0.5f, 0), HALF_UNIT);
+    run_for(&s, 1);
+    ck_assert(rigid_in(&s, box)->asleep);
+    rigid_in(&s, spawn_box(&s, V(-1.3f, 1, 0), V(1, 1, 3)))->motion = CADRE_MOTION_STATIC;
+    run_for(&s, 1);
+    ck_assert_float_gt(position_of(&s, box).x, 0.19f);
+    scene_close(&s);
+}
+
 START_TEST(a_platform_wakes_lifts_and_carries_a_box) {
     scene_open(&s);
     cadre_entity platform = spawn(&s, _i ? "lift" : "body", V(0, -0.5f, 0));
@@ -232,6 +244,7 @@ START_TEST(a_games_own_type_keeps_the_name_body) {
 
 void add_gameplay_tests(Suite *suite) {
     add_loop_test(suite, a_sleeper_wakes_when_its_support_goes, LOSS_COUNT);
+    add_test(suite, a_wall_that_appears_in_a_sleeper_pushes_it_out);
     add_loop_test(suite, a_platform_wakes_lifts_and_carries_a_box, 2);
     add_test(suite, a_contact_begins_and_ends_once_even_through_sleep);
     add_test(suite, a_trigger_hears_of_a_bullet_and_of_a_solid_and_stops_neither);

@@ -7,8 +7,15 @@
 typedef __m256 wide;
 
 #define WIDTH LANES
-#define WIDE_FUNCTION __attribute__((target("avx2"), always_inline)) static inline
 #define SOLVER bundle_solver_avx2
+
+// gcc would leave the larger functions out of line. clang needs no telling, and with its sanitizers
+// would take most of a minute over them.
+#ifdef __clang__
+#define WIDE_FUNCTION __attribute__((target("avx2"))) static inline
+#else
+#define WIDE_FUNCTION __attribute__((target("avx2"), always_inline)) static inline
+#endif
 
 WIDE_FUNCTION wide all(float value) {
     return _mm256_set1_ps(value);

@@ -43,7 +43,7 @@ bool cadre_folder_list(const char *folder, cadre_folder_listing *listing) {
 }
 
 void cadre_folder_listing_free(cadre_folder_listing *listing) {
-    for (uint32_t i = 0; i < listing->count; i++) {
+    for (uint32_t i = 0; listing->names && i < listing->count; i++) {
         free(listing->names[i]);
     }
     free(listing->names);

@@ -13,7 +13,7 @@
 // seconds and radians. In C++, declare the field with CADRE_FIELD, `.layout` and `.shared`.
 #pragma once
 
-// The layouts have designated initialisers, which are an extension before C++20.
+// g++ warns of every member that a designated initialiser leaves out.
 #if defined(__cplusplus) && defined(__GNUC__)
 #pragma GCC system_header
 #endif
@@ -71,55 +71,6 @@ typedef struct cadre_rigid {
     cadre_rigid_memory memory;
 } cadre_rigid;
 
-static const cadre_field cadre_rigid_memory_fields[] = {
-    CADRE_FIELD(cadre_rigid_memory, position),  CADRE_FIELD(cadre_rigid_memory, rotation),
-    CADRE_FIELD(cadre_rigid_memory, remainder), CADRE_FIELD(cadre_rigid_memory, centre),
-    CADRE_FIELD(cadre_rigid_memory, rest_time), CADRE_FIELD(cadre_rigid_memory, island),
-    CADRE_FIELD(cadre_rigid_memory, support),   CADRE_FIELD(cadre_rigid_memory, traits),
-    CADRE_FIELD(cadre_rigid_memory, reach),
-};
-static const cadre_layout cadre_rigid_memory_layout =
-    CADRE_LAYOUT("cadre.rigid_memory", cadre_rigid_memory, cadre_rigid_memory_fields);
-
-static const cadre_enumerator cadre_motions[] = {{"dynamic", CADRE_MOTION_DYNAMIC},
-                                                 {"kinematic", CADRE_MOTION_KINEMATIC},
-                                                 {"static", CADRE_MOTION_STATIC},
-                                                 {"character", CADRE_MOTION_CHARACTER},
-                                                 {NULL, 0}};
-static const cadre_enumerator cadre_hull_sources[] = {
-    {"none", CADRE_HULL_NONE}, {"model", CADRE_HULL_MODEL}, {"parts", CADRE_HULL_PARTS}, {NULL, 0}};
-
-static const cadre_field cadre_rigid_fields[] = {
-    CADRE_FIELD(cadre_rigid, motion, .enumerators = cadre_motions),
-    CADRE_FIELD(cadre_rigid, hull, .enumerators = cadre_hull_sources,
-                .doc = "Takes its form from the model, and sets the shape to the box around that"),
-    CADRE_FIELD(cadre_rigid, trigger,
-                .doc = "It stops nothing, and hears of what enters and leaves"),
-    CADRE_FIELD(cadre_rigid, reports, .doc = "It hears when a contact begins and ends"),
-    CADRE_FIELD(cadre_rigid, upright, .doc = "Nothing that hits it turns it"),
-    CADRE_FIELD(cadre_rigid, never_sleeps),
-    CADRE_FIELD(cadre_rigid, asleep, .doc = "It has come to rest, and costs nearly nothing"),
-    CADRE_FIELD(cadre_rigid, ignores, .doc = "It passes through shapes in any of these layers"),
-    CADRE_FIELD(cadre_rigid, mass, .initial = "1", .doc = "Kilograms"),
-    CADRE_FIELD(cadre_rigid, density, .doc = "Kilograms a cubic metre; if not 0, it sets the mass"),
-    CADRE_FIELD(cadre_rigid, friction, .initial = "0.6", .doc = "A pair has the geometric mean"),
-    CADRE_FIELD(cadre_rigid, restitution, .doc = "Bounce; a pair has the greater", .max = 1),
-    CADRE_FIELD(cadre_rigid, damping, .doc = "The share of its velocity that it loses in a second"),
-    CADRE_FIELD(cadre_rigid, spin_damping, .doc = "The same for its spin"),
-    CADRE_FIELD(cadre_rigid, gravity_scale, .initial = "1"),
-    CADRE_FIELD(cadre_rigid, velocity, .doc = "Of its centre of mass"),
-    CADRE_FIELD(cadre_rigid, spin, .doc = "An axis in world space, times radians a second"),
-    CADRE_FIELD(cadre_rigid, force, .doc = "Acts on its centre of mass through the next step"),
-    CADRE_FIELD(cadre_rigid, torque, .doc = "Acts through the next step"),
-    CADRE_FIELD(cadre_rigid, impulse, .doc = "Acts on its centre of mass as the next step begins"),
-    CADRE_FIELD(cadre_rigid, angular_impulse, .doc = "Acts as the next step begins"),
-    CADRE_FIELD(cadre_rigid, shove, .doc = "The velocity that bodies have given a character"),
-    CADRE_FIELD(cadre_rigid, part_of, .doc = "The body that it is welded to, from its spawn on"),
-    CADRE_FIELD(cadre_rigid, memory, .layout = &cadre_rigid_memory_layout, .doc = "The solver's"),
-};
-static const cadre_layout cadre_rigid_layout =
-    CADRE_LAYOUT("cadre.rigid", cadre_rigid, cadre_rigid_fields);
-
 /// Takes the struct, the member, and then such things as `.initial`.
 // clang-format off
 #define CADRE_RIGID_FIELD(type, ...) {.layout = &cadre_rigid_layout, .shared = CADRE_RIGID, \
@@ -140,18 +91,6 @@ typedef struct cadre_impulse {
     bool at_point;    ///< Otherwise it acts on the centre of mass.
 } cadre_impulse;
 
-static const cadre_field cadre_impulse_fields[] = {CADRE_FIELD(cadre_impulse, impulse),
-                                                   CADRE_FIELD(cadre_impulse, point),
-                                                   CADRE_FIELD(cadre_impulse, at_point)};
-static const cadre_layout cadre_impulse_message =
-    CADRE_LAYOUT("cadre.impulse", cadre_impulse, cadre_impulse_fields);
-
-static inline void cadre_push(const cadre_tick *tick, cadre_entity body, cadre_vec3 impulse,
-                              cadre_vec3 point) {
-    cadre_impulse message = {impulse, point, true};
-    cadre_send(tick, body, &cadre_impulse_message, &message);
-}
-
 /// A body that `reports` gets cadre_contact_message, and a trigger gets cadre_trigger_message, as
 /// does what enters it. When a touch ends, only `other` is set.
 typedef struct cadre_contact {
@@ -162,25 +101,11 @@ typedef struct cadre_contact {
     float speed;       ///< At which they met.
 } cadre_contact;
 
-static const cadre_field cadre_contact_fields[] = {
-    CADRE_FIELD(cadre_contact, other), CADRE_FIELD(cadre_contact, began),
-    CADRE_FIELD(cadre_contact, point), CADRE_FIELD(cadre_contact, normal),
-    CADRE_FIELD(cadre_contact, speed)};
-static const cadre_layout cadre_contact_message =
-    CADRE_LAYOUT("cadre.contact", cadre_contact, cadre_contact_fields);
-static const cadre_layout cadre_trigger_message =
-    CADRE_LAYOUT("cadre.trigger", cadre_contact, cadre_contact_fields);
-
 /// Reaches both bodies of a joint that has broken. The joint is destroyed.
 typedef struct cadre_breakage {
     cadre_entity joint;
     float force;
 } cadre_breakage;
-
-static const cadre_field cadre_breakage_fields[] = {CADRE_FIELD(cadre_breakage, joint),
-                                                    CADRE_FIELD(cadre_breakage, force)};
-static const cadre_layout cadre_breakage_message =
-    CADRE_LAYOUT("cadre.joint_broke", cadre_breakage, cadre_breakage_fields);
 
 // Characters
 
@@ -217,6 +142,91 @@ typedef struct cadre_joint_setup {
     float spring, spring_damping, target;
     float breaking_force, breaking_torque;
 } cadre_joint_setup;
+
+/// Sets a joint's motor and its spring's target.
+typedef struct cadre_joint_drive {
+    float motor_speed, motor_force, target;
+} cadre_joint_drive;
+
+// The field tables, and what uses them. C++17 has no designated initialisers.
+#if !defined(__cplusplus) || __cplusplus >= 202002L
+
+static const cadre_field cadre_rigid_memory_fields[] = {
+    CADRE_FIELD(cadre_rigid_memory, position),  CADRE_FIELD(cadre_rigid_memory, rotation),
+    CADRE_FIELD(cadre_rigid_memory, remainder), CADRE_FIELD(cadre_rigid_memory, centre),
+    CADRE_FIELD(cadre_rigid_memory, rest_time), CADRE_FIELD(cadre_rigid_memory, island),
+    CADRE_FIELD(cadre_rigid_memory, support),   CADRE_FIELD(cadre_rigid_memory, traits),
+    CADRE_FIELD(cadre_rigid_memory, reach),
+};
+static const cadre_layout cadre_rigid_memory_layout =
+    CADRE_LAYOUT("cadre.rigid_memory", cadre_rigid_memory, cadre_rigid_memory_fields);
+
+static const cadre_enumerator cadre_motions[] = {{"dynamic", CADRE_MOTION_DYNAMIC},
+                                                 {"kinematic", CADRE_MOTION_KINEMATIC},
+                                                 {"static", CADRE_MOTION_STATIC},
+                                                 {"character", CADRE_MOTION_CHARACTER},
+                                                 {NULL, 0}};
+
+static const cadre_enumerator cadre_hull_sources[] = {
+    {"none", CADRE_HULL_NONE}, {"model", CADRE_HULL_MODEL}, {"parts", CADRE_HULL_PARTS}, {NULL, 0}};
+
+static const cadre_field cadre_rigid_fields[] = {
+    CADRE_FIELD(cadre_rigid, motion, .enumerators = cadre_motions),
+    CADRE_FIELD(cadre_rigid, hull, .enumerators = cadre_hull_sources,
+                .doc = "Takes its form from the model, and sets the shape to the box around that"),
+    CADRE_FIELD(cadre_rigid, trigger,
+                .doc = "It stops nothing, and hears of what enters and leaves"),
+    CADRE_FIELD(cadre_rigid, reports, .doc = "It hears when a contact begins and ends"),
+    CADRE_FIELD(cadre_rigid, upright, .doc = "Nothing that hits it turns it"),
+    CADRE_FIELD(cadre_rigid, never_sleeps),
+    CADRE_FIELD(cadre_rigid, asleep, .doc = "It has come to rest, and costs nearly nothing"),
+    CADRE_FIELD(cadre_rigid, ignores, .doc = "It passes through shapes in any of these layers"),
+    CADRE_FIELD(cadre_rigid, mass, .initial = "1", .doc = "Kilograms"),
+    CADRE_FIELD(cadre_rigid, density, .doc = "Kilograms a cubic metre; if not 0, it sets the mass"),
+    CADRE_FIELD(cadre_rigid, friction, .initial = "0.6", .doc = "A pair has the geometric mean"),
+    CADRE_FIELD(cadre_rigid, restitution, .doc = "Bounce; a pair has the greater", .max = 1),
+    CADRE_FIELD(cadre_rigid, damping, .doc = "The share of its velocity that it loses in a second"),
+    CADRE_FIELD(cadre_rigid, spin_damping, .doc = "The same for its spin"),
+    CADRE_FIELD(cadre_rigid, gravity_scale, .initial = "1"),
+    CADRE_FIELD(cadre_rigid, velocity, .doc = "Of its centre of mass"),
+    CADRE_FIELD(cadre_rigid, spin, .doc = "An axis in world space, times radians a second"),
+    CADRE_FIELD(cadre_rigid, force, .doc = "Acts on its centre of mass through the next step"),
+    CADRE_FIELD(cadre_rigid, torque, .doc = "Acts through the next step"),
+    CADRE_FIELD(cadre_rigid, impulse, .doc = "Acts on its centre of mass as the next step begins"),
+    CADRE_FIELD(cadre_rigid, angular_impulse, .doc = "Acts as the next step begins"),
+    CADRE_FIELD(cadre_rigid, shove, .doc = "The velocity that bodies have given a character"),
+    CADRE_FIELD(cadre_rigid, part_of, .doc = "The body that it is welded to, from its spawn on"),
+    CADRE_FIELD(cadre_rigid, memory, .layout = &cadre_rigid_memory_layout, .doc = "The solver's"),
+};
+static const cadre_layout cadre_rigid_layout =
+    CADRE_LAYOUT("cadre.rigid", cadre_rigid, cadre_rigid_fields);
+
+static const cadre_field cadre_impulse_fields[] = {CADRE_FIELD(cadre_impulse, impulse),
+                                                   CADRE_FIELD(cadre_impulse, point),
+                                                   CADRE_FIELD(cadre_impulse, at_point)};
+static const cadre_layout cadre_impulse_message =
+    CADRE_LAYOUT("cadre.impulse", cadre_impulse, cadre_impulse_fields);
+
+static inline void cadre_push(const cadre_tick *tick, cadre_entity body, cadre_vec3 impulse,
+                              cadre_vec3 point) {
+    cadre_impulse message = {impulse, point, true};
+    cadre_send(tick, body, &cadre_impulse_message, &message);
+}
+
+static const cadre_field cadre_contact_fields[] = {
+    CADRE_FIELD(cadre_contact, other), CADRE_FIELD(cadre_contact, began),
+    CADRE_FIELD(cadre_contact, point), CADRE_FIELD(cadre_contact, normal),
+    CADRE_FIELD(cadre_contact, speed)};
+static const cadre_layout cadre_contact_message =
+    CADRE_LAYOUT("cadre.contact", cadre_contact, cadre_contact_fields);
+
+static const cadre_layout cadre_trigger_message =
+    CADRE_LAYOUT("cadre.trigger", cadre_contact, cadre_contact_fields);
+
+static const cadre_field cadre_breakage_fields[] = {CADRE_FIELD(cadre_breakage, joint),
+                                                    CADRE_FIELD(cadre_breakage, force)};
+static const cadre_layout cadre_breakage_message =
+    CADRE_LAYOUT("cadre.joint_broke", cadre_breakage, cadre_breakage_fields);
 
 static const cadre_enumerator cadre_joint_kinds[] = {
     {"fixed", CADRE_JOINT_FIXED},   {"hinge", CADRE_JOINT_HINGE},       {"ball", CADRE_JOINT_BALL},
@@ -263,13 +273,10 @@ static inline cadre_entity cadre_join(const cadre_tick *tick, cadre_vec3 anchor,
                                                            .values = &setup});
 }
 
-/// Sets a joint's motor and its spring's target.
-typedef struct cadre_joint_drive {
-    float motor_speed, motor_force, target;
-} cadre_joint_drive;
-
 static const cadre_field cadre_joint_drive_fields[] = {CADRE_FIELD(cadre_joint_drive, motor_speed),
                                                        CADRE_FIELD(cadre_joint_drive, motor_force),
                                                        CADRE_FIELD(cadre_joint_drive, target)};
 static const cadre_layout cadre_joint_drive_message =
     CADRE_LAYOUT("cadre.drive_joint", cadre_joint_drive, cadre_joint_drive_fields);
+
+#endif

@@ -73,7 +73,7 @@ static void grip_ground(chassis *car, const cadre_hit *ground, float steer, floa
     float across = COMBAT_GRAVITY * left.y - TYRE_HOLD * skid / car->tick->dt;
     cadre_vec3 wanted = cadre_add_scaled(cadre_scale(ahead, along / 4), left, across / 4);
     float most = car->self->grip * load;
-    push_at(car, cadre_scale(wanted, most / cadre_max(cadre_length(wanted), most)), point);
+    push_at(car, cadre_scale(wanted, most / cadre_max(cadre_length(wanted), most + 1e-6f)), point);
 }
 
 /// Returns whether the wheel is on the ground.

@@ -142,12 +142,13 @@ static void copy_character(const cadre_plugin *plugin, const cadre_entity_vtable
     }
 }
 
-static bool find_character_in(const char *path, conform_character *character) {
+/// Of several, the dummies take after the one with the most actions, which suits most plugins.
+static void find_character_in(const char *path, conform_character *character) {
     cadre_library library;
     cadre_error ignored;
     conform_doing("looking in %s for a character", path);
     if (!cadre_library_open(&library, path, false, &ignored)) {
-        return false;
+        return;
     }
     bool found = false;
     cadre_entity_vtable type;
@@ -155,19 +156,20 @@ static bool find_character_in(const char *path, conform_character *character) {
         found = has_field_of_kind(&type.state, CADRE_KIND_CONTROLLER) &&
                 has_field_of_kind(&type.state, CADRE_KIND_SHAPE);
     }
+    conform_character candidate = {0};
     if (found) {
-        copy_character(&library.plugin, &type, character);
+        copy_character(&library.plugin, &type, &candidate);
+    }
+    if (candidate.action_count > character->action_count) {
+        *character = candidate;
     }
     cadre_library_close(&library);
-    return found;
 }
 
 static void find_character(conform_character *character) {
     cadre_path_list libraries = list_libraries(NULL);
     for (uint32_t i = 0; i < libraries.count; i++) {
-        if (find_character_in(libraries.items[i], character)) {
-            break;
-        }
+        find_character_in(libraries.items[i], character);
     }
     cadre_path_list_free(&libraries);
 }

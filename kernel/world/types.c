@@ -32,7 +32,7 @@ bool cadre_world_add_prefab(cadre_world *world, cadre_name name, const cadre_pre
     *copy = *prefab;
     copy->name = name;
     copy->state =
-        type->info.state->size ? memcpy(copy + 1, prefab->state, type->info.state->size) : copy + 1;
+        prefab->state ? memcpy(copy + 1, prefab->state, type->info.state->size) : copy + 1;
     return true;
 }
 

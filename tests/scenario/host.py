@@ -18,6 +18,12 @@ atexit.register(USER_DATA.cleanup)
 os.environ["XDG_DATA_HOME"] = USER_DATA.name
 
 
+def slot(name):
+    """The one save slot of that name, of any game that these tests have played."""
+    found, = (path for path in Path(USER_DATA.name).rglob("*.save") if path.name == name)
+    return found
+
+
 def needs_plugins(*names):
     missing = [name for name in names if not (BUILD / "plugins" / f"{name}.so").exists()]
     return unittest.skipIf(missing, f"not built: {missing}")

@@ -91,7 +91,7 @@ class Plugins(HostTest):
         for folder in ("bin", "lib/cadre/plugins"):
             (self.folder / folder).mkdir(parents=True)
         program = shutil.copy(BUILD / "cadre", self.folder / "bin")
-        for name in ("animation", "basics", "spatial_bvh"):
+        for name in ("animation", "basics", "shape_search", "spatial_bvh"):
             shutil.copy(BUILD / f"plugins/{name}.so", self.folder / "lib/cadre/plugins")
         self.write("share/cadre/games/tiny/game.json", '{"plugins": ["basics"]}')
         done = subprocess.run([program, "schema", "tiny"], capture_output=True, text=True)

@@ -6,7 +6,7 @@ import shutil
 
 from fake_devices import (BACKSPACE, COMMA, CONTROL, ESCAPE, KEY_1, LEFT_BUTTON, PAD_A, PAD_ADDED,
                           PAD_DOWN, PAD_START, SPACE, TEXT, DevicesTest, click, event, move, tap)
-from host import SOURCE
+from host import SOURCE, slot
 from pilot import PILOT
 
 # Its hot key opens and closes a menu, in which time stands still.
@@ -97,7 +97,7 @@ class Example(DevicesTest):
         self.wait(2)
         self.do(tap(ESCAPE), click(LOAD))
         self.end(click(QUIT))
-        self.assertEqual((self.flags("añ,.save"), self.flags()), ([1], [1]))
+        self.assertEqual((self.flags(slot("añ,.save")), self.flags()), ([1], [1]))
 
     def test_a_name_that_is_a_path_cannot_be_saved(self):
         self.open("--quick-save", self.write("saves/quick.save", ""))

@@ -14,7 +14,7 @@ class Readme(HostTest):
     def test_plugin_compiles_with_one_command_rises_smoothly_and_pops(self):
         self.write("balloon.c", block("c"))
         self.write("game.json", block("json"))
-        for folder in ("abi", "plugins", "examples"):
+        for folder in ("abi", "kits", "examples"):
             (self.folder / folder).symlink_to(SOURCE / folder)
         compiler, host = map(shlex.split, block("sh").splitlines())
         subprocess.run(compiler, cwd=self.folder, check=True)

@@ -79,12 +79,14 @@ class Headless(HostTest):
         if not shim.exists():
             self.skipTest("the stand-in for the Vulkan loader is not built")
         (self.folder / "libvulkan.so.1").symlink_to(shim)
-        old = self.write("a.png", "old")
+        old = self.folder / "a.png"
+        self.play(self.game(), 1, "--size", "8x8", "--screenshot", old)
+        picture = old.read_bytes()
         self.refuse("run", self.game(), "--headless", "--ticks", 9, "--renderer", "vulkan",
                     "--size", "16x16", "--screenshot", old, "--record", "a.replay",
                     saying="the device was lost",
                     env={**os.environ, "LD_LIBRARY_PATH": self.folder, "SHIM_LOST_AFTER": "5"})
-        self.assertEqual(old.read_text(), "old")
+        self.assertEqual(old.read_bytes(), picture)
         self.assertGreater(self.ask("replay", "a.replay", "--verify")["ticks"], 0)
 
 

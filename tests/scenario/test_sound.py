@@ -1,6 +1,7 @@
 """When the host loads sound, and that a game does not depend on it."""
 import json
 import os
+from unittest import mock
 
 from host import BUILD, HostTest, needs_plugins
 
@@ -39,8 +40,10 @@ class Sound(HostTest):
         self.assertIn("no_such_mixer", self.run_for_a_second(game, "--sound", "on").stderr)
 
     def test_a_provider_that_cannot_be_loaded_costs_one_warning(self):
-        self.write("audio_openal.so", (BUILD / "plugins/audio_openal.so").read_bytes()[:32])
-        done = self.run_for_a_second(self.mod(), "--sound", "on")
+        self.write("installed/audio_openal.so",
+                   (BUILD / "plugins/audio_openal.so").read_bytes()[:32])
+        with mock.patch.dict(SILENT, CADRE_PLUGIN_PATH=str(self.folder / "installed")):
+            done = self.run_for_a_second(self.mod(), "--sound", "on")
         self.assertEqual(done.returncode, 0, done.stderr)
         self.assertRegex(done.stderr,
                          r"\A[^\n]*playing without sound[^\n]*audio_openal.so[^\n]*\n\Z")

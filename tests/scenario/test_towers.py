@@ -9,7 +9,7 @@ import test_window
 from fake_devices import (CONTROL, ESCAPE, KEY_1, PAD_A, PAD_ADDED, PAD_DOWN, PAD_LEFT_X, PAD_START,
                           PAD_UP, PAD_X, PATIENCE, RIGHT_BUTTON, WHEEL_UP, DevicesTest, click,
                           event, move, tap)
-from host import BUILD, SOURCE, HostTest, needs_plugins
+from host import BUILD, SOURCE, HostTest, needs_plugins, slot
 from installed import InstalledTest
 from watched_game import WatchTest
 
@@ -297,7 +297,7 @@ class RealClicks(Towers, test_window.WindowTest):
         self.click(MENU, SLOT)
         self.x.do("type", " 2]")
         self.click(SAVE, RESUME)
-        self.assertEqual(cells(self.state("towers 2].save")["tower"]).keys(), set(places))
+        self.assertEqual(cells(self.state(slot("towers 2].save"))["tower"]).keys(), set(places))
         while self.next_frame()["tick"] < 15 * 200:
             self.after_ticks(15)
         self.click(NEXT_LEVEL)

@@ -22,6 +22,30 @@ static local_inputs *inputs_of(const rewind_buffer *self, uint64_t tick) {
     return &self->inputs[tick % ring_size(self)];
 }
 
+#define WHOLE_SIZE (CADRE_MAX_GAME_VIEWS * sizeof(cadre_input))
+
+static void drop_commands(rewind_buffer *self, local_inputs *kept) {
+    self->whole_count -= kept->whole != NULL;
+    cadre_free(host_of(self), kept->whole);
+    kept->whole = NULL;
+}
+
+/// False if there is no memory.
+static bool keep_inputs(rewind_buffer *self, local_inputs *kept, const cadre_input *inputs) {
+    bool has_commands = false;
+    for (uint32_t player = 0; player < CADRE_MAX_GAME_VIEWS; player++) {
+        memcpy(kept->actions[player], &inputs[player], sizeof *kept->actions);
+        has_commands |= inputs[player].command_count > 0;
+    }
+    drop_commands(self, kept);
+    kept->whole = has_commands ? cadre_allocate(host_of(self), 1, WHOLE_SIZE) : NULL;
+    if (kept->whole) {
+        memcpy(kept->whole, inputs, WHOLE_SIZE);
+        self->whole_count++;
+    }
+    return kept->whole || !has_commands;
+}
+
 // Keyframes
 
 static void free_keyframe(keyframe *frame) {
@@ -60,7 +84,7 @@ static void drop_keyframes_from(rewind_buffer *self, uint64_t tick) {
 }
 
 static uint64_t bytes_from(const rewind_buffer *self, uint32_t first) {
-    uint64_t bytes = ring_size(self) * sizeof *self->inputs;
+    uint64_t bytes = ring_size(self) * sizeof *self->inputs + self->whole_count * WHOLE_SIZE;
     for (uint32_t i = first; i < self->count; i++) {
         bytes += self->keyframes[i].bytes;
     }
@@ -71,8 +95,20 @@ uint64_t rewind_buffer_bytes(const rewind_buffer *self) {
     return bytes_from(self, 0);
 }
 
+/// Those of the ticks up to the oldest keyframe, which nothing runs again.
+static void drop_old_commands(rewind_buffer *self) {
+    uint64_t oldest = self->count > 0 ? self->keyframes[0].tick : self->newest;
+    for (uint64_t age = self->newest - oldest; self->whole_count && age < ring_size(self); age++) {
+        drop_commands(self, inputs_of(self, self->newest + ring_size(self) - age));
+    }
+}
+
 static void keep_within_limit(rewind_buffer *self) {
-    while (self->count > 0 && rewind_buffer_bytes(self) > self->most_bytes) {
+    while (rewind_buffer_bytes(self) > self->most_bytes) {
+        drop_old_commands(self);
+        if (self->count == 0 || rewind_buffer_bytes(self) <= self->most_bytes) {
+            return;
+        }
         drop_keyframes(self, 0, 1);
     }
 }
@@ -142,6 +178,9 @@ bool rewind_buffer_open(rewind_buffer *self, cadre_game *game, cadre_rewind_opti
 void rewind_buffer_close(rewind_buffer *self) {
     drop_keyframes(self, 0, self->count);
     cadre_free(host_of(self), self->keyframes);
+    for (uint64_t i = 0; self->whole_count && i < ring_size(self); i++) {
+        drop_commands(self, &self->inputs[i]);
+    }
     cadre_free(host_of(self), self->inputs);
 }
 
@@ -163,8 +202,11 @@ void rewind_buffer_repeat_tick(rewind_buffer *self) {
 
 void rewind_buffer_add_tick(rewind_buffer *self, const cadre_input *inputs) {
     self->newest = present_tick(self);
-    memcpy(inputs_of(self, self->newest), inputs, sizeof(local_inputs));
+    if (!keep_inputs(self, inputs_of(self, self->newest), inputs)) {
+        drop_keyframes(self, 0, self->count);
+    }
     rewind_buffer_repeat_tick(self);
+    keep_within_limit(self);
     // Reloads add keyframes out of turn, so more than one may have grown too old.
     while (self->count > 0 && self->keyframes[0].tick + ring_size(self) < self->newest) {
         drop_keyframes(self, 0, 1);
@@ -173,7 +215,13 @@ void rewind_buffer_add_tick(rewind_buffer *self, const cadre_input *inputs) {
 
 void rewind_buffer_inputs(const rewind_buffer *self, uint64_t tick, cadre_input *inputs) {
     memset(inputs, 0, CADRE_MAX_PLAYERS * sizeof *inputs);
-    memcpy(inputs, inputs_of(self, tick), sizeof(local_inputs));
+    const local_inputs *kept = inputs_of(self, tick);
+    for (uint32_t player = 0; player < CADRE_MAX_GAME_VIEWS; player++) {
+        memcpy(&inputs[player], kept->actions[player], sizeof *kept->actions);
+    }
+    if (kept->whole) {
+        memcpy(inputs, kept->whole, WHOLE_SIZE);
+    }
 }
 
 // Seeking
@@ -250,13 +298,17 @@ static void migrate_inputs(rewind_buffer *self, const cadre_image *before) {
     uint64_t first = self->count > 0 ? self->keyframes[0].tick : present_tick(self);
     first = first < present_tick(self) ? first : present_tick(self);
     for (uint64_t tick = first + 1; tick <= self->newest; tick++) {
-        for (uint32_t player = 0; player < CADRE_MAX_GAME_VIEWS; player++) {
-            cadre_input *input = &inputs_of(self, tick)->of[player];
+        cadre_input inputs[CADRE_MAX_PLAYERS];
+        rewind_buffer_inputs(self, tick, inputs);
+        for (cadre_input *input = inputs; input < inputs + CADRE_MAX_GAME_VIEWS; input++) {
             cadre_error cause;
             if (!cadre_image_migrate_input(before, self->game, input, &cause)) {
                 cadre_report_add(&losses, "%s", cause.message);
                 input->command_count = 0;
             }
+        }
+        if (!keep_inputs(self, inputs_of(self, tick), inputs)) {
+            drop_keyframes(self, 0, self->count);
         }
     }
     if (losses.count > 0) {

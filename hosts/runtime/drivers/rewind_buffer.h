@@ -16,8 +16,10 @@ typedef struct keyframe {
     uint64_t bytes;          ///< Without the pages that it shares with the keyframe before it.
 } keyframe;
 
+/// Commands are most of an input's size, and few ticks have any.
 typedef struct local_inputs {
-    cadre_input of[CADRE_MAX_GAME_VIEWS];
+    uint8_t actions[CADRE_MAX_GAME_VIEWS][offsetof(cadre_input, commands)];
+    cadre_input *whole; ///< All local players' inputs instead, if any of them has a command.
 } local_inputs;
 
 typedef struct rewind_buffer {
@@ -27,6 +29,7 @@ typedef struct rewind_buffer {
     uint64_t newest;    ///< The last tick whose inputs it has.
 
     local_inputs *inputs; ///< A ring of span + 2 * gap, indexed by the tick that they made.
+    uint32_t whole_count; ///< How many of those have a `whole`.
     keyframe *keyframes;  ///< Oldest first.
     uint32_t count, capacity;
 } rewind_buffer;

@@ -100,8 +100,8 @@ static bool list_geometries(standing_pieces *self, mesh_store store, const geome
     for (uint32_t i = 0; i < old->count; i++) {
         old->items[i].built->outdated = true;
     }
-    if (!CADRE_RESERVE(self->host, self->geometries,
-                       store.tables->count(store.tick, &mesh_table))) {
+    uint64_t room = (uint64_t)store.tables->count(store.tick, &mesh_table) + 1;
+    if (!CADRE_RESERVE(self->host, self->geometries, room)) {
         return false;
     }
     cadre_cursor at = {.started = true}; // The key 0 is no mesh's.

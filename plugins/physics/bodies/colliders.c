@@ -82,9 +82,11 @@ fault collider_read(form_library *forms, const cadre_shared_batch *batch, uint32
         made->bounds = cadre_box_empty();
         return found;
     }
-    found = shape && !rigid->hull ? form_of_shape(forms, shape, entities->scales[row], &made->form)
-                                  : form_of_model(forms, entities->models[row], rigid->hull,
-                                                  entities->scales[row], &made->form);
+    // What loses its model after its spawn keeps the box that its hull was fitted with.
+    bool has_hull = rigid->hull && entities->models[row].hash;
+    found = shape && !has_hull ? form_of_shape(forms, shape, entities->scales[row], &made->form)
+                               : form_of_model(forms, entities->models[row], rigid->hull,
+                                               entities->scales[row], &made->form);
     if (!collider_was_moved(made)) {
         made->origin = place_add(made->origin, rigid->memory.remainder);
     }

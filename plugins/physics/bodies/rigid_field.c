@@ -47,6 +47,9 @@ static void spawn(const cadre_tick *tick, const cadre_shared_batch *batch) {
                                              .rotation = batch->entities->rotations[i]};
         collider read;
         fault found = collider_read(forms_of(tick), batch, i, &read);
+        if (!found.cause && rigid->hull && read.form.count && read.form.kind != CONVEX_HULL) {
+            found = (fault){"model", "`rigid.hull` needs a model to take its form from"};
+        }
         if (!found.cause && !cadre_entity_is_null(rigid->part_of)) {
             found = weld(tick, &read);
         }

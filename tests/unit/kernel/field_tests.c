@@ -154,7 +154,7 @@ START_TEST(unsound_table_is_refused_by_field) {
         {{b}, 1, 8, "4 bytes at its start"},
         {{a, a}, 2, 8, "first is declared twice"},
         {{a, alias}, 2, 4, "first and alias overlap"},
-        {{a, b}, 2, 4, "field second: it is misaligned, or lies outside"},
+        {{a, b}, 2, 4, "field second: it is misaligned, aligned to over 64, or outside"},
         {{a, b, CADRE_FIELD(trio, position)}, 3, 12, "field position: every entity has"},
         {{CADRE_FIELD(trio, pointer)}, 1, sizeof(trio), "no pointers"},
         {{CADRE_FIELD(trio, first, .initial = "1,5")}, 1, 4, "\"1,5\" is no float"},

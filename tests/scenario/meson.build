@@ -60,6 +60,8 @@ foreach name : [
     python,
     args: [files('run.py'), 'test_' + name],
     env: test_environment,
+    # The longest start first.
+    priority: name in ['online', 'renderers', 'towers'] ? 1 : 0,
     protocol: 'tap',
     suite: 'scenario',
     timeout: 900,

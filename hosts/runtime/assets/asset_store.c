@@ -102,7 +102,7 @@ static cadre_stored_asset *add_whole_file(cadre_asset_store *store, const char *
 
 static bool cut_node(cadre_stored_asset *file, cadre_stored_asset *entry, cadre_error *error) {
     const cadre_node_index *nodes = cadre_stored_asset_nodes(file, error);
-    if (!nodes) {
+    if (!nodes || !file->whole) {
         return false;
     }
     const char *name = cadre_asset_node_suffix(entry->about.name) + 1;

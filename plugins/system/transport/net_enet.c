@@ -58,7 +58,7 @@ static bool watch_all_addresses(enet_transport *net, ENetAddress *address) {
 
 static bool listen_at(void *self, const cadre_endpoint *endpoint, cadre_error *error) {
     enet_transport *net = self;
-    ENetAddress address;
+    ENetAddress address = {0};
     if (!prepare(net, endpoint, true, &address, error)) {
         return false;
     }

@@ -256,7 +256,8 @@ static bool stays_near_outline(const simplifier *s, uint32_t first, uint32_t las
 
 static bool try_removing(const simplifier *s, uint32_t centre, bool measure_outline) {
     vertex_ring ring;
-    if (!gather_ring(s, centre, &ring) || (ring.open && !outline_can_spare(s, centre, &ring))) {
+    if (!gather_ring(s, centre, &ring) || ring.count < 2 ||
+        (ring.open && !outline_can_spare(s, centre, &ring))) {
         return false;
     }
     if (ring.open && measure_outline &&

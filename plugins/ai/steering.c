@@ -57,7 +57,11 @@ static cadre_vec3 avoid_others(const thought *me, cadre_vec3 corner) {
         cadre_dot(level_span(me->position, cadre_locate(me->tick, other).position), right);
     cadre_vec3 veered =
         cadre_normalize(cadre_add_scaled(direction, right, offset > 0.05f ? -1 : 1));
-    return can_veer(me, veered, corner) ? veered : direction;
+    if (can_veer(me, veered, corner)) {
+        return veered;
+    }
+    // He will slide round the other, so he stops if that would carry him off the floor.
+    return can_walk(me, me->body.velocity, SWERVE_TIME) ? direction : cadre_vec3_of(0, 0, 0);
 }
 
 // Any way that has floor; or, off the navmesh, the way back to it.

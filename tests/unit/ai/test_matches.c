@@ -164,13 +164,10 @@ static uint64_t operations_on_a_front(int sectors, uint64_t seed) {
     return total;
 }
 
-START_TEST(ten_times_the_soldiers_on_ten_times_the_ground_take_ten_times_the_operations) {
-    // One small fight varies much by chance, so this takes the mean of four.
-    uint64_t few = 0;
-    for (uint64_t seed = 1; seed <= 4; seed++) {
-        few += operations_on_a_front(1, seed) / 4;
-    }
-    ck_assert_uint_lt(operations_on_a_front(MOST_SECTORS, 1), 13 * few);
+START_TEST(twice_the_soldiers_on_twice_the_ground_take_twice_the_operations) {
+    // A sector with no neighbours has less to look at, so even the shorter front has five.
+    uint64_t half = operations_on_a_front(MOST_SECTORS / 2, 1);
+    ck_assert_uint_lt(operations_on_a_front(MOST_SECTORS, 1), half * 22 / 10);
 }
 
 // Alone in his slice he has nobody to borrow from, and a maze takes more than one search.
@@ -206,6 +203,6 @@ void add_match_tests(Suite *suite) {
     add_data_loop_test(suite, nobody_gets_stuck_or_falls_out_of_a_strangers_level,
                        seeds_or(1) * (int)CADRE_COUNT(levels));
     add_test(suite, the_same_state_leads_to_the_same_decisions_from_any_slice);
-    add_test(suite, ten_times_the_soldiers_on_ten_times_the_ground_take_ten_times_the_operations);
+    add_test(suite, twice_the_soldiers_on_twice_the_ground_take_twice_the_operations);
     add_test(suite, a_lone_mind_keeps_its_budget_and_still_gets_across_a_large_level);
 }

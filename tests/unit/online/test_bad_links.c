@@ -37,8 +37,9 @@ static void ignore_log(void *user, const char *plugin, uint32_t severity, const 
 }
 
 static void open_end(end *self, const ENetAddress *address, const char *password) {
-    *self = (end){.context = {.host = cadre_registry_host(registry),
-                              .rules = {address != NULL, true, .password = digest_password(password)}}};
+    *self =
+        (end){.context = {.host = cadre_registry_host(registry),
+                          .rules = {address != NULL, true, .password = digest_password(password)}}};
     self->station = station_open(&self->context, address, false);
     ck_assert_ptr_nonnull(self->station);
 }

@@ -17,8 +17,8 @@ static void check_enumerators(const cadre_layout *layout, const cadre_field *fie
 
 /// Finds what the kernel accepts, but would go wrong in a game file or a save.
 static void check_meanings(const cadre_layout *layout) {
-    for (const cadre_field *field = layout->fields; field < layout->fields + layout->field_count;
-         field++) {
+    for (uint32_t i = 0; i < layout->field_count; i++) {
+        const cadre_field *field = &layout->fields[i];
         if (!(field->min <= field->max)) {
             conform_fail("%s.%s can hold nothing: its min is %g and its max %g", layout->name,
                          field->name, field->min, field->max);

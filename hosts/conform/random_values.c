@@ -152,8 +152,8 @@ void random_references(value_source *source, const cadre_layout *layout, void *r
 }
 
 static leaf_field find_leaf(const cadre_layout *layout, size_t offset, uint32_t *left) {
-    for (const cadre_field *field = layout->fields; field < layout->fields + layout->field_count;
-         field++) {
+    for (uint32_t i = 0; i < layout->field_count; i++) {
+        const cadre_field *field = &layout->fields[i];
         leaf_field found = {0};
         if (is_controller(field)) {
             continue;

@@ -10,8 +10,8 @@ enum {
 
 static void mark_fields(declared_layout *outer, const cadre_layout *layout, size_t base) {
     uint8_t *declared_bytes = (uint8_t *)outer->declared_bits;
-    for (const cadre_field *field = layout->fields; field < layout->fields + layout->field_count;
-         field++) {
+    for (uint32_t j = 0; j < layout->field_count; j++) {
+        const cadre_field *field = &layout->fields[j];
         if (field->items_offset) {
             memset(declared_bytes + base + field->offset, 0xff, sizeof(uint32_t));
         }
@@ -109,8 +109,8 @@ bool cadre_layout_is_canonical(const cadre_layout *layout, const void *records, 
 }
 
 static void clear_unused(const cadre_layout *layout, char *record) {
-    for (const cadre_field *field = layout->fields; field < layout->fields + layout->field_count;
-         field++) {
+    for (uint32_t j = 0; j < layout->field_count; j++) {
+        const cadre_field *field = &layout->fields[j];
         uint32_t length = cadre_field_length(field, record);
         if (field->items_offset) {
             cadre_field_set_length(field, record, length);

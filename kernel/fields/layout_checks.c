@@ -38,8 +38,8 @@ static const char *fault_of(const cadre_field *field, const char *element, uint3
 
 bool layout_check(const cadre_layout *layout, const void *record, uint32_t checks,
                   cadre_error *error) {
-    for (const cadre_field *field = layout->fields; field < layout->fields + layout->field_count;
-         field++) {
+    for (uint32_t j = 0; j < layout->field_count; j++) {
+        const cadre_field *field = &layout->fields[j];
         uint32_t length = cadre_field_length(field, record);
         if (checks & CHECK_SAFE && field->items_offset &&
             cadre_number_get(CADRE_KIND_U32, (const char *)record + field->offset) != length) {

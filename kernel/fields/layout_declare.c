@@ -141,8 +141,8 @@ static bool check_coverage(declaring how, const declared_layout *declared) {
     const cadre_field *last = NULL;
     for (uint32_t placed = 0; placed <= layout->field_count; placed++) {
         const cadre_field *next = NULL;
-        for (const cadre_field *field = layout->fields;
-             field < layout->fields + layout->field_count; field++) {
+        for (uint32_t i = 0; i < layout->field_count; i++) {
+            const cadre_field *field = &layout->fields[i];
             if (last && field != last && field->offset >= last->offset &&
                 field->offset < end_of(last)) {
                 return cadre_fail(how.error, "%s and %s overlap", last->name, field->name);

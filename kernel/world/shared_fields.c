@@ -62,8 +62,8 @@ bool shared_declare(cadre_world *world, entity_type *type, cadre_error *error) {
     const cadre_layout *state = type->info.state;
     shared_field *next = type->shared =
         arena_allocate(&world->memory, (state->field_count + 1) * sizeof *next);
-    for (const cadre_field *field = state->fields;
-         next && field < state->fields + state->field_count; field++) {
+    for (uint32_t i = 0; next && i < state->field_count; i++) {
+        const cadre_field *field = &state->fields[i];
         if (!field->shared) {
             continue;
         }

@@ -282,8 +282,8 @@ static bool is_not_nan(void *record, const cadre_field *field, size_t offset, ca
 
 /// Filling the unused bytes would hide this, by cutting the count back.
 static bool has_sound_lists(const cadre_layout *layout, const uint8_t *record, cadre_error *error) {
-    for (const cadre_field *field = layout->fields; field < layout->fields + layout->field_count;
-         field++) {
+    for (uint32_t j = 0; j < layout->field_count; j++) {
+        const cadre_field *field = &layout->fields[j];
         uint32_t length = cadre_field_length(field, record), count = length;
         if (field->items_offset) {
             memcpy(&count, record + field->offset, sizeof count);

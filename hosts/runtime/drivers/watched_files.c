@@ -98,8 +98,8 @@ void watched_file_forget_refusal(watched_file *file) {
 
 static bool poll_files(watched_files *self, uint64_t now_ns) {
     bool changed = false;
-    for (watched_file *file = self->list.items; file < self->list.items + self->list.count;
-         file++) {
+    for (uint32_t i = 0; i < self->list.count; i++) {
+        watched_file *file = &self->list.items[i];
         bool was_read = file->watch.is_read;
         if (!cadre_file_watch_poll(&file->watch, file->path)) {
             continue;
@@ -138,8 +138,8 @@ static bool poll_lacks(watched_files *self, uint64_t now_ns) {
         return false;
     }
     bool supplied = false;
-    for (watched_file *file = self->list.items; file < self->list.items + self->list.count;
-         file++) {
+    for (uint32_t i = 0; i < self->list.count; i++) {
+        watched_file *file = &self->list.items[i];
         if (has_what_it_lacked(self->game, file)) {
             watched_file_forget_refusal(file);
             supplied = true;

@@ -93,8 +93,8 @@ static double choose_number(const chooser *choice, const cadre_field *field) {
 
 /// Names, texts and the like keep their initial values.
 static void choose_fields(const chooser *choice, const cadre_layout *layout, uint8_t *record) {
-    for (const cadre_field *field = layout->fields; field < layout->fields + layout->field_count;
-         field++) {
+    for (uint32_t j = 0; j < layout->field_count; j++) {
+        const cadre_field *field = &layout->fields[j];
         cadre_field_set_length(field, record, 1);
         for (uint32_t i = 0; i < cadre_field_length(field, record); i++) {
             uint8_t *element = record + cadre_field_offset(field, i);

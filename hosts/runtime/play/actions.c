@@ -24,7 +24,8 @@ static float control_value(const live_actions *actions, uint32_t control, float 
 static float held_value(const live_actions *actions, const action_table *table, uint32_t slot) {
     const bound_action *action = &table->actions[slot];
     float total = 0;
-    for (const binding *b = action->bindings; b < action->bindings + action->count; b++) {
+    for (uint32_t i = 0; i < action->count; i++) {
+        const binding *b = &action->bindings[i];
         float value = control_value(actions, b->control, table->dead_zone) * b->scale;
         total = action->kind == CADRE_ACTION_BUTTON ? cadre_max(total, value) : total + value;
     }
@@ -67,7 +68,8 @@ void actions_set_control(live_actions *actions, const action_table *table, uint3
     actions->controls[control] = is_mouse_motion(control) ? 0 : value;
     for (uint32_t slot = 0; slot < table->count; slot++) {
         const bound_action *action = &table->actions[slot];
-        for (const binding *b = action->bindings; b < action->bindings + action->count; b++) {
+        for (uint32_t i = 0; i < action->count; i++) {
+            const binding *b = &action->bindings[i];
             if (b->control == control) {
                 nudge(&actions->slots[slot], action->kind, control, value * b->scale);
             }

@@ -64,7 +64,8 @@ static json_t *joints_json(const frame_trace *trace, const cadre_drawn *drawn) {
     const cadre_affine *palette = drawn->palette ? drawn->palette : model->rest_palette;
     cadre_affine world = cadre_affine_of(drawn->transform);
     bool skinned = has_skin(model);
-    for (const cadre_node *node = model->nodes; node < model->nodes + model->node_count; node++) {
+    for (uint32_t i = 0; i < model->node_count; i++) {
+        const cadre_node *node = &model->nodes[i];
         bool wanted = *node->name && (!skinned || model->bones[node->bone].joint);
         if (wanted && !json_object_get(joints, node->name)) {
             cadre_vec3 origin = cadre_affine_column(&node->from_bone, 3);

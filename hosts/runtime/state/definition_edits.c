@@ -132,8 +132,8 @@ bool cadre_field_holds_entities(const cadre_field *field) {
 }
 
 static void follow_fields(edit *self, const cadre_layout *layout, size_t start) {
-    for (const cadre_field *field = layout->fields; field < layout->fields + layout->field_count;
-         field++) {
+    for (uint32_t i = 0; i < layout->field_count; i++) {
+        const cadre_field *field = &layout->fields[i];
         size_t at = start + field->offset;
         size_t size = start + cadre_field_offset(field, field->capacity ? field->capacity : 1) - at;
         // A plugin's new initial value is for the entities that are still to come.

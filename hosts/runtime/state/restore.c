@@ -87,7 +87,8 @@ static bool plan_tables(restoration *self, cadre_error *error) {
 static bool load_names(const restoration *self, cadre_error *error) {
     const cadre_image *image = self->image;
     const cadre_host *host = cadre_game_host(self->game);
-    for (const image_name *name = image->names; name < image->names + image->name_count; name++) {
+    for (uint32_t i = 0; i < image->name_count; i++) {
+        const image_name *name = &image->names[i];
         host->intern(host, name->text);
         cadre_error cause;
         if (name->name.hash == image->level.hash) {
@@ -144,7 +145,8 @@ static bool replace_state(const restoration *self, cadre_error *error) {
 }
 
 static void report_losses(const restoration *self) {
-    for (const table_plan *plan = self->plans; plan < self->plans + self->plan_count; plan++) {
+    for (uint32_t j = 0; j < self->plan_count; j++) {
+        const table_plan *plan = &self->plans[j];
         for (uint32_t k = 0; plan->source && k < plan->source->column_count; k++) {
             migration_report(&plan->columns[k], plan->source, self->image, self->report);
         }

@@ -142,7 +142,8 @@ static bool take_rows(const kept_levels *self, uint32_t serial, twin_kind first,
                       row_taker *take) {
     cadre_world *world = self->extension.world;
     const row_key start = {.key = (uint64_t)serial << 32};
-    for (const twin *pair = self->twins; pair < self->twins + self->twin_count; pair++) {
+    for (uint32_t i = 0; i < self->twin_count; i++) {
+        const twin *pair = &self->twins[i];
         if (pair->kind < first || pair->kind > last) {
             continue;
         }

@@ -38,7 +38,8 @@ static void remove_owned(keyed_table *table, cadre_entity owner) {
 
 static void owners_removed(cadre_extension *extension, const cadre_entity *ids, uint32_t count) {
     const keyed_tables *all = (keyed_tables *)extension;
-    for (keyed_table *table = all->items; table < all->items + all->count; table++) {
+    for (uint32_t j = 0; j < all->count; j++) {
+        keyed_table *table = &all->items[j];
         for (uint32_t i = 0; i < count && table->table.count; i++) {
             remove_owned(table, ids[i]);
         }
@@ -47,7 +48,8 @@ static void owners_removed(cadre_extension *extension, const cadre_entity *ids, 
 
 void keyed_tables_end_level(const cadre_world *world) {
     const keyed_tables *all = keyed_tables_of(world);
-    for (keyed_table *table = all->items; table < all->items + all->count; table++) {
+    for (uint32_t i = 0; i < all->count; i++) {
+        keyed_table *table = &all->items[i];
         if (!table->desc.persistent) {
             remove_owned(table, CADRE_NO_OWNER);
         }
@@ -95,7 +97,8 @@ static void jumped(cadre_extension *extension, bool untrusted) {
 
 static void close_tables(cadre_extension *extension) {
     const keyed_tables *all = (keyed_tables *)extension;
-    for (keyed_table *table = all->items; table < all->items + all->count; table++) {
+    for (uint32_t i = 0; i < all->count; i++) {
+        keyed_table *table = &all->items[i];
         forget_pages(table);
         cadre_free(all->host, table->pages.items);
     }

@@ -69,7 +69,8 @@ void marks_add_scorch(const cadre_scene *scene, cadre_vec3 centre, float radius)
 
 static void draw_marks(const cadre_scene *scene, const mark *marks, uint32_t count) {
     const effects_context *self = scene->self;
-    for (const mark *one = marks; one < marks + count; one++) {
+    for (uint32_t i = 0; i < count; i++) {
+        const mark *one = &marks[i];
         float left = LIFE - age_of(scene, one->time);
         float distance = cadre_distance(one->position, scene->view->camera.position);
         if (left > 0 && distance < VISIBLE_RADII * one->radius && self->blot.hash) {

@@ -87,7 +87,8 @@ AVX2 static void chain_avx2(const node_slot *slots, const cadre_affine *locals, 
 
 AVX2 static void bind_avx2(const binding *bindings, uint32_t count, const cadre_bone *bones,
                            cadre_affine *palette) {
-    for (const binding *next = bindings; next < bindings + count; next++) {
+    for (uint32_t i = 0; i < count; i++) {
+        const binding *next = &bindings[i];
         multiply(&palette[next->source], &bones[next->bone].inverse_bind, &palette[next->bone]);
     }
 }

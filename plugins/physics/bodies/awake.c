@@ -205,8 +205,8 @@ bool awake_remember(awake_set *self, contact *const *contacts, uint32_t count) {
     }
     next.count = 0;
     uint32_t at = 0;
-    for (member *each = self->members.items; each < self->members.items + self->members.count;
-         each++) {
+    for (uint32_t i = 0; i < self->members.count; i++) {
+        member *each = &self->members.items[i];
         each->first_warm = next.count;
         for (; at < count && contacts[at]->a == each->collider; at++) {
             const warm_start *warm = &contacts[at]->warm;
@@ -274,14 +274,14 @@ static void store_body(const body *each, const collider *root) {
 
 void awake_end(awake_set *self) {
     collider *all = self->colliders->all.items;
-    for (const body *each = self->bodies.items; each < self->bodies.items + self->bodies.count;
-         each++) {
+    for (uint32_t j = 0; j < self->bodies.count; j++) {
+        const body *each = &self->bodies.items[j];
         if (all[each->collider].batch) {
             store_body(each, &all[each->collider]);
         }
     }
-    for (const member *each = self->members.items; each < self->members.items + self->members.count;
-         each++) {
+    for (uint32_t i = 0; i < self->members.count; i++) {
+        const member *each = &self->members.items[i];
         store_contacts(self, each, all[each->collider].entity);
     }
 }

@@ -143,8 +143,8 @@ static void turn_jointed(const group_solver *self, body *bodies, const group *so
                 turned_by(each->rotation, cadre_scale(self->slots.items[i + 1].spin, substep));
         }
     }
-    for (body *each = self->unmoved.items; each < self->unmoved.items + self->unmoved.count;
-         each++) {
+    for (uint32_t j = 0; j < self->unmoved.count; j++) {
+        body *each = &self->unmoved.items[j];
         each->rotation = turned_by(each->rotation, cadre_scale(each->spin, substep));
     }
 }

@@ -123,7 +123,8 @@ static void deal_out(const island_solver *self) {
 
 static void make_room(const island_solver *self) {
     group next = {self->bodies.items, self->contacts.items, .joints = self->working.items};
-    for (group *each = self->groups.items; each < self->groups.items + self->groups.count; each++) {
+    for (uint32_t i = 0; i < self->groups.count; i++) {
+        group *each = &self->groups.items[i];
         group counted = *each;
         *each = next;
         next.bodies += counted.body_count;

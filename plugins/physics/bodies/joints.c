@@ -59,8 +59,8 @@ static bool is_moving(const joint_set *self, uint32_t index) {
 
 bool joints_wake(const joint_set *self, sleepers *asleep) {
     bool woken = true;
-    for (const found_joint *each = self->found.items; each < self->found.items + self->found.count;
-         each++) {
+    for (uint32_t i = 0; i < self->found.count; i++) {
+        const found_joint *each = &self->found.items[i];
         const cadre_joint_setup *setup = &each->state->setup;
         bool runs = setup->motor_force > 0 && setup->motor_speed != 0;
         if (runs || is_moving(self, each->a) || is_moving(self, each->b)) {
@@ -94,8 +94,8 @@ static joint_end end_of(const joint_set *self, uint32_t index, cadre_vec3 anchor
 bool joints_begin_step(joint_set *self) {
     const cadre_host *host = self->awake->colliders->host;
     self->working.count = 0;
-    for (const found_joint *each = self->found.items; each < self->found.items + self->found.count;
-         each++) {
+    for (uint32_t i = 0; i < self->found.count; i++) {
+        const found_joint *each = &self->found.items[i];
         joint *state = each->state;
         body *a = body_of(self, each->a);
         body *b = body_of(self, each->b);
@@ -123,8 +123,8 @@ bool joints_begin_step(joint_set *self) {
 void joints_end_step(joint_set *self) {
     const cadre_tick *tick = self->awake->tick;
     found_joint *found = self->found.items;
-    for (const working_joint *each = self->working.items;
-         each < self->working.items + self->working.count; each++) {
+    for (uint32_t i = 0; i < self->working.count; i++) {
+        const working_joint *each = &self->working.items[i];
         while (found->state != each->state) {
             found++;
         }

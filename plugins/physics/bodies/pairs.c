@@ -345,8 +345,8 @@ bool pairs_find(pair_finder *self) {
     self->out_of_memory = false;
     host->run_jobs(host, search_chunk, self, chunks);
     self->contacts.count = 0;
-    for (const contact_list *chunk = self->chunks.items; chunk < self->chunks.items + chunks;
-         chunk++) {
+    for (uint32_t j = 0; j < chunks; j++) {
+        const contact_list *chunk = &self->chunks.items[j];
         for (uint32_t i = 0; i < chunk->count; i++) {
             if (!CADRE_APPEND(host, self->contacts, &chunk->items[i])) {
                 return false;

@@ -228,13 +228,15 @@ bool sleep_settle(sleepers *self) {
     const awake_set *awake = self->awake;
     const collider *all = awake->colliders->all.items;
     body *bodies = awake->bodies.items;
-    for (body *each = bodies; each < bodies + awake->bodies.count; each++) {
+    for (uint32_t j = 0; j < awake->bodies.count; j++) {
+        body *each = &bodies[j];
         if (may_sleep(each, &all[each->collider]) &&
             !count_rest(each, &all[each->collider], awake->tick->dt)) {
             bodies[each->island].stirred = true;
         }
     }
-    for (const body *each = bodies; each < bodies + awake->bodies.count; each++) {
+    for (uint32_t i = 0; i < awake->bodies.count; i++) {
+        const body *each = &bodies[i];
         const collider *root = &all[each->collider];
         if (!may_sleep(each, root) || bodies[each->island].stirred) {
             continue;

@@ -24,8 +24,8 @@ static uint32_t divided_up(uint32_t amount, uint32_t divisor) {
 /// In a second, how many times its own thickness the fastest body moves.
 static float greatest_pace(const awake_set *awake) {
     float pace = 0;
-    for (const body *each = awake->bodies.items; each < awake->bodies.items + awake->bodies.count;
-         each++) {
+    for (uint32_t i = 0; i < awake->bodies.count; i++) {
+        const body *each = &awake->bodies.items[i];
         float speed = cadre_length(each->velocity) + cadre_length(each->spin) * each->swing_radius;
         pace = cadre_max(pace, speed / cadre_min(each->inner_radius, 0.5f));
     }
@@ -62,8 +62,8 @@ static bool gather(solver *self, float seconds, float gone, uint32_t *known) {
 }
 
 static bool finish_moves(solver *self, float seconds) {
-    for (body *each = self->awake.bodies.items;
-         each < self->awake.bodies.items + self->awake.bodies.count; each++) {
+    for (uint32_t i = 0; i < self->awake.bodies.count; i++) {
+        body *each = &self->awake.bodies.items[i];
         if (!each->free) {
             body_advance(each, cadre_scale(each->velocity, seconds),
                          cadre_scale(each->spin, seconds));

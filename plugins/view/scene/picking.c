@@ -161,7 +161,8 @@ static void pick_posed(entity_pick *pick, const cadre_affine *world, animator_po
     const cadre_model *model = poses->entry->model;
     const cadre_affine *palette = animator_palette(pool, poses);
     const uint32_t *hidden = animator_hidden(poses);
-    for (const cadre_part *part = model->parts; part < model->parts + model->part_count; part++) {
+    for (uint32_t i = 0; i < model->part_count; i++) {
+        const cadre_part *part = &model->parts[i];
         if (part_is_hidden(part, hidden)) {
             continue;
         }

@@ -79,13 +79,15 @@ static bool draw(void *self, const cadre_frame *frame, cadre_error *error) {
     spy *own = self;
     const cadre_render_view *view = frame->views[0];
     cadre_error line = {"sees"};
-    for (const cadre_draw *at = view->opaque; at < view->opaque + view->opaque_count; at++) {
+    for (uint32_t j = 0; j < view->opaque_count; j++) {
+        const cadre_draw *at = &view->opaque[j];
         cadre_fail(&line, "%s %u of height %g,", line.message, at->instance_count,
                    own->heights[at->mesh.id]);
     }
     // The host's caption has a panel at the top, and its notice one at the bottom.
     bool panels[2] = {false, false};
-    for (const cadre_quad *quad = frame->quads; quad < frame->quads + frame->quad_count; quad++) {
+    for (uint32_t i = 0; i < frame->quad_count; i++) {
+        const cadre_quad *quad = &frame->quads[i];
         panels[quad->area.y > frame->height / 2] |= quad->area.width > 100;
     }
     cadre_fail(&line, "%s %s caption, %s notice; holds %u meshes", line.message,

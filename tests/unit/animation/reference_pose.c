@@ -84,8 +84,8 @@ void reference_value(const cadre_model *model, const cadre_pose *pose, uint32_t 
                            model->rest_weights + own->first_weight};
     const uint32_t widths[] = {3, 4, 3, own->weight_count};
     widen(rests[target], widths[target], value);
-    for (const cadre_layer *layer = pose->layers; layer < pose->layers + pose->layer_count;
-         layer++) {
+    for (uint32_t j = 0; j < pose->layer_count; j++) {
+        const cadre_layer *layer = &pose->layers[j];
         const cadre_clip *clip = model->clips;
         while (!cadre_name_is(layer->clip, clip->name)) {
             clip++;

@@ -204,7 +204,8 @@ static void hide(cadre_pose *pose, uint32_t node) {
 static uint64_t cubes_drawn(const fixture *s, uint32_t id) {
     uint64_t cubes = 0;
     const cadre_render_view *view = s->frame->views[0];
-    for (const cadre_draw *one = view->opaque; one < view->opaque + view->opaque_count; one++) {
+    for (uint32_t j = 0; j < view->opaque_count; j++) {
+        const cadre_draw *one = &view->opaque[j];
         for (uint32_t i = 0; i < one->instance_count; i++) {
             const cadre_instance *cube = &s->frame->instances[one->first_instance + i];
             cubes |= (uint64_t)(cube->id == id) << lroundf(cube->world.m[0][3] / STREET_SPACING);

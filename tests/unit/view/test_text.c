@@ -70,7 +70,8 @@ START_TEST(a_full_atlas_starts_again_and_old_textures_are_destroyed) {
     skip_uploads(s);
     const cadre_render_view *view = write_once(s, write_every_alphabet);
     ck_assert(view->quad_count > 1000 && s->destroyed == 0);
-    for (const cadre_quad *quad = view->quads; quad < view->quads + view->quad_count; quad++) {
+    for (uint32_t i = 0; i < view->quad_count; i++) {
+        const cadre_quad *quad = &view->quads[i];
         ck_assert(quad->uv.x + quad->uv.width <= 1 && quad->uv.y + quad->uv.height <= 1);
     }
     show(s, 0.5f);
@@ -95,7 +96,8 @@ START_TEST(a_long_notice_wraps_within_the_screen) {
     s->request.notice = "abcdefghijklmnopqrstuvwxyz";
     const cadre_frame *frame = show(s, 0);
     ck_assert_uint_eq(frame->quad_count, 1 + 26);
-    for (const cadre_quad *quad = frame->quads; quad < frame->quads + frame->quad_count; quad++) {
+    for (uint32_t i = 0; i < frame->quad_count; i++) {
+        const cadre_quad *quad = &frame->quads[i];
         ck_assert(quad->area.x + quad->area.width <= 100 &&
                   quad->area.y + quad->area.height <= HEIGHT);
     }

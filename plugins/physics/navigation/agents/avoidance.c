@@ -80,8 +80,8 @@ static void pair_with_cell(avoidance *crowd, uint32_t index, disc_cell cell, flo
 static bool find_pairs(avoidance *crowd, const cadre_host *host, float dt, float storey) {
     float notice = NOTICE;
     float widest = 0;
-    for (const disc *each = crowd->discs.items; each < crowd->discs.items + crowd->discs.count;
-         each++) {
+    for (uint32_t j = 0; j < crowd->discs.count; j++) {
+        const disc *each = &crowd->discs.items[j];
         notice = cadre_max(notice, 2 * each->speed * dt);
         widest = cadre_max(widest, each->radius);
     }

@@ -65,7 +65,8 @@ static uint32_t mark_members(const group *all, uint32_t region, cadre_box *bound
     uint32_t areas = 0;
     search->walks++;
     *bounds = cadre_box_empty();
-    for (traveller *member = all->members; member < all->members + all->count; member++) {
+    for (uint32_t i = 0; i < all->count; i++) {
+        traveller *member = &all->members[i];
         if (member->planned) {
             continue;
         }
@@ -229,7 +230,8 @@ static void plan_group(nav_search *search, const cadre_tick *tick, traveller *me
     }
     all.falls_short = true;
     uint32_t parts = 0;
-    for (traveller *member = members; member < members + count; member++) {
+    for (uint32_t j = 0; j < count; j++) {
+        traveller *member = &members[j];
         if (!member->planned && parts++ < MOST_STRANDED_PARTS) {
             plan_towards(&all, nearest_reachable(&all, member));
         }

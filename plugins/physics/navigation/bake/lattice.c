@@ -81,13 +81,14 @@ static bool drop_near(lattice *grid, const blocker *thing, double radius) {
 /// The columns straight over level faces go first, which spares most of the work on their edges and
 /// on the sides below them.
 static bool drop_on_all(lattice *grid) {
-    const blocker *end = grid->blockers.items + grid->blockers.count;
-    for (const blocker *thing = grid->blockers.items; thing < end; thing++) {
+    for (uint32_t i = 0; i < grid->blockers.count; i++) {
+        const blocker *thing = &grid->blockers.items[i];
         if (thing->box.min.y == thing->box.max.y && !drop_near(grid, thing, 0)) {
             return false;
         }
     }
-    for (const blocker *thing = grid->blockers.items; thing < end; thing++) {
+    for (uint32_t i = 0; i < grid->blockers.count; i++) {
+        const blocker *thing = &grid->blockers.items[i];
         if (!drop_near(grid, thing, grid->capsule.radius)) {
             return false;
         }

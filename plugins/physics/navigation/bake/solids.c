@@ -26,7 +26,8 @@ bool is_inside_solid(const triangle_list *list, cadre_vec3 point, solid_crossing
     double z = (double)point.z + 0.7654321098e-4;
     solid_crossing *crossings = scratch->items;
     uint32_t count = 0;
-    for (const cadre_static_triangle *t = list->items; t < list->items + list->count; t++) {
+    for (uint32_t k = 0; k < list->count; k++) {
+        const cadre_static_triangle *t = &list->items[k];
         if (t->closed_above <= point.y && cross(&t->corners, x, z, &crossings[count]) &&
             crossings[count].height > (double)point.y) {
             count++;

@@ -170,14 +170,19 @@ static uint64_t hash_statics(cadre_synctest *self, const cadre_module *module) {
     return XXH3_64bits(copy, memory.statics_size);
 }
 
+static bool changes_statics(cadre_synctest *self, const past_tick *tick,
+                            const cadre_module *module) {
+    cadre_error ignored;
+    uint64_t before = hash_statics(self, module), hash;
+    return run_again(self, tick, 0, &hash, &ignored) && hash_statics(self, module) != before;
+}
+
 /// Runs the tick once more for each plugin, to find one whose static variables change in it.
 static const cadre_module *find_changing_statics(cadre_synctest *self, const past_tick *tick) {
     const cadre_module *module;
-    cadre_error ignored;
     for (uint32_t i = 0; (module = cadre_registry_module(cadre_game_registry(self->game), i));
          i++) {
-        uint64_t before = hash_statics(self, module), hash;
-        if (run_again(self, tick, 0, &hash, &ignored) && hash_statics(self, module) != before) {
+        if (changes_statics(self, tick, module)) {
             return module;
         }
     }
@@ -198,20 +203,27 @@ static bool may_race(const cadre_synctest *self, const cadre_table *table) {
 
 static bool blame_hidden_state(cadre_synctest *self, const past_tick *tick, uint64_t number,
                                cadre_error *error) {
-    const cadre_module *with_statics = find_changing_statics(self, tick);
-    if (with_statics) {
+    const cadre_table *table = differing_table(self);
+    const cadre_module *with_statics = table && changes_statics(self, tick, table->module)
+                                           ? table->module
+                                           : find_changing_statics(self, tick);
+    if (with_statics && (!table || with_statics == table->module)) {
         return blame(self, number, with_statics, "keeps state in a static variable", error);
     }
-    if (may_race(self, differing_table(self))) {
+    if (may_race(self, table)) {
         return blame(self, number, NULL,
                      "has a parallel update whose threads race: it reads other entities of its "
                      "type, or writes to its context",
                      error);
     }
-    return blame(self, number, NULL,
-                 "keeps state outside its fields, in its context or a static, or it reads the "
-                 "clock, rand or a variable that was never set",
-                 error);
+    // Another plugin's statics may have carried the difference, or be a profiler's counters.
+    cadre_error fault;
+    cadre_fail(&fault,
+               "keeps state outside its fields, in its context or a static, or it reads the "
+               "clock, rand or a variable that was never set%s%s",
+               with_statics ? ", or it depends on the changing statics of the plugin " : "",
+               with_statics ? with_statics->library.plugin.name : "");
+    return blame(self, number, NULL, fault.message, error);
 }
 
 /// More runs, each with one thing changed, tell the causes apart.

@@ -47,7 +47,7 @@ static bool write_build(uint32_t number, cadre_error *error) {
 
 static bool open_workshop(workshop *self, cadre_error *error) {
     cadre_game_options options = {.game = "reload",
-                                  .text = "{\"extends\": \"skirmish\"}",
+                                  .text = "{\"extends\": \"skirmish\", \"plugins\": [\"soldier\"]}",
                                   .folder = FOLDER,
                                   .players = 1,
                                   .view = true,
